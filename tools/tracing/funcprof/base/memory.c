@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Allocation that cannot fail, growing arrays and lists of strings. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/base.h"
+
+static void *checked(void *memory)
+{
+	if (!memory) {
+		funcprof_print_error("out of memory");
+		exit(EXIT_TROUBLE);
+	}
+	return memory;
+}
+
+void *funcprof_calloc(size_t count, size_t size)
+{
+	return checked(calloc(count ?: 1, size));
+}
+
+void *funcprof_realloc(void *old, size_t count, size_t size)
+{
+	return checked(reallocarray(old, count ?: 1, size));
+}
+
+char *funcprof_strdup(const char *text)
+{
+	return checked(strdup(text));
+}
+
+char *funcprof_strndup(const char *text, size_t length)
+{
+	return checked(strndup(text, length));
+}
+
+char *funcprof_asprintf(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	if (vasprintf(&text, format, args) < 0)
+		text = NULL;
+	va_end(args);
+	return checked(text);
+}
+
+void *funcprof_grow(void *array, size_t count, size_t size)
+{
+	/* The capacity is implied: the power of two at or above @count. */
+	if (!(count & (count - 1)))
+		array = funcprof_realloc(array, count * 2, size);
+	memset((char *)array + count * size, 0, size);
+	return array;
+}
+
+static void strings_take(struct strings *list, char *text)
+{
+	list->items = funcprof_grow(list->items, list->count, sizeof(*list->items));
+	list->items[list->count++] = text;
+}
+
+void funcprof_strings_add(struct strings *list, const char *text)
+{
+	strings_take(list, funcprof_strdup(text));
+}
+
+void funcprof_strings_split(struct strings *list, const char *text, const char *separators)
+{
+	for (text += strspn(text, separators); *text; text += strspn(text, separators)) {
+		size_t length = strcspn(text, separators);
+
+		strings_take(list, funcprof_strndup(text, length));
+		text += length;
+	}
+}
+
+char *funcprof_strings_join(const struct strings *list, const char *separator)
+{
+	size_t size = 1;
+	char *text, *end;
+
+	for (size_t i = 0; i < list->count; i++)
+		size += strlen(list->items[i]) + strlen(separator);
+	text = funcprof_calloc(size, 1);
+	end = text;
+	for (size_t i = 0; i < list->count; i++)
+		end = stpcpy(i ? stpcpy(end, separator) : end, list->items[i]);
+	return text;
+}
+
+void funcprof_strings_free(struct strings *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		free(list->items[i]);
+	free(list->items);
+	*list = (struct strings){};
+}

@@ -1,0 +1,256 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A profile in memory: its symbols, paths, keys and sections. */
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "profile/profile.h"
+
+const char *const funcprof_metric_names[NR_METRICS + 1] = {
+	"hits", "open", "untimed", "total_ns", "sleep_ns", "irq_ns", "runq_ns", "self_ns",
+	"min_ns", "avg_ns", "max_ns", "stddev_ns", "p50_ns", "p90_ns", "p99_ns", "sum_ns",
+	"overhead_ns",
+};
+
+struct profile *funcprof_profile_new(const char *name)
+{
+	struct profile *profile = funcprof_calloc(1, sizeof(*profile));
+
+	profile->name = funcprof_strdup(name);
+	profile->paths = funcprof_grow(NULL, 0, sizeof(*profile->paths));
+	profile->nr_slots = 64;
+	profile->slots = funcprof_calloc(profile->nr_slots, sizeof(*profile->slots));
+	return profile;
+}
+
+static void free_pairs(struct pairs *pairs)
+{
+	for (size_t i = 0; i < pairs->count; i++) {
+		free(pairs->items[i].key);
+		free(pairs->items[i].value);
+	}
+	free(pairs->items);
+}
+
+void funcprof_profile_free(struct profile *profile)
+{
+	if (!profile)
+		return;
+	for (size_t i = 0; i < profile->nr_symbols; i++) {
+		free(profile->symbols[i]->buckets);
+		free(profile->symbols[i]->cpus);
+		free(profile->symbols[i]->source);
+		free(profile->symbols[i]);
+	}
+	for (size_t i = 0; i < profile->nr_sections; i++) {
+		free(profile->sections[i].name);
+		free(profile->sections[i].text);
+	}
+	free_pairs(&profile->status);
+	free_pairs(&profile->settings);
+	free_pairs(&profile->build_ids);
+	free(profile->sections);
+	free(profile->functions);
+	free(profile->symbols);
+	free(profile->slots);
+	free(profile->paths);
+	free(profile->name);
+	free(profile);
+}
+
+/* FNV-1a */
+static u64 hash_text(u64 hash, const char *text)
+{
+	for (; *text; text++)
+		hash = (hash ^ (unsigned char)*text) * 0x100000001b3ULL;
+	return hash;
+}
+
+static struct function **find_slot(const struct profile *profile, const char *name,
+				   const char *module, u64 offset)
+{
+	u64 hash = hash_text(hash_text(offset * 0x9e3779b97f4a7c15ULL, name), module);
+
+	for (hash ^= hash >> 32;; hash++) {
+		struct function **slot = &profile->slots[hash & (profile->nr_slots - 1)];
+
+		if (!*slot || ((*slot)->offset == offset && !strcmp((*slot)->name, name) &&
+			       !strcmp((*slot)->module, module)))
+			return slot;
+	}
+}
+
+static void rehash(struct profile *profile)
+{
+	free(profile->slots);
+	profile->nr_slots *= 4;
+	profile->slots = funcprof_calloc(profile->nr_slots, sizeof(*profile->slots));
+	for (size_t i = 0; i < profile->nr_symbols; i++) {
+		struct function *symbol = profile->symbols[i];
+
+		*find_slot(profile, symbol->name, symbol->module, symbol->offset) = symbol;
+	}
+}
+
+struct function *funcprof_find(const struct profile *profile, const char *name,
+			       const char *module, u64 offset)
+{
+	return *find_slot(profile, name, module, offset);
+}
+
+struct function *funcprof_intern(struct profile *profile, const char *name, const char *module,
+				 u64 offset)
+{
+	struct function **slot = find_slot(profile, name, module, offset), *symbol;
+	size_t name_size, module_size;
+
+	if (*slot)
+		return *slot;
+	name_size = strlen(name) + 1;
+	module_size = strlen(module) + 1;
+	symbol = funcprof_calloc(1, sizeof(*symbol) + name_size + module_size);
+	symbol->name = memcpy(symbol + 1, name, name_size);
+	symbol->module = memcpy((char *)(symbol + 1) + name_size, module, module_size);
+	symbol->offset = offset;
+	symbol->index = profile->nr_symbols;
+	*slot = symbol;
+
+	profile->symbols = funcprof_grow(profile->symbols, symbol->index, sizeof(symbol));
+	profile->symbols[profile->nr_symbols++] = symbol;
+	if (profile->nr_symbols > profile->nr_slots / 2)
+		rehash(profile);
+	return symbol;
+}
+
+void funcprof_add_row(struct profile *profile, struct function *function)
+{
+	if (function->has_row)
+		return;
+	function->has_row = true;
+	profile->functions = funcprof_grow(profile->functions, profile->nr_functions,
+					   sizeof(function));
+	profile->functions[profile->nr_functions++] = function;
+}
+
+u32 funcprof_add_path(struct profile *profile, u32 parent, struct function *function)
+{
+	u32 index = ++profile->nr_paths;
+
+	profile->paths = funcprof_grow(profile->paths, index, sizeof(*profile->paths));
+	profile->paths[index] = (struct path){
+		.function = function,
+		.parent = parent,
+		.next_sibling = profile->paths[parent].first_child,
+		.depth = profile->paths[parent].depth + 1,
+	};
+	profile->paths[parent].first_child = index;
+	return index;
+}
+
+void funcprof_mark_ambiguous(struct profile *profile)
+{
+	struct function **seen = funcprof_calloc(profile->nr_slots, sizeof(*seen));
+	size_t mask = profile->nr_slots - 1;
+
+	for (size_t i = 0; i < profile->nr_functions; i++) {
+		struct function *function = profile->functions[i];
+		u64 hash = hash_text(0, function->name);
+		size_t at = (hash ^ hash >> 32) & mask;
+
+		while (seen[at] && strcmp(seen[at]->name, function->name))
+			at = (at + 1) & mask;
+		function->ambiguous = seen[at];
+		if (seen[at])
+			seen[at]->ambiguous = true;
+		seen[at] = function;
+	}
+	free(seen);
+}
+
+bool funcprof_is_timed(const struct profile *profile)
+{
+	const char *mode = funcprof_get(&profile->status, "mode");
+
+	if (!funcprof_has(profile, METRIC_TOTAL) || (mode && !strcmp(mode, "count")))
+		return false;
+	for (size_t i = 0; i < profile->nr_functions; i++)
+		if (profile->functions[i]->value[METRIC_TOTAL])
+			return true;
+	return mode || !profile->nr_functions;
+}
+
+const char *funcprof_build_id(const struct profile *profile, const char *module)
+{
+	const char *id = strcmp(module, "vmlinux") ? funcprof_get(&profile->build_ids, module) :
+						     funcprof_get(&profile->status, "build_id");
+
+	return id && *id ? id : NULL;
+}
+
+const struct section *funcprof_section(const struct profile *profile, const char *name)
+{
+	for (size_t i = 0; i < profile->nr_sections; i++)
+		if (!strcmp(profile->sections[i].name, name))
+			return &profile->sections[i];
+	return NULL;
+}
+
+void funcprof_set_section(struct profile *profile, const char *name, char *text)
+{
+	struct section *section = (struct section *)funcprof_section(profile, name);
+
+	if (!section) {
+		profile->sections = funcprof_grow(profile->sections, profile->nr_sections,
+						  sizeof(*section));
+		section = &profile->sections[profile->nr_sections++];
+		section->name = funcprof_strdup(name);
+	}
+	free(section->text);
+	section->text = text;
+}
+
+static struct pair *find_pair(const struct pairs *pairs, const char *key)
+{
+	for (size_t i = 0; i < pairs->count; i++)
+		if (!strcmp(pairs->items[i].key, key))
+			return &pairs->items[i];
+	return NULL;
+}
+
+const char *funcprof_get(const struct pairs *pairs, const char *key)
+{
+	const struct pair *pair = find_pair(pairs, key);
+
+	return pair ? pair->value : NULL;
+}
+
+u64 funcprof_get_u64(const struct pairs *pairs, const char *key)
+{
+	const char *text = funcprof_get(pairs, key);
+	u64 value;
+
+	return text && funcprof_scan_u64(text, &value) ? value : 0;
+}
+
+void funcprof_set(struct pairs *pairs, const char *key, const char *format, ...)
+{
+	/* Cut to what a line of a saved profile can hold. */
+	char value[PROFILE_MAX_LINE / 4];
+	struct pair *pair = find_pair(pairs, key);
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(value, sizeof(value), format, args);
+	va_end(args);
+	for (char *end = strpbrk(value, "\r\n"); end; end = strpbrk(end, "\r\n"))
+		*end = ' ';
+
+	if (!pair) {
+		pairs->items = funcprof_grow(pairs->items, pairs->count, sizeof(*pair));
+		pair = &pairs->items[pairs->count++];
+		pair->key = funcprof_strdup(key);
+	}
+	free(pair->value);
+	pair->value = funcprof_strdup(value);
+}

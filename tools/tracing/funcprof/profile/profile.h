@@ -1,0 +1,180 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A profile in memory. The profile owns everything that it points to. */
+#ifndef FUNCPROF_PROFILE_H
+#define FUNCPROF_PROFILE_H
+
+#include <stdio.h>
+
+#include "base/base.h"
+
+#define PROFILE_DEFAULT_FILE "funcprof.data"
+
+/* The limits that funcprof.data(5) states. */
+#define PROFILE_MAX_BYTES (1U << 30)
+#define PROFILE_MAX_LINE (1U << 16)
+#define PROFILE_MAX_FUNCTIONS 1000000
+#define PROFILE_MAX_PATHS 10000000
+#define PROFILE_MAX_DEPTH 2048
+#define PROFILE_MAX_CPUS 8192
+#define PROFILE_MAX_KEYS 16384
+#define PROFILE_MAX_SECTIONS 256
+
+/* The numeric columns of funcprof/functions, in its order. */
+enum metric {
+	METRIC_HITS,
+	METRIC_OPEN,
+	METRIC_UNTIMED,
+	METRIC_TOTAL,
+	METRIC_SLEEP,
+	METRIC_IRQ,
+	METRIC_RUNQ,
+	METRIC_SELF,
+	METRIC_MIN,
+	METRIC_AVG,
+	METRIC_MAX,
+	METRIC_STDDEV,
+	METRIC_P50,
+	METRIC_P90,
+	METRIC_P99,
+	METRIC_SUM,
+	METRIC_OVERHEAD,
+	NR_METRICS
+};
+
+/* "hits", "open", "untimed", "total_ns" and so on, then NULL. */
+extern const char *const funcprof_metric_names[NR_METRICS + 1];
+
+/* The completed calls with low_ns <= duration < high_ns. */
+struct bucket {
+	u64 low_ns, high_ns, count;
+};
+
+struct cpu_row {
+	u32 cpu;
+	u64 value[NR_METRICS];
+};
+
+/* One for each (name, module, offset), so pointers can be compared. */
+struct function {
+	/* A label keeps the kernel's \ooo escapes: see funcprof_unescape(). */
+	const char *name;
+	/* "vmlinux" or a module; "-" for a label; "" if the profile does not say. */
+	const char *module;
+	u64 offset;
+	u64 value[NR_METRICS];		/* 0 where the profile lacks the column */
+	struct bucket *buckets;		/* rising, and not overlapping */
+	size_t nr_buckets;
+	struct cpu_row *cpus;
+	size_t nr_cpus;
+	size_t index;			/* in profile->symbols */
+	bool has_row;			/* false for a label or a mere caller */
+	bool ambiguous;			/* another row has the same name */
+	char *source;			/* "file:line" if it was looked up, from malloc() */
+};
+
+/* A node of the calling-context tree. Links are indices into profile->paths. */
+struct path {
+	struct function *function;
+	struct function *caller;	/* holds the call instruction; NULL if unknown */
+	u64 site;			/* the return address, from the start of @caller */
+	u64 hits, total_ns, self_ns, sleep_ns, irq_ns;	/* all 0 for a label */
+	u32 parent;			/* always below this path's own index */
+	u32 first_child, next_sibling;	/* 0 for none; in no particular order */
+	u32 depth;			/* 1 for a root */
+};
+
+struct pair {
+	char *key, *value;
+};
+
+struct pairs {
+	struct pair *items;
+	size_t count;
+};
+
+/* A part of the file that the model does not interpret; see profile/rows.h. */
+struct section {
+	char *name, *text;
+};
+
+struct profile {
+	char *name;			/* of its file, for messages */
+	u32 metrics;			/* BIT(METRIC_...) for each column that it has */
+	bool stock;			/* from trace_stat: no modules and no offsets */
+
+	struct function **functions;	/* the rows of funcprof/functions */
+	size_t nr_functions;
+	struct function **symbols;	/* those, and labels, and mere callers */
+	size_t nr_symbols;
+
+	/*
+	 * paths[1] to paths[nr_paths]. paths[0] is always there: it has no
+	 * function, and the roots are its children.
+	 */
+	struct path *paths;
+	size_t nr_paths;
+
+	struct pairs status;		/* funcprof/status: kernel, arch, build_id, lost_... */
+	struct pairs settings;		/* how it was recorded: command, host, date, ... */
+	struct pairs build_ids;		/* module name -> build id in hex */
+
+	struct section *sections;
+	size_t nr_sections;
+
+	struct function **slots;	/* private: a hash table of the symbols */
+	size_t nr_slots;
+};
+
+static inline bool funcprof_has(const struct profile *profile, enum metric metric)
+{
+	return profile->metrics & BIT(metric);
+}
+
+static inline bool funcprof_is_label(const struct function *function)
+{
+	return function->module[0] == '-' && !function->module[1];
+}
+
+static inline u64 funcprof_completed(const u64 value[NR_METRICS])
+{
+	return sub_sat(value[METRIC_HITS], add_sat(value[METRIC_OPEN], value[METRIC_UNTIMED]));
+}
+
+/* profile.c */
+struct profile *funcprof_profile_new(const char *name);
+void funcprof_profile_free(struct profile *profile);
+struct function *funcprof_find(const struct profile *profile, const char *name,
+			       const char *module, u64 offset);
+/* Finds the symbol, or adds it with no row. */
+struct function *funcprof_intern(struct profile *profile, const char *name, const char *module,
+				 u64 offset);
+void funcprof_add_row(struct profile *profile, struct function *function);
+/* Returns the new path's index. Pointers into profile->paths go stale. */
+u32 funcprof_add_path(struct profile *profile, u32 parent, struct function *function);
+/* Sets function->ambiguous, once all rows have been added. */
+void funcprof_mark_ambiguous(struct profile *profile);
+/* False for a profile of hits alone, whose time columns are absent or zero. */
+bool funcprof_is_timed(const struct profile *profile);
+/* The build id of "vmlinux" or of a module, in hex; NULL if it is not known. */
+const char *funcprof_build_id(const struct profile *profile, const char *module);
+const struct section *funcprof_section(const struct profile *profile, const char *name);
+/* Adds or replaces a section, and takes over @text. */
+void funcprof_set_section(struct profile *profile, const char *name, char *text);
+
+/* NULL, or 0, for a key that is not there. */
+const char *funcprof_get(const struct pairs *pairs, const char *key);
+u64 funcprof_get_u64(const struct pairs *pairs, const char *key);
+__printf(3, 4) void funcprof_set(struct pairs *pairs, const char *key, const char *format, ...);
+
+/*
+ * load.c: a saved profile, or captured text of the tracefs files or of
+ * trace_stat. @file may be "-" for stdin. NULL after an error.
+ */
+struct profile *funcprof_load(const char *file);
+struct profile *funcprof_load_memory(const char *name, const void *data, size_t size);
+
+/* save.c: by atomic rename; or into a stream, whose errors are the caller's to check. */
+int funcprof_save(const struct profile *profile, const char *file);
+void funcprof_write(const struct profile *profile, FILE *out);
+
+#endif
