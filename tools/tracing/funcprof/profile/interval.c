@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What happened between two readings of one running profile. */
+#include <string.h>
+
+#include "profile/stats.h"
+
+/* These cannot be had by subtraction. */
+#define METRICS_WHOLE_RUN (BIT(METRIC_MIN) | BIT(METRIC_MAX) | BIT(METRIC_STDDEV))
+
+static void subtract_buckets(struct function *to, const struct function *before,
+			     const struct function *after)
+{
+	size_t old = 0;
+
+	for (size_t i = 0; i < after->nr_buckets; i++) {
+		struct bucket bucket = after->buckets[i];
+
+		while (old < before->nr_buckets && before->buckets[old].low_ns < bucket.low_ns)
+			old++;
+		if (old < before->nr_buckets && before->buckets[old].low_ns == bucket.low_ns)
+			bucket.count = sub_sat(bucket.count, before->buckets[old].count);
+		funcprof_add_bucket(to, bucket);
+	}
+}
+
+static void add_change(struct profile *interval, const struct function *before,
+		       const struct function *after)
+{
+	u64 calls = sub_sat(funcprof_completed(after->value), funcprof_completed(before->value));
+	struct function *function;
+	u64 *value;
+
+	if (!calls && after->value[METRIC_HITS] <= before->value[METRIC_HITS] &&
+	    after->value[METRIC_TOTAL] <= before->value[METRIC_TOTAL])
+		return;
+	function = funcprof_intern(interval, after->name, after->module, after->offset);
+	funcprof_add_row(interval, function);
+	value = function->value;
+	for (int metric = 0; metric < NR_METRICS; metric++)
+		if (!(METRICS_PER_CALL & BIT(metric)))
+			value[metric] = sub_sat(after->value[metric], before->value[metric]);
+	/* The calls that complete in an interval need not be those that began in it. */
+	value[METRIC_AVG] = calls ? (value[METRIC_SUM] ?: value[METRIC_TOTAL]) / calls : 0;
+	subtract_buckets(function, before, after);
+	funcprof_set_percentiles(function);
+}
+
+struct profile *funcprof_interval(const struct profile *before, const struct profile *after)
+{
+	static const struct function never_called;
+	struct profile *interval = funcprof_profile_new(after->name);
+	/* Somebody may have started the profiler afresh in between. */
+	bool restarted = funcprof_sum(after, METRIC_HITS) < funcprof_sum(before, METRIC_HITS) ||
+			 funcprof_get_u64(&after->status, "duration_ns") <
+			 funcprof_get_u64(&before->status, "duration_ns");
+
+	interval->stock = after->stock;
+	interval->metrics = after->metrics & ~(METRICS_WHOLE_RUN | BIT(METRIC_OPEN));
+	for (size_t i = 0; i < after->nr_functions; i++) {
+		const struct function *now = after->functions[i];
+		const struct function *then = funcprof_find(before, now->name, now->module,
+							    now->offset);
+
+		add_change(interval, then && !restarted ? then : &never_called, now);
+	}
+	for (size_t i = 0; i < after->status.count; i++) {
+		const struct pair *pair = &after->status.items[i];
+
+		if (funcprof_is_counter(pair->key) && !restarted)
+			funcprof_set(&interval->status, pair->key, "%llu",
+				     sub_sat(funcprof_get_u64(&after->status, pair->key),
+					     funcprof_get_u64(&before->status, pair->key)));
+		else
+			funcprof_set(&interval->status, pair->key, "%s", pair->value);
+	}
+	funcprof_mark_ambiguous(interval);
+	return interval;
+}

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Tables as tracefs prints them: a header line, then rows of fields between white space. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "profile/rows.h"
+
+static bool is_space(char c)
+{
+	return c == ' ' || c == '\t';
+}
+
+void funcprof_split_fields(char *line, struct fields *fields)
+{
+	for (fields->count = 0; fields->count < FIELDS_MAX;) {
+		while (is_space(*line))
+			line++;
+		if (!*line)
+			return;
+		fields->items[fields->count++] = line;
+		while (*line && !is_space(*line))
+			line++;
+		if (*line)
+			*line++ = '\0';
+	}
+}
+
+int funcprof_find_field(const struct fields *fields, const char *name)
+{
+	for (size_t i = 0; i < fields->count; i++)
+		if (!strcmp(fields->items[i], name))
+			return i;
+	return -1;
+}
+
+bool funcprof_is_number(const char *text)
+{
+	return *text && !text[strspn(text, "0123456789")];
+}
+
+static bool is_header(const struct fields *fields)
+{
+	for (size_t i = 0; i < fields->count; i++) {
+		const char *name = fields->items[i];
+
+		if (funcprof_is_number(name) ||
+		    name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")])
+			return false;
+	}
+	return fields->count > 1;
+}
+
+bool funcprof_rows_parse(struct rows *rows, const char *text)
+{
+	struct fields fields;
+	size_t count = 0;
+	char *rest;
+
+	*rows = (struct rows){ .text = funcprof_strdup(text) };
+	for (rest = rows->text; rest;) {
+		funcprof_split_fields(strsep(&rest, "\n"), &fields);
+		if (!fields.count)
+			continue;
+		if (count ? fields.count != rows->nr_columns : !is_header(&fields)) {
+			count = 0;
+			break;
+		}
+		rows->nr_columns = fields.count;
+		for (size_t i = 0; i < fields.count; i++) {
+			rows->names = funcprof_grow(rows->names, count, sizeof(*rows->names));
+			rows->names[count++] = fields.items[i];
+		}
+	}
+	if (!count) {
+		funcprof_rows_free(rows);
+		return false;
+	}
+	rows->cells = rows->names + rows->nr_columns;
+	rows->nr_rows = count / rows->nr_columns - 1;
+	return true;
+}
+
+void funcprof_rows_free(struct rows *rows)
+{
+	free(rows->names);
+	free(rows->text);
+	*rows = (struct rows){};
+}

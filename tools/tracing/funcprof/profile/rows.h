@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Tables as tracefs prints them: a header line, then rows of fields between white space. */
+#ifndef FUNCPROF_ROWS_H
+#define FUNCPROF_ROWS_H
+
+#include "base/base.h"
+
+#define FIELDS_MAX 128
+
+struct fields {
+	char *items[FIELDS_MAX];
+	size_t count;			/* any past FIELDS_MAX are dropped */
+};
+
+/* Splits @line in place. */
+void funcprof_split_fields(char *line, struct fields *fields);
+/* The index of the field that reads @name, or -1. */
+int funcprof_find_field(const struct fields *fields, const char *name);
+bool funcprof_is_number(const char *text);
+
+/* A whole table, such as a profile's section. */
+struct rows {
+	char **names;			/* of the columns */
+	char **cells;			/* row after row */
+	size_t nr_columns, nr_rows;
+	char *text;			/* holds the strings */
+};
+
+/* False, quietly and with nothing to free, if @text is not such a table. */
+bool funcprof_rows_parse(struct rows *rows, const char *text);
+void funcprof_rows_free(struct rows *rows);
+
+static inline const char *funcprof_rows_cell(const struct rows *rows, size_t row, size_t column)
+{
+	return rows->cells[row * rows->nr_columns + column];
+}
+
+#endif

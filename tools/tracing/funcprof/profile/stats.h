@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Arithmetic on rows and histograms. */
+#ifndef FUNCPROF_STATS_H
+#define FUNCPROF_STATS_H
+
+#include "profile/profile.h"
+
+#define METRICS_PERCENTILES (BIT(METRIC_P50) | BIT(METRIC_P90) | BIT(METRIC_P99))
+/* Those that describe single calls, and so mean nothing until one has completed. */
+#define METRICS_PER_CALL (BIT(METRIC_MIN) | BIT(METRIC_AVG) | BIT(METRIC_MAX) | \
+			  BIT(METRIC_STDDEV) | METRICS_PERCENTILES)
+#define METRICS_COUNTS (BIT(METRIC_HITS) | BIT(METRIC_OPEN) | BIT(METRIC_UNTIMED))
+
+/*
+ * Makes @into the row of both sets of calls. Percentiles cannot be had from two
+ * rows: those of the larger set stay, until funcprof_set_percentiles().
+ */
+void funcprof_combine(u64 into[NR_METRICS], const u64 from[NR_METRICS]);
+/* The mean of the completed calls, with its fraction. */
+double funcprof_mean(const u64 value[NR_METRICS]);
+
+/* After these two, call funcprof_tidy() on the function. */
+void funcprof_add_bucket(struct function *function, struct bucket bucket);
+void funcprof_add_cpu_row(struct function *function, u32 cpu, const u64 value[NR_METRICS]);
+/* Sorts its buckets and per-CPU rows, and adds up those that coincide or overlap. */
+void funcprof_tidy(struct function *function);
+
+/* From its histogram, if it has one. */
+void funcprof_set_percentiles(struct function *function);
+
+/* The sum of a column over all rows. */
+u64 funcprof_sum(const struct profile *profile, enum metric metric);
+/* What the hook added to each call, from the status; 0 if that is not known. */
+double funcprof_cost_ns(const struct profile *profile);
+/* Whether a key of the status is one that adds up over time. */
+bool funcprof_is_counter(const char *key);
+
+/* What happened between two readings of one running profile. */
+struct profile *funcprof_interval(const struct profile *before, const struct profile *after);
+
+#endif
