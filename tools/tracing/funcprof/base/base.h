@@ -103,6 +103,7 @@ struct strings {
 };
 
 void funcprof_strings_add(struct strings *list, const char *text);
+__printf(2, 3) void funcprof_strings_addf(struct strings *list, const char *format, ...);
 /* Adds each non-empty piece of @text between any of the @separators. */
 void funcprof_strings_split(struct strings *list, const char *text, const char *separators);
 char *funcprof_strings_join(const struct strings *list, const char *separator);

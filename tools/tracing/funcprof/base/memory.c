@@ -36,16 +36,22 @@ char *funcprof_strndup(const char *text, size_t length)
 	return checked(strndup(text, length));
 }
 
+static __printf(1, 0) char *format_text(const char *format, va_list args)
+{
+	char *text;
+
+	return checked(vasprintf(&text, format, args) < 0 ? NULL : text);
+}
+
 char *funcprof_asprintf(const char *format, ...)
 {
 	va_list args;
 	char *text;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
+	text = format_text(format, args);
 	va_end(args);
-	return checked(text);
+	return text;
 }
 
 void *funcprof_grow(void *array, size_t count, size_t size)
@@ -66,6 +72,15 @@ static void strings_take(struct strings *list, char *text)
 void funcprof_strings_add(struct strings *list, const char *text)
 {
 	strings_take(list, funcprof_strdup(text));
+}
+
+void funcprof_strings_addf(struct strings *list, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	strings_take(list, format_text(format, args));
+	va_end(args);
 }
 
 void funcprof_strings_split(struct strings *list, const char *text, const char *separators)

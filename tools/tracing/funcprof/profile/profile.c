@@ -168,6 +168,22 @@ void funcprof_mark_ambiguous(struct profile *profile)
 	free(seen);
 }
 
+void funcprof_keep_metrics(struct profile *profile, u32 metrics)
+{
+	for (int metric = 0; metric < NR_METRICS; metric++) {
+		if (!(profile->metrics & ~metrics & BIT(metric)))
+			continue;
+		for (size_t i = 0; i < profile->nr_functions; i++) {
+			struct function *function = profile->functions[i];
+
+			function->value[metric] = 0;
+			for (size_t cpu = 0; cpu < function->nr_cpus; cpu++)
+				function->cpus[cpu].value[metric] = 0;
+		}
+	}
+	profile->metrics &= metrics;
+}
+
 bool funcprof_is_timed(const struct profile *profile)
 {
 	const char *mode = funcprof_get(&profile->status, "mode");
@@ -253,4 +269,16 @@ void funcprof_set(struct pairs *pairs, const char *key, const char *format, ...)
 	}
 	free(pair->value);
 	pair->value = funcprof_strdup(value);
+}
+
+void funcprof_unset(struct pairs *pairs, const char *key)
+{
+	struct pair *pair = find_pair(pairs, key);
+
+	if (!pair)
+		return;
+	free(pair->key);
+	free(pair->value);
+	pairs->count--;
+	memmove(pair, pair + 1, (pairs->items + pairs->count - pair) * sizeof(*pair));
 }

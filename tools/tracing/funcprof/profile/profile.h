@@ -153,6 +153,8 @@ void funcprof_add_row(struct profile *profile, struct function *function);
 u32 funcprof_add_path(struct profile *profile, u32 parent, struct function *function);
 /* Sets function->ambiguous, once all rows have been added. */
 void funcprof_mark_ambiguous(struct profile *profile);
+/* Drops every column but those in the mask @metrics. */
+void funcprof_keep_metrics(struct profile *profile, u32 metrics);
 /* False for a profile of hits alone, whose time columns are absent or zero. */
 bool funcprof_is_timed(const struct profile *profile);
 /* The build id of "vmlinux" or of a module, in hex; NULL if it is not known. */
@@ -165,6 +167,7 @@ void funcprof_set_section(struct profile *profile, const char *name, char *text)
 const char *funcprof_get(const struct pairs *pairs, const char *key);
 u64 funcprof_get_u64(const struct pairs *pairs, const char *key);
 __printf(3, 4) void funcprof_set(struct pairs *pairs, const char *key, const char *format, ...);
+void funcprof_unset(struct pairs *pairs, const char *key);
 
 /*
  * load.c: a saved profile, or captured text of the tracefs files or of

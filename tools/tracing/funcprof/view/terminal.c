@@ -2,10 +2,12 @@
 /* Colour and the pager, which are for terminals only. */
 #include <errno.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "view/terminal.h"
 
 static enum color_mode color_mode;
@@ -48,6 +50,19 @@ const char *funcprof_style(FILE *out, enum style style)
 const char *funcprof_style_end(FILE *out)
 {
 	return takes_color(out) ? "\033[m" : "";
+}
+
+void funcprof_print_comment(enum style style, const char *format, ...)
+{
+	char text[1024];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	printf("%s# ", funcprof_style(stdout, style));
+	funcprof_put_printable(stdout, text, strlen(text));
+	puts(funcprof_style_end(stdout));
 }
 
 void funcprof_start_pager(void)

@@ -17,6 +17,8 @@ void funcprof_disable_pager(void);
 /* The escape sequences around styled text; "" unless @out is stdout and takes colour. */
 const char *funcprof_style(FILE *out, enum style style);
 const char *funcprof_style_end(FILE *out);
+/* A line on stdout that starts with "# ". */
+__printf(2, 3) void funcprof_print_comment(enum style style, const char *format, ...);
 
 /* Sends stdout through the pager, if it is a terminal. Call it once no error can follow. */
 void funcprof_start_pager(void);

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Options that several verbs take. */
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "cmd/shared.h"
+
+enum { OPTION_COLUMNS = 0x1100, OPTION_TOP, OPTION_GROUP_BY };
+
+static error_t parse_filter(int key, char *arg, struct argp_state *state)
+{
+	struct filter *filter = state->input;
+	struct strings *list;
+	size_t before;
+
+	if (key != 'f' && key != 'x' && key != 'm')
+		return ARGP_ERR_UNKNOWN;
+	list = key == 'f' ? &filter->include : key == 'x' ? &filter->exclude : &filter->modules;
+	before = list->count;
+	funcprof_strings_split(list, arg, ", \t\r\n");
+	return list->count > before ? 0 : funcprof_error("-%c is empty; give a name or a glob", key);
+}
+
+const struct argp funcprof_filter_argp = {
+	.options = (const struct argp_option[]){
+		{ "function", 'f', "GLOB", 0, "Only these functions; also GLOB:mod:MODULE", 0 },
+		{ "exclude", 'x', "GLOB", 0, "Not these functions", 0 },
+		{ "module", 'm', "GLOB", 0, "Only these modules; the kernel is vmlinux", 0 },
+		{}
+	},
+	.parser = parse_filter,
+};
+
+static error_t parse_view(int key, char *arg, struct argp_state *state)
+{
+	static const char *const groups[] = { "function", "module", NULL };
+	struct function_view *view = state->input;
+	int group;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &view->format;
+		return 0;
+	case 's':
+		return funcprof_parse_keys("--sort key", arg, &view->sort);
+	case 'r':
+		view->reverse = true;
+		return 0;
+	case OPTION_COLUMNS:
+		return funcprof_parse_keys("column", arg, &view->columns);
+	case OPTION_TOP:
+		return funcprof_parse_number("--top", arg, 1, U64_MAX, &view->top);
+	case OPTION_GROUP_BY:
+		group = funcprof_choose("--group-by", arg, groups);
+		view->by_module = group == 1;
+		return group < 0 ? -1 : 0;
+	}
+	return ARGP_ERR_UNKNOWN;
+}
+
+const struct argp funcprof_view_argp = {
+	.options = (const struct argp_option[]){
+		{ "sort", 's', "KEY,...", 0, "Sort by these columns: total, self, hits, p99, ...", 0 },
+		{ "reverse", 'r', NULL, 0, "Sort the other way", 0 },
+		{ "columns", OPTION_COLUMNS, "KEY,...", 0, "Show these columns", 0 },
+		{ "top", OPTION_TOP, "N", 0, "Show the first N rows", 0 },
+		{ "group-by", OPTION_GROUP_BY, "function|module", 0, "What a row stands for", 0 },
+		{}
+	},
+	.parser = parse_view,
+	.children = (const struct argp_child[]){ { .argp = &funcprof_format_argp }, {} },
+};
+
+const char *const *funcprof_key_values(const char *option)
+{
+	if (!strcmp(option, "metric"))
+		return funcprof_metric_names;
+	return strcmp(option, "sort") && strcmp(option, "columns") ? NULL : funcprof_key_names();
+}
+
+int funcprof_check_profile_output(const char *file)
+{
+	if (!strcmp(file, "-") && isatty(STDOUT_FILENO))
+		return funcprof_error("a profile is compressed; send it to a file or a pipe");
+	return 0;
+}

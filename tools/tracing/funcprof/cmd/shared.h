@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Options that several verbs take, as children for their argps. */
+#ifndef FUNCPROF_SHARED_H
+#define FUNCPROF_SHARED_H
+
+#include "cmd/cmd.h"
+#include "view/functions.h"
+
+/* -f, -x and -m. Its input is a struct filter *. */
+extern const struct argp funcprof_filter_argp;
+/* --sort, --columns, --top, --format and the like. Its input is a struct function_view *. */
+extern const struct argp funcprof_view_argp;
+
+/* For verb->values: the columns, after an option that takes them. */
+const char *const *funcprof_key_values(const char *option);
+
+/* Refuses to send a saved profile to a terminal. */
+int funcprof_check_profile_output(const char *file);
+
+#endif

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Bringing profiles together. */
+#ifndef FUNCPROF_MERGE_H
+#define FUNCPROF_MERGE_H
+
+#include "profile/profile.h"
+
+/*
+ * Makes funcprof_find() in one profile work for the functions of the other.
+ * Where a module's builds differ, its offsets mean nothing: they become 0, and
+ * its functions of one name become one row. If either profile is from the stock
+ * profiler, modules go too. Either may be freed and replaced.
+ */
+void funcprof_align(struct profile **a, struct profile **b);
+
+/* Adds @from to *@sum, and frees it. What only one of them has is dropped, with a warning. */
+int funcprof_merge(struct profile **sum, struct profile *from);
+
+#endif

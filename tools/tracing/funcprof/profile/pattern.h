@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Choosing functions by name and module. */
+#ifndef FUNCPROF_PATTERN_H
+#define FUNCPROF_PATTERN_H
+
+#include "profile/profile.h"
+
+/* As in set_ftrace_filter: GLOB, GLOB:mod:MODULE or :mod:MODULE. */
+#define PATTERN_MODULE ":mod:"
+
+bool funcprof_pattern_matches(const char *pattern, const char *name, const char *module);
+
+/* A function passes if it matches any of each list but @exclude, or the list is empty. */
+struct filter {
+	struct strings include, exclude, modules;
+};
+
+bool funcprof_filter_passes(const struct filter *filter, const char *name, const char *module);
+void funcprof_filter_free(struct filter *filter);
+
+/* An error, with near names, unless some function in @profile matches @pattern. */
+int funcprof_require_match(const struct profile *profile, const char *pattern);
+/* The same for each pattern and module that @filter includes. */
+int funcprof_require_matches(const struct profile *profile, const struct filter *filter);
+
+#endif

@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What to know about a profile before trusting its rows. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "profile/stats.h"
+#include "view/summary.h"
+
+/* A longer setting, such as a list of functions, is cut in the summary. */
+#define SETTING_MAX "200"
+
+static const char *explain_loss(const char *key)
+{
+	static const char *const reasons[][2] = {
+		{ "lost_memory", "calls found no memory; raise --max-memory" },
+		{ "lost_paths", "calls are missing from the paths; raise --max-memory" },
+		{ "lost_depth", "calls were too deep to time; profile fewer functions" },
+		{ "lost_no_stack", "calls were not timed: their task had no return stack" },
+		{ "lost_nested_nmi", "calls in an exception within an NMI were not counted" },
+		{ "lost_cpu_offline", "calls on a CPU coming up or going down were not counted" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++)
+		if (!strcmp(key, reasons[i][0]))
+			return reasons[i][1];
+	return "were lost";
+}
+
+void funcprof_describe_losses(const struct profile *profile, struct strings *lines)
+{
+	for (size_t i = 0; i < profile->status.count; i++) {
+		const char *key = profile->status.items[i].key;
+		u64 count;
+
+		if (!strncmp(key, "lost_", strlen("lost_")) &&
+		    funcprof_scan_u64(profile->status.items[i].value, &count) && count)
+			funcprof_strings_addf(lines, "%s: %llu %s", key, count, explain_loss(key));
+	}
+}
+
+/* How many times longer the profiled code took, on a CPU, than it would have; or 0. */
+static double slowdown(const struct profile *profile)
+{
+	double cost = funcprof_cost_ns(profile) * funcprof_sum(profile, METRIC_HITS);
+	double work = funcprof_sum(profile, METRIC_SELF);
+
+	if (!funcprof_get_u64(&profile->status, "compensate"))
+		work -= cost;
+	return cost > 0 && work > 0 ? (work + cost) / work : 0;
+}
+
+static void describe_cost(const struct profile *profile, struct strings *lines)
+{
+	const char *compensate = funcprof_get(&profile->status, "compensate");
+	char each[UNITS_MAX], all[UNITS_MAX], slower[128] = "";
+	double cost = funcprof_cost_ns(profile);
+
+	if (!cost)
+		return;
+	if (slowdown(profile))
+		snprintf(slower, sizeof(slower), "; estimated slowdown %.2fx", slowdown(profile));
+	funcprof_format_duration(each, round_sat(cost));
+	funcprof_format_duration(all, round_sat(cost * funcprof_sum(profile, METRIC_HITS)));
+	funcprof_strings_addf(lines, "Profiling cost %s a call, %s in all%s%s", each, all,
+			      !compensate || !funcprof_is_timed(profile) ? "" :
+			      strcmp(compensate, "0") ? " (taken out)" : " (left in the times)",
+			      slower);
+}
+
+static void describe_run(const struct profile *profile, struct strings *lines)
+{
+	u64 duration_ns = funcprof_get_u64(&profile->status, "duration_ns");
+	u64 runs = funcprof_get_u64(&profile->settings, "runs");
+	const char *kernel = funcprof_get(&profile->status, "kernel");
+	const char *arch = funcprof_get(&profile->status, "arch");
+	char duration[UNITS_MAX], *line;
+	struct strings parts = {};
+
+	funcprof_strings_addf(&parts, "%llu calls of %zu function%s",
+			      funcprof_sum(profile, METRIC_HITS), profile->nr_functions,
+			      profile->nr_functions == 1 ? "" : "s");
+	if (duration_ns)
+		funcprof_strings_addf(&parts, "in %s",
+				      funcprof_format_duration(duration, duration_ns));
+	if (runs > 1)
+		funcprof_strings_addf(&parts, "over %llu runs", runs);
+	if (kernel)
+		funcprof_strings_addf(&parts, "on Linux %s", kernel);
+	if (arch)
+		funcprof_strings_addf(&parts, "(%s)", arch);
+	line = funcprof_strings_join(&parts, " ");
+	funcprof_strings_add(lines, line);
+	funcprof_strings_free(&parts);
+	free(line);
+}
+
+void funcprof_describe(const struct profile *profile, struct strings *lines)
+{
+	static const char *const shown[][2] = {
+		{ "command", "Command" }, { "auto_excluded", "Left out as too cheap to time" },
+	};
+
+	describe_run(profile, lines);
+	for (size_t i = 0; i < ARRAY_SIZE(shown); i++) {
+		const char *value = funcprof_get(&profile->settings, shown[i][0]);
+
+		if (value)
+			funcprof_strings_addf(lines, "%s: %." SETTING_MAX "s", shown[i][1], value);
+	}
+	describe_cost(profile, lines);
+	if (profile->stock) {
+		funcprof_strings_add(lines, "From the stock profiler. Missing: self, sleep and interrupt time, min, max,");
+		funcprof_strings_add(lines, "histograms, paths, modules and losses. Times include the profiler's cost.");
+	}
+	if (!funcprof_is_timed(profile))
+		funcprof_strings_add(lines, "Calls were counted, not timed.");
+}
+
+void funcprof_warn_of_losses(const struct profile *profile)
+{
+	struct strings lines = {};
+
+	funcprof_describe_losses(profile, &lines);
+	for (size_t i = 0; i < lines.count; i++)
+		funcprof_warn("%s: %s", profile->name, lines.items[i]);
+	funcprof_strings_free(&lines);
+}
+
+void funcprof_print_summary(const struct profile *profile, enum format format)
+{
+	struct strings lines = {};
+	size_t nr_losses;
+
+	if (format != FORMAT_TABLE) {
+		funcprof_warn_of_losses(profile);
+		return;
+	}
+	funcprof_describe_losses(profile, &lines);
+	nr_losses = lines.count;
+	funcprof_describe(profile, &lines);
+	for (size_t i = 0; i < lines.count; i++)
+		funcprof_print_comment(i < nr_losses ? STYLE_RED : STYLE_DIM, "%s", lines.items[i]);
+	funcprof_strings_free(&lines);
+}
+
+static json_t *pairs_json(const struct pairs *pairs, bool numbers)
+{
+	json_t *object = json_object();
+
+	for (size_t i = 0; i < pairs->count; i++) {
+		const struct pair *pair = &pairs->items[i];
+		u64 number;
+
+		if (numbers && strcmp(pair->key, "build_id") &&
+		    funcprof_scan_u64(pair->value, &number))
+			json_object_set_new(object, pair->key, funcprof_json_u64(number));
+		else
+			json_object_set_new(object, pair->key, funcprof_json_text(pair->value));
+	}
+	return object;
+}
+
+json_t *funcprof_summary_json(const struct profile *profile)
+{
+	double factor = round_sat(slowdown(profile) * 100) / 100.0;
+
+	return json_pack("{s:s, s:o, s:o, s:o, s:o}",
+			 "profiler", profile->stock ? "stock" : "funcprof",
+			 "status", pairs_json(&profile->status, true),
+			 "settings", pairs_json(&profile->settings, false),
+			 "build_ids", pairs_json(&profile->build_ids, false),
+			 "slowdown", factor ? json_real(factor) : json_null());
+}
+
+char *funcprof_display_name(const struct function *function)
+{
+	bool in_module = *function->module && strcmp(function->module, "vmlinux");
+	char *name, *whole;
+
+	if (funcprof_is_label(function))
+		return funcprof_unescape(function->name);
+	name = in_module ? funcprof_asprintf("%s [%s]", function->name, function->module) :
+			   funcprof_strdup(function->name);
+	if (function->source)
+		whole = funcprof_asprintf("%s (%s)", name, function->source);
+	else if (function->ambiguous)
+		whole = funcprof_asprintf("%s (offset %llu)", name, function->offset);
+	else
+		return name;
+	free(name);
+	return whole;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What to know about a profile before trusting its rows. */
+#ifndef FUNCPROF_SUMMARY_H
+#define FUNCPROF_SUMMARY_H
+
+#include "profile/profile.h"
+#include "view/table.h"
+
+/* Adds a line for each way in which calls were lost, with its remedy. */
+void funcprof_describe_losses(const struct profile *profile, struct strings *lines);
+/* Adds lines on what was recorded, what that cost, and what the profile lacks. */
+void funcprof_describe(const struct profile *profile, struct strings *lines);
+
+void funcprof_warn_of_losses(const struct profile *profile);
+
+/* Both kinds as "#" lines on stdout for a table; else the losses, on stderr. */
+void funcprof_print_summary(const struct profile *profile, enum format format);
+/* For a table's head: the status, settings, build ids and estimated slowdown. */
+json_t *funcprof_summary_json(const struct profile *profile);
+
+/* The name with what tells it apart: "open [ext4] (fs/ext4/file.c:12)". Free it. */
+char *funcprof_display_name(const struct function *function);
+
+#endif
