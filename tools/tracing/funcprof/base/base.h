@@ -22,6 +22,7 @@ typedef unsigned int u32;
 #define __maybe_unused __attribute__((__unused__))
 #define __noreturn __attribute__((__noreturn__))
 #define __weak __attribute__((__weak__))
+#define __constructor __attribute__((__constructor__))
 #define __nonnull_result __attribute__((__returns_nonnull__))
 
 /* Adds a pointer to @object to a list that the linker puts together. */

@@ -9,18 +9,29 @@
 
 enum { OPTION_COLUMNS = 0x1100, OPTION_TOP, OPTION_GROUP_BY };
 
+int funcprof_parse_patterns(const char *option, const char *text, struct strings *patterns)
+{
+	size_t before = patterns->count;
+
+	funcprof_strings_split(patterns, text, ", \t\r\n");
+	if (patterns->count == before)
+		return funcprof_error("%s is empty; give a name or a glob", option);
+	return 0;
+}
+
 static error_t parse_filter(int key, char *arg, struct argp_state *state)
 {
 	struct filter *filter = state->input;
-	struct strings *list;
-	size_t before;
 
-	if (key != 'f' && key != 'x' && key != 'm')
-		return ARGP_ERR_UNKNOWN;
-	list = key == 'f' ? &filter->include : key == 'x' ? &filter->exclude : &filter->modules;
-	before = list->count;
-	funcprof_strings_split(list, arg, ", \t\r\n");
-	return list->count > before ? 0 : funcprof_error("-%c is empty; give a name or a glob", key);
+	switch (key) {
+	case 'f':
+		return funcprof_parse_patterns("-f", arg, &filter->include);
+	case 'x':
+		return funcprof_parse_patterns("-x", arg, &filter->exclude);
+	case 'm':
+		return funcprof_parse_patterns("-m", arg, &filter->modules);
+	}
+	return ARGP_ERR_UNKNOWN;
 }
 
 const struct argp funcprof_filter_argp = {

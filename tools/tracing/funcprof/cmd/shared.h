@@ -11,6 +11,9 @@ extern const struct argp funcprof_filter_argp;
 /* --sort, --columns, --top, --format and the like. Its input is a struct function_view *. */
 extern const struct argp funcprof_view_argp;
 
+/* Adds the patterns between commas or white space; an error if there is none. */
+int funcprof_parse_patterns(const char *option, const char *text, struct strings *patterns);
+
 /* For verb->values: the columns, after an option that takes them. */
 const char *const *funcprof_key_values(const char *option);
 

@@ -15,15 +15,15 @@ static const struct {
 	struct column column;
 	enum metric share_of;
 } other_columns[NR_KEYS] = {
-	[KEY_FUNCTION] = { .column = { "function", CELL_TEXT } },
-	[KEY_MODULE] = { .column = { "module", CELL_TEXT } },
-	[KEY_OFFSET] = { .column = { "offset", CELL_COUNT } },
-	[KEY_CPU] = { .column = { "cpu", CELL_COUNT } },
-	[KEY_SOURCE] = { .column = { "source", CELL_TEXT } },
-	[KEY_HITS_PERCENT] = { { "hits_percent", CELL_PERCENT }, METRIC_HITS },
-	[KEY_TOTAL_PERCENT] = { { "total_percent", CELL_PERCENT }, METRIC_TOTAL },
-	[KEY_SELF_PERCENT] = { { "self_percent", CELL_PERCENT }, METRIC_SELF },
-	[KEY_INTERVAL] = { .column = { "interval", CELL_COUNT } },
+	[COL_FUNCTION] = { .column = { "function", CELL_TEXT } },
+	[COL_MODULE] = { .column = { "module", CELL_TEXT } },
+	[COL_OFFSET] = { .column = { "offset", CELL_COUNT } },
+	[COL_CPU] = { .column = { "cpu", CELL_COUNT } },
+	[COL_SOURCE] = { .column = { "source", CELL_TEXT } },
+	[COL_HITS_PERCENT] = { { "hits_percent", CELL_PERCENT }, METRIC_HITS },
+	[COL_TOTAL_PERCENT] = { { "total_percent", CELL_PERCENT }, METRIC_TOTAL },
+	[COL_SELF_PERCENT] = { { "self_percent", CELL_PERCENT }, METRIC_SELF },
+	[COL_INTERVAL] = { .column = { "interval", CELL_COUNT } },
 };
 
 static struct column column_of(int key)
@@ -46,7 +46,7 @@ const char *const *funcprof_key_names(void)
 {
 	static const char *names[NR_KEYS + 1];
 
-	for (int key = 0; key < KEY_INTERVAL; key++)
+	for (int key = 0; key < COL_INTERVAL; key++)
 		names[key] = column_of(key).name;
 	return names;
 }
@@ -69,7 +69,7 @@ static int find_key(const char *option, const char *word)
 {
 	char title[CELL_TEXT_MAX];
 
-	for (int key = 0; key < KEY_INTERVAL; key++) {
+	for (int key = 0; key < COL_INTERVAL; key++) {
 		struct column column = column_of(key);
 
 		if (!strcmp(word, funcprof_column_title(&column, title)))
@@ -99,13 +99,13 @@ static bool available(const struct function_table *table, int key)
 {
 	if (metric_of(key) >= 0)
 		return funcprof_has(table->profile, metric_of(key));
-	if (key == KEY_CPU)
+	if (key == COL_CPU)
 		return table->view->per_cpu;
-	if (key == KEY_MODULE)
+	if (key == COL_MODULE)
 		return !table->profile->stock;
-	if (key == KEY_INTERVAL)
+	if (key == COL_INTERVAL)
 		return table->view->interval;
-	return !table->modules && (key == KEY_FUNCTION || !table->profile->stock);
+	return !table->modules && (key == COL_FUNCTION || !table->profile->stock);
 }
 
 static int check_keys(const struct function_table *table, const struct keys *keys)
@@ -115,7 +115,7 @@ static int check_keys(const struct function_table *table, const struct keys *key
 
 		if (available(table, keys->items[i]))
 			continue;
-		if (keys->items[i] == KEY_CPU)
+		if (keys->items[i] == COL_CPU)
 			return funcprof_error("the column cpu needs --per-cpu");
 		if (table->modules)
 			return funcprof_error("modules have no %s; they have hits and self_ns", name);
@@ -134,32 +134,32 @@ static void add_available(struct function_table *table, const int *keys)
 
 static void choose_for_people(struct function_table *table, bool timed)
 {
-	static const int full[] = { METRIC_TOTAL, METRIC_SELF, KEY_SELF_PERCENT, METRIC_SLEEP,
+	static const int full[] = { METRIC_TOTAL, METRIC_SELF, COL_SELF_PERCENT, METRIC_SLEEP,
 				    METRIC_HITS, METRIC_AVG, METRIC_P99, METRIC_MAX, -1 };
-	static const int stock[] = { METRIC_TOTAL, KEY_TOTAL_PERCENT, METRIC_HITS, METRIC_AVG,
+	static const int stock[] = { METRIC_TOTAL, COL_TOTAL_PERCENT, METRIC_HITS, METRIC_AVG,
 				     METRIC_STDDEV, -1 };
-	static const int counts[] = { METRIC_HITS, KEY_HITS_PERCENT, -1 };
+	static const int counts[] = { METRIC_HITS, COL_HITS_PERCENT, -1 };
 
-	add_available(table, (const int []){ KEY_CPU, -1 });
+	add_available(table, (const int []){ COL_CPU, -1 });
 	add_available(table, !timed ? counts : available(table, METRIC_SELF) ? full : stock);
 	for (size_t i = 0; i < table->sort.count; i++)
-		if (table->sort.items[i] != KEY_FUNCTION)
+		if (table->sort.items[i] != COL_FUNCTION)
 			add_key(&table->keys, table->sort.items[i]);
-	add_key(&table->keys, table->modules ? KEY_MODULE : KEY_FUNCTION);
+	add_key(&table->keys, table->modules ? COL_MODULE : COL_FUNCTION);
 }
 
 /* The columns of funcprof/functions, even those that this profile leaves empty. */
 static void choose_for_programs(struct function_table *table)
 {
-	for (int key = KEY_FUNCTION; key <= KEY_OFFSET; key++)
-		if (!table->modules || key == KEY_MODULE)
+	for (int key = COL_FUNCTION; key <= COL_OFFSET; key++)
+		if (!table->modules || key == COL_MODULE)
 			add_key(&table->keys, key);
 	for (int key = 0; key < NR_METRICS; key++)
 		if (!table->modules || available(table, key))
 			add_key(&table->keys, key);
-	add_available(table, (const int []){ KEY_CPU, -1 });
+	add_available(table, (const int []){ COL_CPU, -1 });
 	if (table->view->srcline || (table->view->format == FORMAT_JSON && !table->view->interval))
-		add_available(table, (const int []){ KEY_SOURCE, -1 });
+		add_available(table, (const int []){ COL_SOURCE, -1 });
 }
 
 static int choose_keys(struct function_table *table, bool timed)
@@ -178,7 +178,7 @@ static int choose_keys(struct function_table *table, bool timed)
 	else if (!table->keys.count)
 		choose_for_programs(table);
 	if (view->format == FORMAT_CSV)
-		add_available(table, (const int []){ KEY_INTERVAL, -1 });
+		add_available(table, (const int []){ COL_INTERVAL, -1 });
 	for (size_t i = 0; i < table->keys.count; i++)
 		table->columns[i] = column_of(table->keys.items[i]);
 	return 0;
@@ -188,15 +188,15 @@ static int choose_keys(struct function_table *table, bool timed)
 static int compare_by(int key, const struct function_row *a, const struct function_row *b)
 {
 	switch (key) {
-	case KEY_FUNCTION:
+	case COL_FUNCTION:
 		return strcmp(a->function->name, b->function->name);
-	case KEY_MODULE:
+	case COL_MODULE:
 		return strcmp(a->function->module, b->function->module);
-	case KEY_OFFSET:
+	case COL_OFFSET:
 		return cmp_u64(a->function->offset, b->function->offset);
-	case KEY_CPU:
+	case COL_CPU:
 		return cmp_u64(a->cpu, b->cpu);
-	case KEY_SOURCE:
+	case COL_SOURCE:
 		return strverscmp(a->function->source ?: "", b->function->source ?: "");
 	}
 	return cmp_u64(b->value[metric_of(key)], a->value[metric_of(key)]);
@@ -204,7 +204,7 @@ static int compare_by(int key, const struct function_row *a, const struct functi
 
 static int compare_rows(const void *a, const void *b, void *data)
 {
-	static const int ties[] = { METRIC_HITS, KEY_FUNCTION, KEY_MODULE, KEY_OFFSET, KEY_CPU };
+	static const int ties[] = { METRIC_HITS, COL_FUNCTION, COL_MODULE, COL_OFFSET, COL_CPU };
 	const struct function_table *table = data;
 	int order = 0;
 
@@ -287,11 +287,11 @@ static void get_name(struct function_table *table, const struct function_row *ro
 	cell->text = shown.name;
 	if (table->view->format != FORMAT_TABLE)
 		return;
-	if (has_key(&table->keys, KEY_MODULE))
+	if (has_key(&table->keys, COL_MODULE))
 		shown.module = "";
-	if (has_key(&table->keys, KEY_SOURCE))
+	if (has_key(&table->keys, COL_SOURCE))
 		shown.source = NULL;
-	shown.ambiguous &= !has_key(&table->keys, KEY_OFFSET);
+	shown.ambiguous &= !has_key(&table->keys, COL_OFFSET);
 	name = funcprof_display_name(&shown);
 	free(table->text);
 	table->text = funcprof_asprintf("%s%s", name, is_marked(row) ? " *" : "");
@@ -321,17 +321,17 @@ static void get_cell(void *data, size_t index, size_t column, struct cell *cell)
 
 	if (!available(table, key))
 		cell->missing = true;
-	else if (key == KEY_FUNCTION)
+	else if (key == COL_FUNCTION)
 		get_name(table, row, cell);
-	else if (key == KEY_MODULE)
+	else if (key == COL_MODULE)
 		cell->text = row->function->module;
-	else if (key == KEY_OFFSET)
+	else if (key == COL_OFFSET)
 		cell->number = row->function->offset;
-	else if (key == KEY_CPU)
+	else if (key == COL_CPU)
 		cell->number = row->cpu;
-	else if (key == KEY_SOURCE)
+	else if (key == COL_SOURCE)
 		cell->text = row->function->source;
-	else if (key == KEY_INTERVAL)
+	else if (key == COL_INTERVAL)
 		cell->number = table->view->interval;
 	else
 		get_figure(table, row, key, cell);
@@ -379,7 +379,7 @@ void funcprof_function_table_print(const struct function_table *table)
 
 	for (size_t i = 0; i < table->table.nr_rows; i++)
 		marked |= is_marked(&table->rows[i]);
-	if (table->view->format == FORMAT_TABLE && marked && has_key(&table->keys, KEY_FUNCTION))
+	if (table->view->format == FORMAT_TABLE && marked && has_key(&table->keys, COL_FUNCTION))
 		funcprof_print_comment(STYLE_DIM, "* marks a rough time: over half of what was measured was the profiler's cost.");
 	if (table->view->format == FORMAT_TABLE)
 		putchar('\n');

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which kernel and modules a profile is of, so that it can be read elsewhere. */
+#include <dirent.h>
+#include <elf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <time.h>
+
+#include "capture/profiler.h"
+
+#define BUILD_ID_MAX 64
+#define NOTE_PADDED(size) (((u64)(size) + 3) & ~3ULL)
+
+/* Sets @key to the GNU build id among the ELF notes in @file, if there is one. */
+static void note_build_id(struct pairs *pairs, const char *key, const char *file)
+{
+	unsigned char notes[4096];
+	FILE *in = fopen(file, "re");
+	Elf32_Nhdr note;
+	size_t size;
+
+	if (!in)
+		return;
+	size = fread(notes, 1, sizeof(notes), in);
+	fclose(in);
+	for (u64 at = 0; at + sizeof(note) <= size;) {
+		char hex[2 * BUILD_ID_MAX + 1] = "";
+		u64 name = at + sizeof(note), id;
+
+		memcpy(&note, notes + at, sizeof(note));
+		id = name + NOTE_PADDED(note.n_namesz);
+		at = id + NOTE_PADDED(note.n_descsz);
+		if (at > size || note.n_type != NT_GNU_BUILD_ID || note.n_descsz > BUILD_ID_MAX ||
+		    note.n_namesz != sizeof(ELF_NOTE_GNU) ||
+		    memcmp(notes + name, ELF_NOTE_GNU, sizeof(ELF_NOTE_GNU)))
+			continue;
+		for (size_t i = 0; i < note.n_descsz; i++)
+			sprintf(hex + 2 * i, "%02x", notes[id + i]);
+		funcprof_set(pairs, key, "%s", hex);
+	}
+}
+
+static void note_module(struct pairs *build_ids, const char *module)
+{
+	char *file = funcprof_asprintf("/sys/module/%s/notes/.note.gnu.build-id", module);
+
+	note_build_id(build_ids, module, file);
+	free(file);
+}
+
+void funcprof_note_modules(struct pairs *build_ids)
+{
+	DIR *modules = opendir("/sys/module");
+	const struct dirent *module;
+
+	if (!modules)
+		return;
+	while ((module = readdir(modules)))
+		note_module(build_ids, module->d_name);
+	closedir(modules);
+}
+
+static void note_used_modules(struct profile *profile, const struct pairs *earlier)
+{
+	for (size_t i = 0; i < profile->nr_symbols && !profile->stock; i++) {
+		const char *module = profile->symbols[i]->module, *id;
+
+		if (!strcmp(module, "vmlinux") || funcprof_is_label(profile->symbols[i]) ||
+		    funcprof_get(&profile->build_ids, module))
+			continue;
+		/* It may have been unloaded since. */
+		id = earlier ? funcprof_get(earlier, module) : NULL;
+		if (id)
+			funcprof_set(&profile->build_ids, module, "%s", id);
+		note_module(&profile->build_ids, module);
+	}
+}
+
+void funcprof_describe_machine(struct profile *profile, const struct pairs *earlier_build_ids)
+{
+	time_t now = time(NULL);
+	struct utsname machine;
+	char date[32];
+	struct tm utc;
+
+	uname(&machine);
+	strftime(date, sizeof(date), "%FT%TZ", gmtime_r(&now, &utc));
+	funcprof_set(&profile->settings, "date", "%s", date);
+	funcprof_set(&profile->settings, "host", "%s", machine.nodename);
+	funcprof_set(&profile->settings, "kernel_version", "%s", machine.version);
+	funcprof_set(&profile->settings, "funcprof_version", "%s", FUNCPROF_VERSION);
+	note_used_modules(profile, earlier_build_ids);
+	if (!profile->stock)
+		return;
+	funcprof_set(&profile->status, "kernel", "%s", machine.release);
+	funcprof_set(&profile->status, "arch", "%s", machine.machine);
+	note_build_id(&profile->status, "build_id", "/sys/kernel/notes");
+}

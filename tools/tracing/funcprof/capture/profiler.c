@@ -1,0 +1,260 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Setting up, starting and stopping the kernel's function profiler. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "capture/profiler.h"
+#include "capture/tracefs.h"
+
+#define CGROUP_MOUNT "/sys/fs/cgroup"
+/* The inode of the first PID namespace, the same on every kernel. */
+#define INITIAL_PID_NAMESPACE 0xeffffffc
+/* Threads that are born faster than they can be listed inherit their place anyway. */
+#define THREAD_SCANS 8
+
+static bool follows_command(const struct profiler *profiler)
+{
+	return profiler->workload.command && !profiler->all_tasks && !profiler->cgroup &&
+	       !profiler->workload.nr_pids;
+}
+
+static int check_stock(const struct profiler *profiler)
+{
+	const char *option = profiler->paths ? "--paths" : profiler->roots.count ? "--subtree" :
+			     profiler->cgroup ? "--cgroup" : profiler->workload.nr_pids ? "-p" :
+			     profiler->max_memory_kb ? "--max-memory" : NULL;
+
+	if (option)
+		return funcprof_error("this kernel has only the stock profiler, which cannot do %s\n%s",
+				      option, "Leave that out, or boot a kernel with CONFIG_FUNCPROF.");
+	if (follows_command(profiler))
+		funcprof_warn("the stock profiler cannot follow a command, so all tasks are recorded");
+	return 0;
+}
+
+static bool in_initial_pid_namespace(void)
+{
+	struct stat namespace;
+
+	return stat("/proc/self/ns/pid", &namespace) || namespace.st_ino == INITIAL_PID_NAMESPACE;
+}
+
+int funcprof_profiler_check(struct profiler *profiler)
+{
+	if (funcprof_find_profiler(true, &profiler->stock))
+		return -1;
+	if (profiler->stock && check_stock(profiler))
+		return -1;
+	if (!profiler->stock && (follows_command(profiler) || profiler->workload.nr_pids) &&
+	    !in_initial_pid_namespace())
+		return funcprof_error("ftrace does not know this container's process ids\n%s",
+				      "Run this on the host, or use -a or --cgroup.");
+	return funcprof_select(&profiler->selection, &profiler->filter, &profiler->roots);
+}
+
+/* The function tracers share the profiler's filters. */
+static int check_tracer(void)
+{
+	const char *tracer = funcprof_tracefs_is("current_tracer", "function") ? "function" :
+			     funcprof_tracefs_is("current_tracer", "function_graph") ?
+			     "function_graph" : NULL;
+
+	if (!tracer)
+		return 0;
+	return funcprof_error("the %s tracer is in use, and shares the filters that we set\n%s %s/%s",
+			      tracer, "If it is yours, stop it: echo nop >",
+			      funcprof_tracefs_path(), "current_tracer");
+}
+
+static int set_if_present(const char *file, const char *text)
+{
+	return funcprof_tracefs_has(file) ? funcprof_tracefs_set(file, text) : 0;
+}
+
+static bool can_time(void)
+{
+	char *tracers = funcprof_tracefs_has("available_tracers") ?
+			funcprof_tracefs_read("available_tracers") : NULL;
+	bool can = !tracers || strstr(tracers, "function_graph");
+
+	free(tracers);
+	return can;
+}
+
+static int set_cgroup(const char *path)
+{
+	size_t mount = strlen(CGROUP_MOUNT);
+	char *absolute;
+	int result;
+
+	if (!strncmp(path, CGROUP_MOUNT, mount) && (!path[mount] || path[mount] == '/'))
+		path += mount;
+	absolute = funcprof_asprintf("/%s", path + strspn(path, "/"));
+	result = funcprof_tracefs_set("funcprof/cgroup", absolute);
+	free(absolute);
+	return result;
+}
+
+/* The subtree is cleared first and set last, since count mode refuses one. */
+static int set_options(const struct profiler *profiler)
+{
+	const char *mode = profiler->paths ? "paths" :
+			   profiler->count || !can_time() ? "count" : "time";
+	char *roots = funcprof_strings_join(&profiler->roots, " ");
+	const char *const settings[][2] = {
+		{ "funcprof/subtree", "" },
+		{ "funcprof/mode", mode },
+		{ "funcprof/compensate", profiler->no_compensate ? "0" : NULL },
+		{ "funcprof/max_memory_kb", profiler->max_memory_kb },
+		{ "funcprof/path_root", profiler->path_root ?: "none" },
+		{ "funcprof/cpus", profiler->cpus ?: "" },
+		{ "funcprof/cgroup", profiler->cgroup ? NULL : "" },
+		{ "funcprof/subtree_depth", profiler->subtree_depth ?: "0" },
+		{ "funcprof/subtree", roots },
+	};
+	int result = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(settings) && !result; i++)
+		if (settings[i][1] && (*settings[i][1] || funcprof_tracefs_has(settings[i][0])))
+			result = funcprof_tracefs_set(settings[i][0], settings[i][1]);
+	free(roots);
+	return result ?: profiler->cgroup ? set_cgroup(profiler->cgroup) : 0;
+}
+
+/* So that Time means entry to return, and no row is hidden. */
+static int set_stock_options(void)
+{
+	return set_if_present("options/sleep-time", "1") ?:
+	       set_if_present("options/graph-time", "1") ?: set_if_present("tracing_thresh", "0");
+}
+
+static int follow_threads(const struct workload *workload)
+{
+	struct strings tids = {};
+	size_t done = 0;
+	int result = 0;
+
+	/* A thread may start another before its own id has been written. */
+	for (int scan = 0; scan < THREAD_SCANS && !result; scan++) {
+		char *text;
+
+		funcprof_workload_threads(workload, &tids);
+		if (tids.count == done)
+			break;
+		text = funcprof_strings_join(&(struct strings){ tids.items + done,
+								tids.count - done }, " ");
+		result = done ? funcprof_tracefs_append("set_ftrace_pid", text) :
+				funcprof_tracefs_set("set_ftrace_pid", text);
+		done = tids.count;
+		free(text);
+	}
+	funcprof_strings_free(&tids);
+	return done ? result : funcprof_error("the process has ended");
+}
+
+static int set_tasks(const struct profiler *profiler)
+{
+	const struct workload *workload = &profiler->workload;
+	char pid[16] = "";
+
+	if (!follows_command(profiler) && !workload->nr_pids) {
+		/* All but ourselves, who would only show how we wait and read. */
+		if (in_initial_pid_namespace())
+			snprintf(pid, sizeof(pid), "%d", getpid());
+		return set_if_present("set_ftrace_pid", "") ?:
+		       set_if_present("set_ftrace_notrace_pid", profiler->stock ? "" : pid);
+	}
+	if (profiler->stock)
+		return set_if_present("set_ftrace_pid", "");
+	if (set_if_present("set_ftrace_notrace_pid", "") ||
+	    funcprof_tracefs_set("options/function-fork", "1"))
+		return -1;
+	if (workload->nr_pids)
+		return follow_threads(workload);
+	snprintf(pid, sizeof(pid), "%d", workload->child);
+	return funcprof_tracefs_set("set_ftrace_pid", pid);
+}
+
+static void note_list(struct pairs *settings, const char *key, const struct strings *list)
+{
+	char *text = funcprof_strings_join(list, " ");
+
+	if (list->count)
+		funcprof_set(settings, key, "%s", text);
+	free(text);
+}
+
+static void note_settings(const struct profiler *profiler, struct pairs *settings)
+{
+	const struct workload *workload = &profiler->workload;
+	const char *const options[][2] = {
+		{ "tasks", workload->nr_pids ? "pids" : profiler->cgroup ? "cgroup" :
+			   follows_command(profiler) && !profiler->stock ? "command" : "all" },
+		{ "cgroup", profiler->cgroup }, { "cpus", profiler->cpus },
+		{ "subtree_depth", profiler->subtree_depth }, { "path_root", profiler->path_root },
+		{ "max_memory_kb", profiler->max_memory_kb },
+	};
+	struct strings command = { .items = workload->command }, pids = {};
+
+	while (command.items && command.items[command.count])
+		command.count++;
+	for (size_t i = 0; i < workload->nr_pids; i++)
+		funcprof_strings_addf(&pids, "%d", workload->pids[i]);
+	note_list(settings, "command", &command);
+	note_list(settings, "pids", &pids);
+	note_list(settings, "include", &profiler->filter.include);
+	note_list(settings, "exclude", &profiler->filter.exclude);
+	note_list(settings, "modules", &profiler->filter.modules);
+	note_list(settings, "subtree", &profiler->roots);
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++)
+		if (options[i][1])
+			funcprof_set(settings, options[i][0], "%s", options[i][1]);
+	funcprof_strings_free(&pids);
+}
+
+int funcprof_profiler_prepare(struct profiler *profiler)
+{
+	/* The fork comes first, or the child would hold our claim until its exec. */
+	if (funcprof_workload_prepare(&profiler->workload) ||
+	    funcprof_tracefs_claim(PROFILER_SWITCH, "the function profiler") || check_tracer())
+		return -1;
+	profiler->notes = funcprof_profile_new("");
+	note_settings(profiler, &profiler->notes->settings);
+	funcprof_note_modules(&profiler->notes->build_ids);
+	return (profiler->stock ? set_stock_options() : set_options(profiler)) ?:
+	       funcprof_selection_apply(&profiler->selection) ?: set_tasks(profiler);
+}
+
+int funcprof_profiler_start(struct profiler *profiler)
+{
+	int result = funcprof_tracefs_set(PROFILER_SWITCH, "1");
+
+	profiler->started_ns = funcprof_now_ns();
+	profiler->stopped_ns = 0;
+	return result;
+}
+
+int funcprof_profiler_stop(struct profiler *profiler)
+{
+	profiler->stopped_ns = funcprof_now_ns();
+	if (funcprof_tracefs_is(PROFILER_SWITCH, "0"))
+		funcprof_warn("somebody else stopped the profiler, so the profile ends early");
+	return funcprof_tracefs_write(PROFILER_SWITCH, "0");
+}
+
+int funcprof_profiler_finish(struct profiler *profiler, int result)
+{
+	int status;
+
+	result |= funcprof_tracefs_restore();
+	status = funcprof_workload_finish(&profiler->workload);
+	funcprof_workload_free(&profiler->workload);
+	funcprof_selection_free(&profiler->selection);
+	funcprof_filter_free(&profiler->filter);
+	funcprof_strings_free(&profiler->roots);
+	funcprof_strings_free(&profiler->auto_excluded);
+	funcprof_profile_free(profiler->notes);
+	return result && !profiler->workload.failed ? -1 : status;
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Running the kernel's function profiler, ours or the stock one, and reading it. */
+#ifndef FUNCPROF_PROFILER_H
+#define FUNCPROF_PROFILER_H
+
+#include "capture/selection.h"
+#include "capture/workload.h"
+
+#define PROFILER_SWITCH "function_profile_enabled"
+
+/* What the user asked for. A NULL string is the kernel's default. */
+struct profiler {
+	struct filter filter;
+	struct strings roots;
+	const char *subtree_depth, *cgroup, *cpus, *path_root, *max_memory_kb;
+	bool all_tasks, count, paths, no_compensate;
+	struct workload workload;
+
+	struct selection selection;
+	struct strings auto_excluded;	/* as NAME:mod:MODULE */
+	/* private */
+	bool stock;
+	struct profile *notes;		/* settings and build ids, until there is a profile */
+	u64 started_ns, stopped_ns;
+};
+
+/* Finds the profiler and resolves the patterns. Changes nothing. */
+int funcprof_profiler_check(struct profiler *profiler);
+/*
+ * After the check: claims the profiler, forks the command, and makes every
+ * setting. Whatever the result, call funcprof_profiler_finish() later.
+ */
+int funcprof_profiler_prepare(struct profiler *profiler);
+int funcprof_profiler_start(struct profiler *profiler);
+int funcprof_profiler_stop(struct profiler *profiler);
+/* Puts the settings back, ends the command and frees all. Turns @result into the exit status. */
+int funcprof_profiler_finish(struct profiler *profiler, int result);
+
+/* snapshot.c */
+enum snapshot_parts { SNAPSHOT_PER_CPU = 1, SNAPSHOT_PATHS = 2, SNAPSHOT_ALL = 3 };
+
+/* Opens tracefs; an error if it has no profiler. Sets *@stock. */
+int funcprof_find_profiler(bool may_mount, bool *stock);
+/* What the kernel holds now. @profiler is NULL if somebody else started it. */
+struct profile *funcprof_snapshot(const struct profiler *profiler, enum snapshot_parts parts);
+/* Parses a list such as 0-3,8 into PROFILE_MAX_CPUS flags. */
+int funcprof_parse_cpus(const char *list, bool *cpus);
+
+/* kernel.c: notes the build ids of the loaded modules. */
+void funcprof_note_modules(struct pairs *build_ids);
+/* Adds what is known of this machine, and keeps the build ids of the modules in use. */
+void funcprof_describe_machine(struct profile *profile, const struct pairs *earlier_build_ids);
+
+/* exclude.c: after a warm-up, stops profiling the hot functions that cost less than the hook. */
+int funcprof_auto_exclude(struct profiler *profiler);
+/* Takes their rows, which hold only the warm-up, out of @profile, and lists them there. */
+void funcprof_drop_excluded(const struct profiler *profiler, struct profile *profile);
+
+#endif

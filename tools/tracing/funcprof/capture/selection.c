@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which functions to profile, from the user's patterns. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "capture/selection.h"
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp((*(struct function *const *)a)->name, (*(struct function *const *)b)->name);
+}
+
+int funcprof_selection_load(struct selection *selection)
+{
+	const struct profile *available;
+
+	if (selection->available)
+		return 0;
+	selection->available = funcprof_available_functions();
+	available = selection->available;
+	if (!available)
+		return -1;
+	selection->chosen = funcprof_calloc(available->nr_symbols, sizeof(*selection->chosen));
+	selection->by_name = funcprof_calloc(available->nr_functions, sizeof(*selection->by_name));
+	for (size_t i = 0; i < available->nr_functions; i++) {
+		selection->chosen[available->functions[i]->index] = true;
+		selection->by_name[i] = available->functions[i];
+	}
+	qsort(selection->by_name, available->nr_functions, sizeof(*selection->by_name),
+	      compare_names);
+	return 0;
+}
+
+/* Tries only the names that start as @pattern does, so a long list takes no time. */
+static int mark_pattern(const struct selection *selection, const char *pattern, bool *marks)
+{
+	size_t prefix = strcspn(pattern, "*?[\\:"), count = selection->available->nr_functions;
+	struct function *const *names = selection->by_name;
+	size_t low = 0, high = count;
+	bool found = false;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (strncmp(names[middle]->name, pattern, prefix) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	for (; low < count && !strncmp(names[low]->name, pattern, prefix); low++) {
+		if (funcprof_pattern_matches(pattern, names[low]->name, names[low]->module)) {
+			marks[names[low]->index] = true;
+			found = true;
+		}
+	}
+	return found ? 0 : funcprof_require_match(selection->available, pattern);
+}
+
+/* By symbol index, those that any of @patterns matches. NULL after an error. */
+static bool *mark(const struct selection *selection, const struct strings *patterns)
+{
+	bool *marks = funcprof_calloc(selection->available->nr_symbols, sizeof(*marks));
+
+	for (size_t i = 0; i < patterns->count; i++) {
+		if (mark_pattern(selection, patterns->items[i], marks)) {
+			free(marks);
+			return NULL;
+		}
+	}
+	return marks;
+}
+
+static int choose(struct selection *selection, const struct filter *filter, const bool *included,
+		  const bool *excluded, const bool *roots)
+{
+	const struct filter modules = { .modules = filter->modules };
+	bool any = false;
+
+	if (funcprof_require_matches(selection->available, &modules))
+		return -1;
+	for (size_t i = 0; i < selection->available->nr_functions; i++) {
+		const struct function *function = selection->available->functions[i];
+		size_t at = function->index;
+
+		selection->chosen[at] = roots[at] ||
+			((included[at] || !filter->include.count) && !excluded[at] &&
+			 funcprof_filter_passes(&modules, function->name, function->module));
+		any |= selection->chosen[at];
+	}
+	selection->narrowed = filter->include.count || filter->modules.count;
+	return any ? 0 : funcprof_error("-f, -m and -x together leave no function to profile");
+}
+
+int funcprof_select(struct selection *selection, const struct filter *filter,
+		    const struct strings *roots)
+{
+	bool *included, *excluded, *kept;
+	int result;
+
+	if (!filter->include.count && !filter->exclude.count && !filter->modules.count &&
+	    !roots->count)
+		return 0;
+	if (funcprof_selection_load(selection))
+		return -1;
+	included = mark(selection, &filter->include);
+	excluded = included ? mark(selection, &filter->exclude) : NULL;
+	kept = excluded ? mark(selection, roots) : NULL;
+	result = kept ? choose(selection, filter, included, excluded, kept) : -1;
+	free(included);
+	free(excluded);
+	free(kept);
+	return result;
+}
+
+int funcprof_selection_apply(const struct selection *selection)
+{
+	const struct profile *available = selection->available;
+	bool *excluded = NULL;
+	int result;
+
+	/* With only exclusions, a module that is loaded later is profiled too. */
+	if (available && !selection->narrowed) {
+		excluded = funcprof_calloc(available->nr_symbols, sizeof(*excluded));
+		for (size_t i = 0; i < available->nr_symbols; i++)
+			excluded[i] = !selection->chosen[i];
+	}
+	result = funcprof_filter_file_set("set_ftrace_filter", available,
+					  selection->narrowed ? selection->chosen : NULL) ?:
+		 funcprof_filter_file_set("set_ftrace_notrace", available, excluded);
+	free(excluded);
+	return result;
+}
+
+int funcprof_selection_exclude(const struct selection *selection, const bool *excluded)
+{
+	return funcprof_filter_file_add("set_ftrace_notrace", selection->available, excluded);
+}
+
+void funcprof_selection_free(struct selection *selection)
+{
+	funcprof_profile_free(selection->available);
+	free(selection->chosen);
+	free(selection->by_name);
+}

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reading the profile that the kernel holds. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/units.h"
+#include "capture/profiler.h"
+#include "capture/tracefs.h"
+
+int funcprof_find_profiler(bool may_mount, bool *stock)
+{
+	if (funcprof_tracefs_open(may_mount))
+		return -1;
+	if (!funcprof_tracefs_has(PROFILER_SWITCH))
+		return funcprof_error("this kernel has no function profiler: %s/%s is missing\n%s",
+				      funcprof_tracefs_path(), PROFILER_SWITCH,
+				      "Boot one built with CONFIG_FUNCPROF or CONFIG_FUNCTION_PROFILER.");
+	*stock = !funcprof_tracefs_has("funcprof/status");
+	return 0;
+}
+
+int funcprof_parse_cpus(const char *list, bool *cpus)
+{
+	char *copy = funcprof_strdup(list);
+	bool valid = true;
+
+	for (char *rest = copy; rest && valid;) {
+		char *last = strsep(&rest, ","), *first = strsep(&last, "-");
+		u64 from, to;
+
+		valid = funcprof_scan_u64(first, &from) && funcprof_scan_u64(last ?: first, &to) &&
+			from <= to && to < PROFILE_MAX_CPUS;
+		while (valid && from <= to)
+			cpus[from++] = true;
+	}
+	free(copy);
+	return valid ? 0 : funcprof_error("'%s' is not a list of CPUs such as 0-3,8", list);
+}
+
+static int copy_file(const char *file, FILE *text)
+{
+	fprintf(text, "==> %s <==\n", file);
+	return funcprof_tracefs_copy(file, text);
+}
+
+static int copy_tables(enum snapshot_parts parts, FILE *text)
+{
+	if (copy_file("funcprof/status", text) || copy_file("funcprof/functions", text) ||
+	    copy_file("funcprof/histograms", text))
+		return -1;
+	if (parts & SNAPSHOT_PER_CPU && copy_file("funcprof/per_cpu", text))
+		return -1;
+	return parts & SNAPSHOT_PATHS ? copy_file("funcprof/paths", text) : 0;
+}
+
+/* The stock profiler records every CPU; choosing is a matter of which files to read. */
+static int copy_stock_tables(const char *cpu_list, FILE *text)
+{
+	bool cpus[PROFILE_MAX_CPUS] = {};
+	char file[64];
+	int cpu;
+
+	if (cpu_list && funcprof_parse_cpus(cpu_list, cpus))
+		return -1;
+	for (cpu = 0; cpu < PROFILE_MAX_CPUS; cpu++) {
+		snprintf(file, sizeof(file), "trace_stat/function%d", cpu);
+		if (!funcprof_tracefs_has(file))
+			break;
+		if ((!cpu_list || cpus[cpu]) && copy_file(file, text))
+			return -1;
+	}
+	if (!ftell(text))
+		return funcprof_error("none of those CPUs is among the %d in trace_stat", cpu);
+	return 0;
+}
+
+static struct profile *read_tables(const struct profiler *profiler, bool stock,
+				   enum snapshot_parts parts)
+{
+	struct profile *profile = NULL;
+	char *data = NULL;
+	size_t size = 0;
+	FILE *text = open_memstream(&data, &size);
+	int result;
+
+	if (!text) {
+		funcprof_print_error("out of memory");
+		return NULL;
+	}
+	result = stock ? copy_stock_tables(profiler ? profiler->cpus : NULL, text) :
+			 copy_tables(parts, text);
+	fclose(text);
+	if (!result)
+		profile = funcprof_load_memory("the kernel's profile", data, size);
+	free(data);
+	return profile;
+}
+
+static void add_notes(struct profile *profile, const struct profiler *profiler)
+{
+	const struct pairs *settings = &profiler->notes->settings;
+
+	for (size_t i = 0; i < settings->count; i++)
+		funcprof_set(&profile->settings, settings->items[i].key, "%s",
+			     settings->items[i].value);
+	funcprof_drop_excluded(profiler, profile);
+	if (!profile->stock)
+		return;
+	funcprof_set(&profile->status, "duration_ns", "%llu",
+		     (profiler->stopped_ns ?: funcprof_now_ns()) - profiler->started_ns);
+	if (profiler->count)
+		funcprof_keep_metrics(profile, BIT(METRIC_HITS));
+}
+
+struct profile *funcprof_snapshot(const struct profiler *profiler, enum snapshot_parts parts)
+{
+	struct profile *profile;
+	bool stock;
+
+	if (funcprof_find_profiler(true, &stock))
+		return NULL;
+	profile = read_tables(profiler, stock, parts);
+	if (!profile)
+		return NULL;
+	if (profiler) {
+		add_notes(profile, profiler);
+	} else if (!profile->nr_functions && funcprof_tracefs_is(PROFILER_SWITCH, "0")) {
+		funcprof_print_error("the kernel holds no profile; 'funcprof record' makes one");
+		funcprof_profile_free(profile);
+		return NULL;
+	}
+	if (parts == SNAPSHOT_ALL)
+		funcprof_describe_machine(profile, profiler ? &profiler->notes->build_ids : NULL);
+	return profile;
+}

@@ -1,0 +1,290 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The kernel's tracefs, and putting back what was changed there. */
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <mntent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mount.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "capture/tracefs.h"
+
+#define USUAL_PLACE "/sys/kernel/tracing"
+
+struct undo {
+	int (*run)(void *data);
+	void *data;
+};
+
+/* One for the process, so that exit() can find what to put back. */
+static char *root_path;
+static int root = -1;
+static struct undo *undos;
+static size_t nr_undos;
+
+static const char *remedy(void)
+{
+	if (errno != EACCES && errno != EPERM)
+		return "";
+	return geteuid() ? "\nProfiling the kernel needs root: run this with sudo." :
+			   "\nKernel lockdown, a security module or a container keeps even root out.";
+}
+
+static int fail(const char *action, const char *file)
+{
+	return funcprof_error("cannot %s %s/%s: %m%s", action, root_path, file, remedy());
+}
+
+static bool is_tracefs(const char *path)
+{
+	struct statfs about;
+
+	return !statfs(path, &about) && (u32)about.f_type == TRACEFS_MAGIC;
+}
+
+static char *find_mounted(void)
+{
+	const struct mntent *entry;
+	char *path = NULL;
+	FILE *mounts;
+
+	if (is_tracefs(USUAL_PLACE))
+		return funcprof_strdup(USUAL_PLACE);
+	mounts = setmntent("/proc/mounts", "re");
+	if (!mounts)
+		return NULL;
+	while (!path && (entry = getmntent(mounts)))
+		if (!strcmp(entry->mnt_type, "tracefs"))
+			path = funcprof_strdup(entry->mnt_dir);
+	endmntent(mounts);
+	return path;
+}
+
+static char *mount_tracefs(void)
+{
+	if (!mount("tracefs", USUAL_PLACE, "tracefs", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL))
+		return funcprof_strdup(USUAL_PLACE);
+	if (errno == ENOENT && access("/sys/kernel", F_OK))
+		funcprof_print_error("/sys is not mounted: run 'mount -t sysfs sysfs /sys'");
+	else if (errno == ENOENT || errno == ENODEV)
+		funcprof_print_error("this kernel has no tracefs, and so no function profiler\n%s",
+				     "Boot one built with CONFIG_FUNCPROF or CONFIG_FUNCTION_PROFILER.");
+	else
+		funcprof_print_error("cannot mount tracefs on %s: %m%s", USUAL_PLACE, remedy());
+	return NULL;
+}
+
+static void restore_at_exit(void)
+{
+	funcprof_mute(false);
+	funcprof_tracefs_restore();
+}
+
+int funcprof_tracefs_open(bool may_mount)
+{
+	const char *chosen = getenv("FUNCPROF_TRACEFS");
+
+	if (root >= 0)
+		return 0;
+	free(root_path);
+	root_path = chosen && *chosen ? funcprof_strdup(chosen) : find_mounted();
+	if (!root_path && !may_mount)
+		return funcprof_error("tracefs is not mounted");
+	root_path = root_path ?: mount_tracefs();
+	if (!root_path)
+		return -1;
+	root = open(root_path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (root < 0)
+		return funcprof_error("cannot open %s: %m%s", root_path, remedy());
+	atexit(restore_at_exit);
+	return 0;
+}
+
+const char *funcprof_tracefs_path(void)
+{
+	return root_path;
+}
+
+bool funcprof_tracefs_has(const char *file)
+{
+	/* If we may not look, let the read or the write say so. */
+	return !faccessat(root, file, F_OK, 0) || errno == EACCES;
+}
+
+static bool copy_quietly(const char *file, FILE *to)
+{
+	int fd = openat(root, file, O_RDONLY | O_CLOEXEC), saved_errno;
+	char buffer[16384];
+	ssize_t size;
+
+	if (fd < 0)
+		return false;
+	do
+		size = TEMP_FAILURE_RETRY(read(fd, buffer, sizeof(buffer)));
+	while (size > 0 && fwrite(buffer, size, 1, to));
+	saved_errno = errno;
+	close(fd);
+	errno = saved_errno;
+	return !size;
+}
+
+int funcprof_tracefs_copy(const char *file, FILE *to)
+{
+	return copy_quietly(file, to) ? 0 : fail("read", file);
+}
+
+static char *read_quietly(const char *file)
+{
+	char *text = NULL;
+	size_t size = 0;
+	FILE *memory = open_memstream(&text, &size);
+	bool copied = memory && copy_quietly(file, memory);
+
+	if (!memory || fclose(memory) || !copied) {
+		free(text);
+		return NULL;
+	}
+	if (size && text[size - 1] == '\n')
+		text[size - 1] = '\0';
+	return text;
+}
+
+char *funcprof_tracefs_read(const char *file)
+{
+	char *text = read_quietly(file);
+
+	if (!text)
+		fail("read", file);
+	return text;
+}
+
+bool funcprof_tracefs_is(const char *file, const char *text)
+{
+	char *content = read_quietly(file);
+	bool same = content && !strcmp(content, text);
+
+	free(content);
+	return same;
+}
+
+static int refused(const char *file, const char *text, const char *old_log)
+{
+	int error = errno, length = strcspn(text, "\n");
+	char *log = read_quietly("error_log");
+	const char *reason = NULL;
+
+	if (log && old_log && strcmp(log, old_log))
+		for (const char *at = log; (at = strstr(at, "error: ")); reason = at)
+			at += strlen("error: ");
+	reason = reason ?: strerror(error);
+	errno = error;
+	funcprof_print_error("the kernel refused '%.*s' for %s: %.*s%s", length > 80 ? 80 : length,
+			     text, file, (int)strcspn(reason, "\n"), reason, remedy());
+	free(log);
+	return -1;
+}
+
+static int write_line(const char *file, const char *text, int flags)
+{
+	int fd = openat(root, file, O_WRONLY | O_CLOEXEC | flags), result = 0;
+	char *line, *log;
+
+	if (fd < 0)
+		return fail("write", file);
+	log = read_quietly("error_log");
+	line = funcprof_asprintf("%s\n", text);
+	/* The filter files take one word from each write. */
+	for (size_t done = 0, length = strlen(line); done < length && !result;) {
+		ssize_t size = TEMP_FAILURE_RETRY(write(fd, line + done, length - done));
+
+		if (size <= 0)
+			result = refused(file, line + done, log);
+		done += size;
+	}
+	close(fd);
+	free(line);
+	free(log);
+	return result;
+}
+
+int funcprof_tracefs_write(const char *file, const char *text)
+{
+	return write_line(file, text, O_TRUNC);
+}
+
+int funcprof_tracefs_append(const char *file, const char *text)
+{
+	return write_line(file, text, O_APPEND);
+}
+
+void funcprof_tracefs_defer(int (*undo)(void *data), void *data)
+{
+	undos = funcprof_grow(undos, nr_undos, sizeof(*undos));
+	undos[nr_undos++] = (struct undo){ undo, data };
+}
+
+static int put_back(void *data)
+{
+	struct strings *setting = data;
+	int result = funcprof_tracefs_write(setting->items[0], setting->items[1]);
+
+	funcprof_strings_free(setting);
+	free(setting);
+	return result;
+}
+
+int funcprof_tracefs_set(const char *file, const char *text)
+{
+	char *old = funcprof_tracefs_read(file);
+	struct strings *setting;
+	int result = 0;
+
+	if (!old)
+		return -1;
+	/* How the pid filters show that they are empty. */
+	if (!strcmp(old, "no pid"))
+		*old = '\0';
+	if (strcmp(old, text)) {
+		/* First, since opening a filter clears it even if the write is then refused. */
+		setting = funcprof_calloc(1, sizeof(*setting));
+		funcprof_strings_add(setting, file);
+		funcprof_strings_add(setting, old);
+		funcprof_tracefs_defer(put_back, setting);
+		result = funcprof_tracefs_write(file, text);
+	}
+	free(old);
+	return result;
+}
+
+int funcprof_tracefs_restore(void)
+{
+	int result = 0;
+
+	while (nr_undos) {
+		struct undo undo = undos[--nr_undos];
+
+		result |= undo.run(undo.data);
+	}
+	return result;
+}
+
+int funcprof_tracefs_claim(const char *file, const char *what)
+{
+	int fd = openat(root, file, O_RDWR | O_CLOEXEC);
+
+	if (fd < 0)
+		return fail("write", file);
+	if (flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
+		funcprof_print_error("another funcprof is using %s; wait for it, or end it", what);
+	else if (!funcprof_tracefs_is(file, "0"))
+		funcprof_print_error("%s is already running, and is left alone\n%s %s/%s", what,
+				     "If it is yours, stop it: echo 0 >", root_path, file);
+	else
+		return 0;
+	close(fd);
+	return -1;
+}

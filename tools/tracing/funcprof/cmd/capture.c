@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The options of the verbs that run something in the kernel. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "cmd/capture.h"
+#include "profile/input.h"
+
+/* The kernel's limits. */
+#define PID_LIMIT (4 * 1024 * 1024)
+#define MEMORY_MIN_KB 16
+#define MEMORY_MAX_KB 4194304
+
+enum {
+	OPTION_FUNCTIONS_FROM = 0x1200, OPTION_EXCLUDE_FROM, OPTION_SUBTREE_DEPTH, OPTION_COUNT,
+	OPTION_NO_COMPENSATE, OPTION_MAX_MEMORY,
+};
+
+static error_t parse_workload(int key, char *arg, struct argp_state *state)
+{
+	struct workload *workload = state->input;
+
+	switch (key) {
+	case 'd':
+		if (funcprof_parse_duration("-d", arg, NSEC_PER_SEC, &workload->duration_ns))
+			return -1;
+		return workload->duration_ns ? 0 : funcprof_error("-d: the time must be above 0");
+	case ARGP_KEY_ARG:
+		workload->command = state->argv + state->next - 1;
+		state->next = state->argc;
+		return 0;
+	}
+	return ARGP_ERR_UNKNOWN;
+}
+
+const struct argp funcprof_workload_argp = {
+	.options = (const struct argp_option[]){
+		{ "duration", 'd', "TIME", 0, "Stop after this long: 10, 1.5s, 500ms", 0 },
+		{}
+	},
+	.parser = parse_workload,
+};
+
+static int parse_pids(struct workload *workload, const char *list)
+{
+	struct strings words = {};
+	int result = 0;
+	u64 pid;
+
+	funcprof_strings_split(&words, list, ", \t\n");
+	if (!words.count)
+		return funcprof_error("-p is empty; give a process id");
+	for (size_t i = 0; i < words.count && !result; i++) {
+		result = funcprof_parse_number("-p", words.items[i], 1, PID_LIMIT, &pid);
+		workload->pids = funcprof_grow(workload->pids, workload->nr_pids, sizeof(pid_t));
+		workload->pids[workload->nr_pids++] = pid;
+	}
+	funcprof_strings_free(&words);
+	return result;
+}
+
+/* Patterns, or a line of available_filter_functions: "name [module]". */
+static void add_line(struct strings *list, char *line)
+{
+	char *module;
+
+	line[strcspn(line, "#")] = '\0';
+	line += strspn(line, " \t");
+	module = strstr(line, " [");
+	if (module)
+		funcprof_strings_addf(list, "%.*s%s%.*s", (int)strcspn(line, " \t"), line,
+				      PATTERN_MODULE, (int)strcspn(module + 2, "]"), module + 2);
+	else
+		funcprof_strings_split(list, line, ",; \t\"");
+}
+
+static int read_list(struct strings *list, const char *name)
+{
+	FILE *file = fopen(strcmp(name, "-") ? name : "/dev/stdin", "re");
+	size_t before = list->count;
+	struct input *input;
+	char *line;
+	int result;
+
+	if (!file)
+		return funcprof_error("cannot read %s: %m", name);
+	input = funcprof_input_open(name, file);
+	while ((result = funcprof_input_line(input, &line)) > 0) {
+		add_line(list, line);
+		if (list->count > PROFILE_MAX_FUNCTIONS) {
+			result = funcprof_input_limit(input, PROFILE_MAX_FUNCTIONS, "functions");
+			break;
+		}
+	}
+	funcprof_input_close(input);
+	fclose(file);
+	if (!result && list->count == before)
+		return funcprof_error("%s names no function; put one on each line", name);
+	return result;
+}
+
+static int check_profiler(const struct profiler *profiler)
+{
+	bool cpus[PROFILE_MAX_CPUS];
+
+	if (profiler->all_tasks && (profiler->workload.nr_pids || profiler->cgroup))
+		return funcprof_error("-a means all tasks; it cannot go with -p or --cgroup");
+	if (profiler->count && profiler->roots.count)
+		return funcprof_error("--subtree needs to see calls return, which --count does not");
+	if (profiler->subtree_depth && !profiler->roots.count)
+		return funcprof_error("--subtree-depth needs --subtree");
+	for (size_t i = 0; i < profiler->roots.count; i++)
+		if (strpbrk(profiler->roots.items[i], ":@/"))
+			return funcprof_error("--subtree takes names and globs, not '%s'",
+					      profiler->roots.items[i]);
+	return profiler->cpus ? funcprof_parse_cpus(profiler->cpus, cpus) : 0;
+}
+
+static error_t parse_profiler(int key, char *arg, struct argp_state *state)
+{
+	struct profiler *profiler = state->input;
+	u64 number;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &profiler->filter;
+		state->child_inputs[1] = &profiler->workload;
+		return 0;
+	case OPTION_FUNCTIONS_FROM:
+		return read_list(&profiler->filter.include, arg);
+	case OPTION_EXCLUDE_FROM:
+		return read_list(&profiler->filter.exclude, arg);
+	case 'g':
+		return funcprof_parse_patterns("--subtree", arg, &profiler->roots);
+	case OPTION_SUBTREE_DEPTH:
+		profiler->subtree_depth = arg;
+		return funcprof_parse_number("--subtree-depth", arg, 0, PROFILE_MAX_DEPTH, &number);
+	case 'a':
+		profiler->all_tasks = true;
+		return 0;
+	case 'p':
+		return parse_pids(&profiler->workload, arg);
+	case 'G':
+		profiler->cgroup = arg;
+		return *arg ? 0 : funcprof_error("--cgroup is empty; give a path such as /system.slice");
+	case 'C':
+		profiler->cpus = arg;
+		return 0;
+	case OPTION_COUNT:
+		profiler->count = true;
+		return 0;
+	case OPTION_NO_COMPENSATE:
+		profiler->no_compensate = true;
+		return 0;
+	case OPTION_MAX_MEMORY:
+		profiler->max_memory_kb = arg;
+		return funcprof_parse_number("--max-memory", arg, MEMORY_MIN_KB, MEMORY_MAX_KB,
+					     &number);
+	case ARGP_KEY_END:
+		return check_profiler(profiler);
+	}
+	return ARGP_ERR_UNKNOWN;
+}
+
+const struct argp funcprof_profiler_argp = {
+	.options = (const struct argp_option[]){
+		{ "functions-from", OPTION_FUNCTIONS_FROM, "FILE", 0, "As -f, for each line", 0 },
+		{ "exclude-from", OPTION_EXCLUDE_FROM, "FILE", 0, "As -x, for each line", 0 },
+		{ "subtree", 'g', "GLOB", 0, "Only these functions and what runs under them", 0 },
+		{ "subtree-depth", OPTION_SUBTREE_DEPTH, "N", 0, "Only N levels of that", 0 },
+		{ "all", 'a', NULL, 0, "All tasks, not only COMMAND and its children", 0 },
+		{ "pid", 'p', "PID,...", 0, "These processes, their threads and new children", 0 },
+		{ "cgroup", 'G', "PATH", 0, "The tasks in this cgroup and below it", 0 },
+		{ "cpu", 'C', "LIST", 0, "Only these CPUs: 0-3,8", 0 },
+		{ "count", OPTION_COUNT, NULL, 0, "Count calls, but do not time them", 0 },
+		{ "no-compensate", OPTION_NO_COMPENSATE, NULL, 0,
+		  "Leave the profiler's own cost in the times", 0 },
+		{ "max-memory", OPTION_MAX_MEMORY, "KB", 0, "The kernel's limit for each CPU", 0 },
+		{}
+	},
+	.parser = parse_profiler,
+	.children = (const struct argp_child[]){
+		{ .argp = &funcprof_filter_argp }, { .argp = &funcprof_workload_argp }, {}
+	},
+};
+
+bool funcprof_profiler_is_custom(const struct profiler *profiler)
+{
+	return profiler->filter.include.count || profiler->filter.exclude.count ||
+	       profiler->filter.modules.count || profiler->roots.count || profiler->cgroup ||
+	       profiler->cpus || profiler->max_memory_kb || profiler->count || profiler->paths ||
+	       profiler->no_compensate || profiler->workload.nr_pids || profiler->workload.command;
+}

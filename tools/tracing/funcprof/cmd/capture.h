@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The options of the verbs that run something in the kernel. */
+#ifndef FUNCPROF_CMD_CAPTURE_H
+#define FUNCPROF_CMD_CAPTURE_H
+
+#include "capture/profiler.h"
+#include "cmd/shared.h"
+
+/* -d and the command. Its input is a struct workload *. */
+extern const struct argp funcprof_workload_argp;
+/* Those, and which functions, tasks and CPUs to profile. Its input is a struct profiler *. */
+extern const struct argp funcprof_profiler_argp;
+
+/* Whether any option has narrowed or changed what is profiled. */
+bool funcprof_profiler_is_custom(const struct profiler *profiler);
+
+/*
+ * Something that record runs beside the profiler, and saves as sections of the
+ * profile; report shows those with no further code. A file adds one with
+ * FUNCPROF_COLLECTOR(). Each function does nothing unless its options ask.
+ */
+struct collector {
+	/* Its options for record. It keeps their values itself. */
+	const struct argp *argp;
+	/* Before the profiler starts. funcprof_tracefs_set() gets all put back. */
+	int (*start)(void);
+	/* After the profiler has stopped: stop, and call funcprof_set_section(). */
+	int (*save)(struct profile *profile);
+};
+
+#define FUNCPROF_COLLECTOR(collector) FUNCPROF_REGISTER(funcprof_collectors, collector)
+
+#endif

@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0
+/* funcprof report: print a profile. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "capture/profiler.h"
+#include "cmd/shared.h"
+#include "view/histogram.h"
+#include "view/sections.h"
+#include "view/summary.h"
+
+struct options {
+	const char *input, *histogram, *section;
+	bool live;
+	struct function_view view;
+};
+
+enum { OPTION_LIVE = OPTION_LONG_ONLY, OPTION_PER_CPU, OPTION_SECTION };
+
+static error_t parse(int key, char *arg, struct argp_state *state)
+{
+	struct options *options = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &options->view.filter;
+		state->child_inputs[1] = &options->view;
+		return 0;
+	case 'i':
+	case ARGP_KEY_ARG:
+		if (options->input)
+			return funcprof_error("'%s': report takes one profile; %s", arg,
+					      "add up more with funcprof merge, or cat captured text");
+		options->input = arg;
+		return 0;
+	case OPTION_LIVE:
+		options->live = true;
+		return 0;
+	case OPTION_PER_CPU:
+		options->view.per_cpu = true;
+		return 0;
+	case 'H':
+		options->histogram = arg;
+		return 0;
+	case OPTION_SECTION:
+		options->section = arg;
+		return 0;
+	case ARGP_KEY_END:
+		if (options->live && options->input)
+			return funcprof_error("give --live or a file, not both");
+		if (!!options->histogram + !!options->section +
+		    (options->view.per_cpu || options->view.by_module) > 1)
+			return funcprof_error("--histogram and --section are views of their own");
+		return 0;
+	}
+	return ARGP_ERR_UNKNOWN;
+}
+
+static const struct argp argp = {
+	.options = (const struct argp_option[]){
+		{ "input", 'i', "FILE", 0,
+		  "A saved profile, or captured text (" PROFILE_DEFAULT_FILE ")", 0 },
+		{ "live", OPTION_LIVE, NULL, 0, "The profile that the kernel holds now", 0 },
+		{ "per-cpu", OPTION_PER_CPU, NULL, 0, "A row for each CPU", 0 },
+		{ "histogram", 'H', "FUNCTION", 0, "How long its calls took, as bars", 0 },
+		{ "section", OPTION_SECTION, "NAME", 0, "Only this other table of the profile", 0 },
+		{}
+	},
+	.parser = parse,
+	.args_doc = "[FILE]",
+	.doc = "Print a profile: for each function, its calls and their times.\v"
+	       "Examples:\n"
+	       "  funcprof report --sort self --top 20\n"
+	       "  funcprof report -m ext4 --columns hits,p50,p99,function\n"
+	       "  funcprof report --histogram vfs_read\n"
+	       "  funcprof report -i console.log --format csv",
+	.children = (const struct argp_child[]){
+		{ .argp = &funcprof_filter_argp }, { .argp = &funcprof_view_argp }, {}
+	},
+};
+
+static struct profile *load(const struct options *options)
+{
+	struct profile *profile = NULL;
+	bool stock;
+
+	if (options->live)
+		return funcprof_snapshot(NULL, SNAPSHOT_ALL);
+	if (options->input || !access(PROFILE_DEFAULT_FILE, F_OK) || errno != ENOENT)
+		return funcprof_load(options->input ?: PROFILE_DEFAULT_FILE);
+
+	funcprof_mute(true);
+	if (!funcprof_find_profiler(false, &stock))
+		profile = funcprof_snapshot(NULL, SNAPSHOT_ALL);
+	funcprof_mute(false);
+	if (profile)
+		funcprof_note("there is no %s; this is the profile that the kernel holds",
+			      PROFILE_DEFAULT_FILE);
+	else
+		funcprof_print_error("there is no %s here, nor a profile in the kernel %s\n%s",
+				     PROFILE_DEFAULT_FILE, "that we can read",
+				     "Make one with 'funcprof record', or name one with -i.");
+	return profile;
+}
+
+static int print_functions(const struct profile *profile, const struct function_view *view)
+{
+	struct function_table table = {};
+	int result = funcprof_require_matches(profile, &view->filter) ?:
+		     funcprof_function_table(&table, profile, view);
+
+	if (!result) {
+		if (view->format == FORMAT_JSON) {
+			table.table.head = funcprof_summary_json(profile);
+			json_object_set_new(table.table.head, "sections",
+					    funcprof_sections_json(profile));
+		}
+		funcprof_start_pager();
+		funcprof_print_summary(profile, view->format);
+		funcprof_function_table_print(&table);
+		if (view->format == FORMAT_TABLE)
+			funcprof_print_sections(profile, view->top);
+	}
+	funcprof_function_table_free(&table);
+	return result;
+}
+
+static int report(const struct options *options)
+{
+	const struct function_view *view = &options->view;
+	struct profile *profile = load(options);
+	int result;
+
+	if (!profile)
+		return -1;
+	if (options->section)
+		result = funcprof_print_section(profile, options->section, view->format, view->top);
+	else if (options->histogram)
+		result = funcprof_print_histograms(profile, options->histogram, view->format);
+	else
+		result = print_functions(profile, view);
+	funcprof_profile_free(profile);
+	return result;
+}
+
+static int run(int argc, char **argv)
+{
+	struct options options = {};
+	int result = funcprof_parse_args(&argp, argc, argv, &options) ?: report(&options);
+
+	funcprof_filter_free(&options.view.filter);
+	return result;
+}
+
+static const struct verb report_verb = {
+	.name = "report",
+	.summary = "Print a profile's functions, or one function's histogram",
+	.argp = &argp,
+	.run = run,
+	.values = funcprof_key_values,
+};
+
+FUNCPROF_VERB(report_verb);
