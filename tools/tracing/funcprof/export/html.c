@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The HTML report: one file that needs no other. Losses come first, then the sections. */
+#include "export/assets.h"
+#include "export/flame.h"
+#include "export/html.h"
+#include "export/quote.h"
+
+static int flame_section(const struct export *export, FILE *out)
+{
+	struct frames frames;
+
+	if (!export->profile->nr_paths)
+		return 0;
+	funcprof_frames_build(&frames, export->profile, NULL, export->weight);
+	funcprof_html_heading(out, "Flame graph", NULL);
+	fputs("<script>addFlameGraph(", out);
+	funcprof_put_flame_data(out, &frames);
+	fputs(");</script>\n</section>\n", out);
+	funcprof_frames_free(&frames);
+	return 0;
+}
+
+static int (*const sections[])(const struct export *export, FILE *out) = {
+	flame_section,
+	funcprof_html_functions,
+};
+
+static void put_element(FILE *out, const char *tag, const char *class, const char *text)
+{
+	if (class)
+		fprintf(out, "<%s class=\"%s\">", tag, class);
+	else
+		fprintf(out, "<%s>", tag);
+	funcprof_put_markup(out, text);
+	fprintf(out, "</%s>\n", tag);
+}
+
+int funcprof_export_html(const struct export *export, FILE *out)
+{
+	fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+	      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+	      "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none';"
+	      " script-src 'unsafe-inline'; style-src 'unsafe-inline'\">\n", out);
+	put_element(out, "title", NULL, export->title);
+	fprintf(out, "<style>\n%s</style>\n<script>\n%s</script>\n</head>\n<body class=\"page\">\n",
+		funcprof_html_style, funcprof_html_script);
+
+	put_element(out, "h1", NULL, export->title);
+	for (size_t i = 0; i < export->losses.count; i++)
+		put_element(out, "p", "loss", export->losses.items[i]);
+	for (size_t i = 0; i < export->notes.count; i++)
+		put_element(out, "p", "note", export->notes.items[i]);
+	fputs("<noscript><p>The graph and the tables need JavaScript.</p></noscript>\n", out);
+
+	for (size_t i = 0; i < ARRAY_SIZE(sections); i++)
+		if (sections[i](export, out))
+			return -1;
+	fputs("</body>\n</html>\n", out);
+	return 0;
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The sections of the HTML report. To add one, write a function that describes
+ * its table and calls funcprof_html_table(), or does nothing if the profile has
+ * no such data; and list it in sections[] in html.c. Sorting, filtering and the
+ * drawing of histograms come with the table.
+ */
+#ifndef FUNCPROF_HTML_H
+#define FUNCPROF_HTML_H
+
+#include "export/export.h"
+#include "view/table.h"
+
+struct html_table {
+	const char *title;
+	const char *note;		/* optional: a sentence under the title */
+	/*
+	 * As for the terminal. Columns named avg_ns or pNN_ns are marked in the
+	 * histograms, and a first one named "function" leads to the flame graph.
+	 */
+	const struct table *table;
+	const char *const *help;	/* optional: a tooltip for each column */
+	size_t sort;			/* the column to sort by at first */
+
+	/* These are optional, and are given table->data. */
+
+	/* Returns the number of buckets. A last one with no limit ends at U64_MAX. */
+	size_t (*histogram)(void *data, size_t row, const struct bucket **buckets);
+	/* Why the row's numbers need care, or NULL. */
+	const char *(*warning)(void *data, size_t row);
+};
+
+void funcprof_html_table(FILE *out, const struct html_table *section);
+
+/* For a section that is no table: up to its content, which "</section>" must follow. */
+void funcprof_html_heading(FILE *out, const char *title, const char *note);
+
+/* The sections. Each returns 0, or -1 after an error. */
+int funcprof_html_functions(const struct export *export, FILE *out);
+
+#endif

@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Prometheus's text format, for node_exporter's text-file collector. All are
+ * gauges: each recording starts from zero. The names are an interface.
+ */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "export/export.h"
+#include "export/quote.h"
+#include "profile/stats.h"
+
+#define LOSS_PREFIX "lost_"
+
+static const struct family {
+	enum metric metric;
+	const char *name, *help;
+} families[] = {
+	{ METRIC_HITS, "function_calls", "Calls entered during the recording." },
+	{ METRIC_OPEN, "function_open_calls", "Calls that had not returned at its end." },
+	{ METRIC_UNTIMED, "function_untimed_calls", "Calls counted but not timed." },
+	{ METRIC_TOTAL, "function_time_seconds", "Entry to return, over completed calls." },
+	{ METRIC_SELF, "function_self_seconds", "The function's own CPU time." },
+	{ METRIC_SLEEP, "function_sleep_seconds", "The part of its time spent switched out." },
+	{ METRIC_RUNQ, "function_runq_seconds", "The part of its sleep spent waiting for a CPU." },
+	{ METRIC_IRQ, "function_irq_seconds", "The part of its time spent under interrupts." },
+	{ METRIC_AVG, "function_avg_seconds", "The mean duration of a completed call." },
+	{ METRIC_P50, "function_p50_seconds", "The median duration of a completed call." },
+	{ METRIC_P90, "function_p90_seconds", "The 90th percentile of the durations." },
+	{ METRIC_P99, "function_p99_seconds", "The 99th percentile of the durations." },
+	{ METRIC_MAX, "function_max_seconds", "The longest completed call." },
+};
+
+static const char *const own_labels[] = {
+	"function", "module", "offset", "reason", "kernel", "arch", "build_id", "mode",
+	"le", "quantile",
+};
+
+struct writer {
+	const struct export *export;
+	FILE *out;
+	bool labelled;		/* the line in hand has a label */
+};
+
+int funcprof_add_label(struct export *export, const char *text)
+{
+	size_t length = 0;
+	bool taken;
+	char *name;
+
+	while (isalnum((unsigned char)text[length]) || text[length] == '_')
+		length++;
+	if (!length || text[length] != '=' || isdigit((unsigned char)*text))
+		return funcprof_error("--label: '%s' is not NAME=VALUE, with a name such as disk_2",
+				      text);
+	name = funcprof_strndup(text, length);
+	taken = !strncmp(name, "__", 2);
+	for (size_t i = 0; i < export->label_names.count; i++)
+		taken |= !strcmp(name, export->label_names.items[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(own_labels); i++)
+		taken |= !strcmp(name, own_labels[i]);
+	if (taken) {
+		funcprof_print_error("--label: the name '%s' is taken; choose another", name);
+	} else {
+		funcprof_strings_add(&export->label_names, name);
+		funcprof_strings_add(&export->label_values, text + length + 1);
+	}
+	free(name);
+	return taken ? -1 : 0;
+}
+
+static void put_help(struct writer *writer, const char *name, const char *help)
+{
+	fprintf(writer->out, "# HELP funcprof_%s %s\n# TYPE funcprof_%s gauge\n", name, help, name);
+}
+
+static void put_label(struct writer *writer, const char *name, const char *value)
+{
+	if (!value || !*value)
+		return;
+	fprintf(writer->out, "%c%s=", writer->labelled ? ',' : '{', name);
+	funcprof_put_label_value(writer->out, value);
+	writer->labelled = true;
+}
+
+static void start_line(struct writer *writer, const char *name)
+{
+	const struct export *export = writer->export;
+
+	fprintf(writer->out, "funcprof_%s", name);
+	writer->labelled = false;
+	for (size_t i = 0; i < export->label_names.count; i++)
+		put_label(writer, export->label_names.items[i], export->label_values.items[i]);
+}
+
+static void end_line(struct writer *writer, u64 value, bool is_ns)
+{
+	fputs(writer->labelled ? "} " : " ", writer->out);
+	if (is_ns && value)
+		fprintf(writer->out, "%llu.%09llu\n", value / NSEC_PER_SEC, value % NSEC_PER_SEC);
+	else
+		fprintf(writer->out, "%llu\n", value);
+}
+
+static void put_single(struct writer *writer, const char *name, const char *help, u64 value,
+		       bool is_ns)
+{
+	put_help(writer, name, help);
+	start_line(writer, name);
+	end_line(writer, value, is_ns);
+}
+
+static void put_info(struct writer *writer)
+{
+	static const char *const keys[] = { "kernel", "arch", "build_id", "mode" };
+	const struct pairs *status = &writer->export->profile->status;
+	u64 duration = funcprof_get_u64(status, "duration_ns");
+
+	put_help(writer, "profile_info", "Always 1; the labels say what was profiled.");
+	start_line(writer, "profile_info");
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		put_label(writer, keys[i], funcprof_get(status, keys[i]));
+	end_line(writer, 1, false);
+	if (writer->export->date)
+		put_single(writer, "profile_timestamp_seconds", "When it was recorded.",
+			   writer->export->date, false);
+	if (duration)
+		put_single(writer, "profile_duration_seconds", "How long the recording ran.",
+			   duration, true);
+}
+
+static void put_losses(struct writer *writer)
+{
+	const struct pairs *status = &writer->export->profile->status;
+	size_t lines = 0;
+
+	for (size_t i = 0; i < status->count; i++) {
+		const struct pair *pair = &status->items[i];
+		u64 count;
+
+		if (strncmp(pair->key, LOSS_PREFIX, strlen(LOSS_PREFIX)) ||
+		    !funcprof_scan_u64(pair->value, &count))
+			continue;
+		if (!lines++)
+			put_help(writer, "lost_calls", "Calls that were not recorded in full.");
+		start_line(writer, "lost_calls");
+		put_label(writer, "reason", pair->key + strlen(LOSS_PREFIX));
+		end_line(writer, count, false);
+	}
+}
+
+/* A duration of single calls says nothing if none was completed: it has no series, not 0. */
+static bool is_known(const struct function *function, enum metric metric)
+{
+	return !(BIT(metric) & METRICS_PER_CALL) || funcprof_completed(function->value);
+}
+
+static void put_family(struct writer *writer, const struct family *family,
+		       struct function *const *functions, size_t count)
+{
+	put_help(writer, family->name, family->help);
+	for (size_t i = 0; i < count; i++) {
+		const struct function *function = functions[i];
+		char offset[UNITS_MAX];
+
+		if (!is_known(function, family->metric))
+			continue;
+		start_line(writer, family->name);
+		put_label(writer, "function", function->name);
+		put_label(writer, "module", function->module);
+		/* It changes with every build, so only where the name will not do. */
+		if (function->ambiguous) {
+			snprintf(offset, sizeof(offset), "%llu", function->offset);
+			put_label(writer, "offset", offset);
+		}
+		end_line(writer, function->value[family->metric],
+			 !(BIT(family->metric) & METRICS_COUNTS));
+	}
+}
+
+static int compare_rank(const void *left, const void *right, void *data)
+{
+	const struct function *a = *(struct function *const *)left;
+	const struct function *b = *(struct function *const *)right;
+	enum metric metric = *(enum metric *)data;
+
+	return cmp_u64(b->value[metric], a->value[metric]) ?: cmp_u64(a->index, b->index);
+}
+
+int funcprof_export_prometheus(const struct export *export, FILE *out)
+{
+	const struct profile *profile = export->profile;
+	struct function **ranked = funcprof_calloc(profile->nr_functions, sizeof(*ranked));
+	size_t count = min_u64(export->top ?: U64_MAX, profile->nr_functions);
+	enum metric rank = funcprof_ranking_metric(profile);
+	struct writer writer = { .export = export, .out = out };
+
+	for (size_t i = 0; i < profile->nr_functions; i++)
+		ranked[i] = profile->functions[i];
+	qsort_r(ranked, profile->nr_functions, sizeof(*ranked), compare_rank, &rank);
+
+	put_info(&writer);
+	put_losses(&writer);
+	put_single(&writer, "omitted_functions", "Functions that --top left out.",
+		   profile->nr_functions - count, false);
+	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
+		enum metric metric = families[i].metric;
+
+		if (funcprof_has(profile, metric) && (metric == METRIC_HITS || rank != METRIC_HITS))
+			put_family(&writer, &families[i], ranked, count);
+	}
+	free(ranked);
+	return 0;
+}

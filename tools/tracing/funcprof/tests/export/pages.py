@@ -1,0 +1,296 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Usage: pages.py FOLDER
+
+Click and type in the pages that test-export-pages.sh left in FOLDER. Prints TAP.
+"""
+
+import os
+import pathlib
+import shutil
+import sys
+import traceback
+import xml.etree.ElementTree as ET
+
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+
+HOSTILE = '[task:</script>]]><img src=x onerror="hacked=1">&amp;\\033\\377é]'
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def equal(expected, actual):
+    assert expected == actual, f"expected {expected!r}, got {actual!r}"
+
+
+def contains(text, part):
+    assert part in text, f"expected {part!r} in {text!r}"
+
+
+class Browser:
+    def __init__(self, folder):
+        options = webdriver.ChromeOptions()
+        options.binary_location = shutil.which("chromium")
+        for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync",
+                     "disable-background-networking", "disable-component-update",
+                     "disable-dev-shm-usage", "host-resolver-rules=MAP * ~NOTFOUND",
+                     "window-size=1400,1200"):
+            options.add_argument("--" + flag)
+        if os.geteuid() == 0:
+            options.add_argument("--no-sandbox")
+        options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+        self.folder = pathlib.Path(folder).resolve()
+        self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")),
+                                       options=options)
+
+    def open(self, name):
+        self.driver.get((self.folder / name).as_uri())
+
+    def find(self, selector):
+        return self.driver.find_element(By.CSS_SELECTOR, selector)
+
+    def each(self, selector, expression):
+        """The value of a JavaScript expression in e, for each element that matches."""
+        return self.driver.execute_script(
+            f"return [...document.querySelectorAll(arguments[0])].map(e => {expression})",
+            selector)
+
+    def texts(self, selector):
+        return self.each(selector, "e.textContent")
+
+    def named(self, selector, text):
+        return self.each(selector, "e")[self.texts(selector).index(text)]
+
+    def click(self, selector, text):
+        self.named(selector, text).click()
+
+    def hover(self, element):
+        self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+        webdriver.ActionChains(self.driver, duration=0).move_to_element(element).perform()
+
+    def press(self, keys):
+        webdriver.ActionChains(self.driver).send_keys(keys).perform()
+
+    def retype(self, selector, text):
+        self.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.DELETE, text)
+
+    def frames(self):
+        """(name, left, width) of each frame as drawn, in percent of the graph's width."""
+        left, width = self.each(".frames", "[e.getBoundingClientRect().x, e.clientWidth]")[0]
+        return [(name, round(100 * (box["x"] - left) / width), round(100 * box["width"] / width))
+                for name, box in self.each(".frames div",
+                                           "[e.textContent, e.getBoundingClientRect().toJSON()]")]
+
+    def tip(self, name):
+        self.hover(self.named(".frames div", name))
+        return self.each(".tip tr", "[...e.children].map(cell => cell.textContent)")[1:]
+
+    def rows(self):
+        return self.each("tbody tr:not(.detail)", "[...e.cells].map(cell => cell.textContent)")
+
+    def names(self):
+        return [row[0] for row in self.rows()]
+
+
+def check_flame_graph(page):
+    whole = [("all", 0, 100), ("[hardirq]", 0, 5), ("tick", 0, 5), (HOSTILE, 5, 45),
+             ("kthread", 5, 45), ("schedule", 5, 25), ("show", 30, 20), ("[task:dd]", 50, 50),
+             ("vfs_read", 50, 50), ("ext4_read", 50, 45), ("schedule", 50, 15)]
+    equal(whole, page.frames())
+    equal([["CPU time", "9.00 ms (45.00%)", "6.00 ms"],
+           ["Sleep time", "50.0 ms (71.43%)", "20.0 ms"],
+           ["Calls", "13 (8.28%)", "10"]], page.tip("ext4_read"))
+
+    page.click(".frames div", "ext4_read")
+    equal([("vfs_read", 0, 100), ("[task:dd]", 0, 100), ("all", 0, 100), ("ext4_read", 0, 100),
+           ("schedule", 0, 33)], page.frames())
+    page.click("button", "Reset zoom")
+    equal(whole, page.frames())
+
+    # tiny is too narrow to draw until tick fills the width.
+    page.click(".frames div", "tick")
+    equal(("", 0, 1), page.frames()[-1])
+    page.press(Keys.ESCAPE)
+    equal(whole, page.frames())
+
+    page.press("/sched")
+    equal(["schedule", "schedule"], page.texts(".match"))
+    for text, matched in (("sched", "8.00 ms (40.00%)"), ("_read$", "10.0 ms (50.00%)"),
+                          ("tiny", "10.0 µs (0.05%)"), ("[task:d", "10.0 ms (50.00%)"),
+                          ("nothing", "0 ns (0.00%)")):
+        page.retype(".flame input", text)
+        equal("Matched " + matched, page.find(".flame output").text)
+
+    page.click("button", "Sleep time")
+    equal([("all", 0, 100), (HOSTILE, 0, 29), ("kthread", 0, 29), ("schedule", 0, 29),
+           ("[task:dd]", 29, 71), ("vfs_read", 29, 71), ("ext4_read", 29, 71),
+           ("schedule", 29, 43)], page.frames())
+
+
+def test_the_svg_zooms_and_searches(page):
+    page.open("paths.svg")
+    contains(page.find("p.loss").text, "lost_depth: 7 calls")
+    check_flame_graph(page)
+
+
+def test_the_report_zooms_and_searches(page):
+    page.open("paths.html")
+    check_flame_graph(page)
+
+
+def test_the_svg_is_a_picture_without_scripts(page):
+    still = ET.parse(page.folder / "sleep.svg").find(f"{SVG}g/{SVG}g")
+    equal(["all", HOSTILE[:48] + "…", "kthread", "schedule", "[task:dd]", "vfs_read", "ext4_read",
+           "schedule"], [text.text for text in still.iter(SVG + "text")])
+    equal([(12, 1176), (12, 336), (12, 336), (12, 336), (348, 840), (348, 840), (348, 840),
+           (348, 504)],
+          [(float(rect.get("x")), float(rect.get("width")) + 0.5)
+           for rect in still.iter(SVG + "rect")])
+
+
+def test_the_differential_graph_shows_what_grew_shrank_and_went(page):
+    def redness(name):
+        colour = page.named(".frames div", name).value_of_css_property("background-color")
+        red, _, blue = map(int, colour[colour.index("(") + 1:].split(",")[:3])
+        return red - blue
+
+    page.open("change.svg")
+    contains(page.texts("p.note")[-1], "12.0 ms before, 20.0 ms after")
+    contains(page.texts("p.note")[-1], "gone had 4.00 ms")
+    equal(["Before: lost_paths: 3", "After: lost_depth: 7"],
+          [text.split(" calls")[0] for text in page.texts("p.loss")])
+    equal(["Change", "+6.00 ms (+200.00%)", "+3.00 ms (+100.00%)"], page.tip("ext4_read")[2])
+    equal(["Change", "-3.00 ms (-75.00%)", "-3.01 ms (-75.25%)"], page.tip("tick")[2])
+    assert redness("kthread") > redness("ext4_read") > redness("vfs_read") > 0 > redness("tick")
+    assert "old_read" not in page.texts(".frames div")
+    page.click("button", "Before")
+    equal("-4.00 ms (gone)", page.tip("old_read")[2][1])
+
+
+def test_losses_come_first(page):
+    page.open("paths.html")
+    equal(["", "loss"], page.each("body > *", "e.className")[:2])
+    equal(1, len(page.texts(".loss")))
+    contains(page.find(".loss").text, "lost_depth: 7 calls")
+    page.open("count.html")
+    equal([], page.texts(".loss"))
+
+
+def test_the_table_sorts_and_filters(page):
+    page.open("paths.html")
+    equal(["schedule", "ext4_read", "show", "show", "vfs_read", "tick", "tiny*", "kthread"],
+          page.names())
+    equal({"function": "vfs_read", "module": "vmlinux", "hits": "10", "open": "0",
+           "total": "60.0 ms", "self": "1.00 ms", "sleep": "50.0 ms", "min": "1.00 ms",
+           "avg": "6.00 ms", "p50": "1.50 ms", "p90": "7.00 ms", "p99": "40.0 ms",
+           "max": "40.0 ms", "stddev": "12.0 ms"},
+          dict(zip(page.texts("th button"), page.rows()[4])))
+    page.click("th button", "hits")
+    equal(["100", "20", "10", "10", "10", "5", "1", "1"], [row[2] for row in page.rows()])
+    page.click("th button", "max")
+    page.click("th button", "max")
+    equal(["10.0 µs", "10.0 µs", "125 µs", "150 µs", "12.5 ms", "39.0 ms", "40.0 ms", "-"],
+          [row[12] for row in page.rows()])
+    page.click("th button", "function")
+    equal(sorted(page.names()), page.names())
+
+    page.retype(".table input", "^sho")
+    equal(["vmlinux+0x100", "vmlinux+0x200"], sorted(row[1] for row in page.rows()))
+    equal("2 of 2 rows, filtered from 8", page.find(".table output").text)
+    page.retype(".table input", "^ext4$")
+    equal(["ext4_read"], page.names())
+
+
+def test_a_row_opens_its_histogram(page):
+    page.open("paths.html")
+    page.click("td", "vfs_read")
+    heights = page.each(".bar rect:last-child", "e.height.baseVal.value")
+    equal([7, 2, 1], [round(7 * height / heights[0], 3) for height in heights])
+    for bar, text in zip(page.each(".bar", "e"),
+                         ("1.00 ms to 2.00 ms: 7 (70.00%), 70.00% up to here",
+                          "4.00 ms to 8.00 ms: 2 (20.00%), 90.00% up to here",
+                          "32.0 ms or more: 1 (10.00%), 100.00% up to here")):
+        page.hover(bar)
+        equal(text, page.find(".histogram output").text)
+
+    # p50, avg, p90 and p99 each fall on the bucket that holds them.
+    bars = page.each(".bar rect:first-child", "[e.x.baseVal.value, e.width.baseVal.value]")
+    equal([0, 1, 1, 2], [i for at in page.each("line.mark", "e.x1.baseVal.value")
+                         for i, (x, width) in enumerate(bars) if x <= at <= x + width])
+
+    page.find(".histogram input").click()
+    heights = page.each(".bar rect:last-child", "e.height.baseVal.value")
+    equal(3, round(heights[0] / heights[2], 3))
+    page.click("button", "Show in the flame graph")
+    equal(["vfs_read"], page.texts(".match"))
+    page.click("td", "vfs_read")
+    equal([], page.texts(".histogram"))
+
+
+def test_names_stay_text(page):
+    for name in ("paths.html", "paths.svg", "markup.html"):
+        page.open(name)
+        equal("Kernel profile of </title><b>board</b>, 2026-01-02 03:04 UTC", page.driver.title)
+        equal(page.driver.title, page.find("h1").text)
+        contains(page.texts("p.note"), "Command: sh -c '<img src=x onerror=hacked=1>'")
+        equal([], page.texts("img, h1 *"))
+        equal("undefined", page.driver.execute_script("return typeof hacked"))
+    contains(page.names(), '</script><img/src="x"onerror=hacked=1>\\033\\')
+
+
+def test_lesser_profiles_show_what_they_have(page):
+    page.open("flat.html")
+    equal(["Functions"], page.texts("h2"))
+    contains(page.find("section .note").text, "--paths")
+    equal(2, len(page.texts(".spark")))
+    page.open("count.html")
+    equal([["often", "vmlinux", "4,294,967,297"], ["rare", "vmlinux", "3"]], page.rows())
+    page.open("stock.html")
+    equal([["outer", "2", "30.0 µs", "15.0 µs", "0"], ["inner", "8", "20.0 µs", "2.50 µs", "0"]],
+          page.rows())
+    page.open("stock.svg")
+    equal([("all", 0, 100), ("inner", 0, 80), ("outer", 80, 20)], page.frames())
+    equal(["Calls"], page.texts(".switch button"))
+    page.open("empty.html")
+    equal("0 of 0 rows", page.find(".table output").text)
+    page.open("empty.svg")
+    contains(page.find(".empty").text, "Nothing")
+
+
+def test_a_large_profile_is_drawn_in_part_and_counted_in_full(page):
+    page.open("large.html")
+    assert len(page.frames()) < 10000
+    equal("50 of 10,000 rows", page.find(".table output").text)
+    equal("kernel_function_9999", page.names()[0])
+    page.click("button", "Show more")
+    equal(200, len(page.names()))
+    page.retype(".table input", "n_7$")
+    equal(["kernel_function_7"], page.names())
+    equal(["CPU time", "100 ms (100.00%)", "0 ns"], page.tip("all")[0])
+
+
+def main():
+    page = Browser(sys.argv[1])
+    failed = False
+    try:
+        for name, test in list(globals().items()):
+            if not name.startswith("test_"):
+                continue
+            title = name[len("test_"):].replace("_", " ")
+            try:
+                test(page)
+                # A script's error, or a load that the page's policy blocked, is logged here.
+                equal([], page.driver.get_log("browser"))
+                print("ok -", title)
+            except Exception:
+                failed = True
+                print("not ok -", title)
+                print(*("# " + line for line in traceback.format_exc().splitlines()), sep="\n")
+    finally:
+        page.driver.quit()
+    return failed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
