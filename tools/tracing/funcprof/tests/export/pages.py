@@ -228,6 +228,23 @@ def test_a_row_opens_its_histogram(page):
     equal([], page.texts(".histogram"))
 
 
+def test_a_further_section_sorts_and_draws_by_itself(page):
+    section = pathlib.Path(__file__).with_name("section.html").read_text()
+    report = (page.folder / "count.html").read_text(encoding="utf-8")
+    (page.folder / "more.html").write_text(report.replace("</body>", section + "</body>"),
+                                           encoding="utf-8")
+    page.open("more.html")
+    equal(["Functions", "Waits & more"], page.texts("h2"))
+    equal([["<a>", "9.50 ms", "-1.50 µs", "12.50%", ""], ["-", "-", "20 ns", "-", ""]],
+          page.rows()[2:])
+    page.click("th button", "change")
+    equal(["often", "rare", "-", "<a>"], page.names())
+    page.click("td", "<a>")
+    equal("100 in all", page.find(".histogram output").text)
+    page.hover(page.find(".bar"))
+    contains(page.find(".histogram output").text, "0 ns to 2.00 µs: 90 (90.00%)")
+
+
 def test_names_stay_text(page):
     for name in ("paths.html", "paths.svg", "markup.html"):
         page.open(name)
