@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The function graph trampolines of a kernel with funcprof.
+ *
+ * Each saves only the registers that carry something, turns interrupts off and
+ * calls kernel/trace/funcprof/fused.c, which takes the address of the profiled
+ * function's return address and finds the rest of the stack from there.
+ */
+
+#include <linux/linkage.h>
+#include <linux/objtool.h>
+#include <asm/alternative.h>
+#include <asm/cpufeatures.h>
+#include <asm/nospec-branch.h>
+#include <asm/unwind_hints.h>
+
+	.text
+
+/* A Xen PV guest cannot run cli, and so never takes the fused path. */
+.macro SAVE_FLAGS_AND_CLI
+	pushfq
+#ifdef CONFIG_XEN_PV
+	ALTERNATIVE "cli", "", X86_FEATURE_XENPV
+#else
+	cli
+#endif
+.endm
+
+/*
+ * With frame pointers, show an unwinder the function whose return address is
+ * @offset bytes up the stack.
+ */
+.macro PUSH_FRAME offset:req
+#ifdef CONFIG_FRAME_POINTER
+	pushq \offset(%rsp)
+	pushq %rbp
+	movq %rsp, %rbp
+#endif
+.endm
+
+.macro POP_FRAME
+#ifdef CONFIG_FRAME_POINTER
+	popq %rbp
+	addq $8, %rsp
+#endif
+.endm
+
+/* Called from the first instruction of a function that only fgraph hooks. */
+SYM_FUNC_START(funcprof_caller)
+	SAVE_FLAGS_AND_CLI
+	pushq %rdi
+	pushq %rsi
+	pushq %rdx
+	pushq %rcx
+	pushq %r8
+	pushq %r9
+	leaq 8*8(%rsp), %rdi
+	PUSH_FRAME 8*8
+	PUSH_FRAME 9*8
+
+	call funcprof_fused_enter
+
+	POP_FRAME
+	POP_FRAME
+	popq %r9
+	popq %r8
+	popq %rcx
+	popq %rdx
+	popq %rsi
+	popq %rdi
+	popfq
+	RET
+SYM_FUNC_END(funcprof_caller)
+STACK_FRAME_NON_STANDARD_FP(funcprof_caller)
+
+/* An empty function that is always hooked, for calibration. */
+SYM_FUNC_START(funcprof_fused_probe)
+	call funcprof_caller
+	RET
+SYM_FUNC_END(funcprof_fused_probe)
+STACK_FRAME_NON_STANDARD_FP(funcprof_fused_probe)
+
+SYM_CODE_START(return_to_handler)
+	UNWIND_HINT_UNDEFINED
+	ANNOTATE_NOENDBR
+
+	/*
+	 * Refill the slot that the function returned through. An unwinder
+	 * looks it up on the shadow stack, until the real address is put back.
+	 */
+	pushq $return_to_handler
+	UNWIND_HINT_FUNC
+	movq %rsp, %rdi
+	SAVE_FLAGS_AND_CLI
+	pushq %rax
+	pushq %rdx
+
+	call funcprof_fused_return
+
+	popq %rdx
+	popq %rax
+	popfq
+
+	/*
+	 * The function's ret has used up its entry in the return stack buffer,
+	 * so leave with a jump; or, where indirect jumps are guarded, with a
+	 * ret that has a call of its own.
+	 */
+	popq %rdi
+#if defined(CONFIG_X86_KERNEL_IBT) || defined(CONFIG_MITIGATION_RETPOLINE)
+	ANNOTATE_INTRA_FUNCTION_CALL
+	call .Lleave
+	int3
+.Lleave:
+	movq %rdi, (%rsp)
+	ALTERNATIVE __stringify(RET), __stringify(ANNOTATE_UNRET_SAFE; ret; int3), \
+		    X86_FEATURE_CALL_DEPTH
+#else
+	jmp *%rdi
+	int3
+#endif
+SYM_CODE_END(return_to_handler)

@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: GPL-2.0
+
+# The profiler must not be profiled, but for the function that it measures itself on.
+ccflags-remove-y += $(CC_FLAGS_FTRACE)
+CFLAGS_probe.o = $(CC_FLAGS_FTRACE)
+
+# As in the parent folder: these runtimes call functions that can be traced.
+KCSAN_SANITIZE := n
+KCOV_INSTRUMENT := n
+
+obj-y += math.o arena.o pool.o stats.o table.o paths.o clock.o symbols.o
+obj-y += cpu.o context.o scope.o count.o probe.o calibrate.o
+obj-y += control.o modules.o snapshot.o snapshot_paths.o
+obj-$(CONFIG_FUNCPROF_TIME) += frame.o shared.o
+obj-$(CONFIG_FUNCPROF_FUSED) += fused.o
+
+obj-y += files/
+obj-$(CONFIG_FUNCPROF_KUNIT_TEST) += tests/

@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Measuring what each route through the hook costs, by profiling an empty
+ * function into a scratch store.
+ *
+ * The full entry and return time most of their own work as they go. What they
+ * cannot see of themselves, and all of the short ones, is the *residue*, which
+ * compensation takes as a constant.
+ */
+#include <linux/math64.h>
+#include <linux/sort.h>
+
+#include "frame.h"
+
+/* Batches are short, since interrupts are off; their median shrugs off an NMI or a miss. */
+#define BATCHES		15
+#define BATCH_CALLS	32
+#define WARM_UP_CALLS	4
+#define SCRATCH_KB	256
+
+/* The baseline. */
+#define UNHOOKED	FUNCPROF_ROUTES
+
+/* What a batch took, in ticks. */
+enum measure {
+	ELAPSED,	/* by the clock */
+	UNSEEN,		/* of that, what the hook did not time itself */
+	RAW_INSIDE,	/* the recorded time, by the clock */
+	INSIDE,		/* of that, what the hook did not time itself */
+	MEASURES
+};
+
+/* The probe with its ftrace site a no-op, whoever else is tracing. */
+static noinline void unhooked_probe(void)
+{
+	nop();
+}
+
+static __always_inline u64 time_probe(void (*probe)(void), unsigned int calls)
+{
+	u64 start = funcprof_now();
+
+	while (calls--)
+		probe();
+	return funcprof_elapsed(start, funcprof_now());
+}
+
+/*
+ * Another tracer may hold the probe's ftrace site, and then it does not lead to
+ * the fused trampoline. So the fused routes have a probe that calls that itself.
+ */
+static noinline u64 time_calls(enum funcprof_route route, unsigned int calls)
+{
+	switch (route) {
+	case UNHOOKED:
+		return time_probe(unhooked_probe, calls);
+	case FUNCPROF_ROUTE_SHARED:
+	case FUNCPROF_ROUTE_SHARED_SKIPPED:
+	case FUNCPROF_ROUTE_COUNT:
+		return time_probe(funcprof_probe, calls);
+	default:
+		return time_probe(funcprof_fused_probe, calls);
+	}
+}
+
+/* Set @result to the running totals behind each measure but ELAPSED. */
+static void read_totals(struct funcprof_table *table, u64 result[MEASURES])
+{
+	struct funcprof_record *record;
+
+	result[UNSEEN] = -current->funcprof.overhead;
+	result[RAW_INSIDE] = 0;
+	result[INSIDE] = 0;
+	if (funcprof_run.settings.mode == FUNCPROF_MODE_COUNT)
+		return;
+	for (record = table->records; record; record = record->older) {
+		result[RAW_INSIDE] += record->raw;
+		result[INSIDE] += record->stats.sum;
+	}
+}
+
+static void run_batch(struct funcprof_table *table, enum funcprof_route route, u64 result[MEASURES])
+{
+	struct funcprof_cpu *cpu;
+	u64 before[MEASURES];
+
+	guard(irqsave)();
+	cpu = this_cpu_ptr(&funcprof_cpu);
+	funcprof_attach(current);
+	current->funcprof.chosen = true;
+	cpu->chosen = route != FUNCPROF_ROUTE_SKIPPED && route != FUNCPROF_ROUTE_SHARED_SKIPPED;
+	funcprof_cpu_route(cpu, table, route);
+
+	time_calls(route, WARM_UP_CALLS);
+	read_totals(table, before);
+	result[ELAPSED] = time_calls(route, BATCH_CALLS);
+	read_totals(table, result);
+
+	result[UNSEEN] = funcprof_elapsed(before[UNSEEN] - result[UNSEEN], result[ELAPSED]);
+	result[RAW_INSIDE] -= before[RAW_INSIDE];
+	result[INSIDE] -= before[INSIDE];
+	funcprof_cpu_refresh();
+}
+
+static int compare_ticks(const void *a, const void *b)
+{
+	return (*(const u64 *)a > *(const u64 *)b) - (*(const u64 *)a < *(const u64 *)b);
+}
+
+static void run_batches(struct funcprof_table *table, enum funcprof_route route,
+			u64 median[MEASURES])
+{
+	u64 results[MEASURES][BATCHES];
+	unsigned int batch, i;
+
+	for (batch = 0; batch < BATCHES; batch++) {
+		run_batch(table, route, median);
+		for (i = 0; i < MEASURES; i++)
+			results[i][batch] = median[i];
+	}
+	for (i = 0; i < MEASURES; i++) {
+		sort(results[i], BATCHES, sizeof(u64), compare_ticks, NULL);
+		median[i] = results[i][BATCHES / 2];
+	}
+}
+
+/* The cost of one call, from what a batch took with the hook and without. */
+static struct funcprof_cost per_call(u64 total, u64 inside, u64 unhooked)
+{
+	total = DIV_ROUND_CLOSEST_ULL(funcprof_elapsed(unhooked, total), BATCH_CALLS);
+	inside = DIV_ROUND_CLOSEST_ULL(inside, BATCH_CALLS);
+	return (struct funcprof_cost){ .total = total, .inside = min(inside, total) };
+}
+
+static bool route_is_possible(const struct funcprof_profile *profile, enum funcprof_route route)
+{
+	if (profile->settings.mode == FUNCPROF_MODE_COUNT)
+		return route == FUNCPROF_ROUTE_COUNT;
+
+	switch (route) {
+	case FUNCPROF_ROUTE_FAST:
+	case FUNCPROF_ROUTE_MIXED:
+		return funcprof_can_fuse() && profile->clock.cycles;
+	case FUNCPROF_ROUTE_FULL:
+	case FUNCPROF_ROUTE_SKIPPED:
+		return funcprof_can_fuse();
+	default:
+		return route != FUNCPROF_ROUTE_COUNT;
+	}
+}
+
+/*
+ * Fill in @profile->costs and funcprof_run.residues. The profile must be set up
+ * on all CPUs, but not be recording yet.
+ */
+int funcprof_calibrate(struct funcprof_profile *profile)
+{
+	const struct funcprof_hook *hook = funcprof_hook_for(profile->settings.mode);
+	unsigned long ip = ftrace_location((unsigned long)funcprof_probe);
+	struct funcprof_cost residues[FUNCPROF_ROUTES] = {};
+	u64 unhooked[MEASURES], hooked[MEASURES];
+	struct funcprof_store *scratch;
+	enum funcprof_route route;
+	int err;
+
+	if (WARN_ON_ONCE(!ip))
+		return -ENODEV;
+	scratch = funcprof_store_create(raw_smp_processor_id(), profile->settings.mode, SCRATCH_KB);
+	if (!scratch)
+		return -ENOMEM;
+
+	err = hook->start(ip);
+	if (err)
+		goto out;
+	run_batches(&scratch->normal, UNHOOKED, unhooked);
+	for (route = 0; route < FUNCPROF_ROUTES; route++) {
+		if (!route_is_possible(profile, route))
+			continue;
+		run_batches(&scratch->normal, route, hooked);
+		profile->costs[route] = per_call(hooked[ELAPSED], hooked[RAW_INSIDE],
+						 unhooked[ELAPSED]);
+		residues[route] = per_call(hooked[UNSEEN], hooked[INSIDE], unhooked[ELAPSED]);
+	}
+	hook->stop();
+
+	if (profile->settings.compensate)
+		memcpy(funcprof_run.residues, residues, sizeof(residues));
+out:
+	funcprof_store_destroy(scratch);
+	return err;
+}

@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Each CPU's view of the running profile: keeping it in step with the settings,
+ * and with CPU hotplug.
+ */
+#include <linux/cpuhotplug.h>
+#include <linux/smp.h>
+
+#include "frame.h"
+
+struct funcprof_run funcprof_run __read_mostly = {
+	.fuse = true,
+	.sleep_time = true,
+	.graph_time = true,
+};
+
+static struct funcprof_record *no_slot __ro_after_init = &funcprof_no_record;
+
+DEFINE_PER_CPU(struct funcprof_cpu, funcprof_cpu) = {
+	.lane.armed.slots = &no_slot,
+};
+
+static enum cpuhp_state hotplug_state;
+
+void funcprof_disarm(struct funcprof_cpu *cpu)
+{
+	cpu->lane.armed = (struct funcprof_hash){ .slots = &no_slot };
+}
+
+/* Whether a call that @task makes now needs nothing but its record. */
+bool funcprof_may_arm(const struct funcprof_cpu *cpu, const struct task_struct *task)
+{
+	if (!cpu->short_entry || !cpu->lane.table || cpu->lane.busy ||
+	    !funcprof_in_scope(cpu, &task->funcprof))
+		return false;
+#ifdef CONFIG_FUNCPROF_TIME
+	if (funcprof_run.settings.mode != FUNCPROF_MODE_COUNT)
+		return task->ret_stack && !ftrace_graph_is_dead();
+#endif
+	return true;
+}
+
+void funcprof_rearm(struct funcprof_cpu *cpu)
+{
+	/* The last calls of a task that is being switched out must not arm for the next. */
+	if (cpu->owner == current && funcprof_may_arm(cpu, current))
+		cpu->lane.armed = cpu->lane.table->hash;
+	else
+		funcprof_disarm(cpu);
+}
+
+/* Run @func, which may call traceable code. The hook's own state must be consistent. */
+void funcprof_call_out(struct funcprof_cpu *cpu, void (*func)(void *data), void *data)
+{
+	cpu->lane.busy = true;
+	funcprof_disarm(cpu);
+	barrier();
+	func(data);
+	barrier();
+	cpu->lane.busy = false;
+	funcprof_rearm(cpu);
+}
+
+static void kick_pool(void *pool)
+{
+	funcprof_pool_kick(pool);
+}
+
+void __funcprof_tend(struct funcprof_cpu *cpu)
+{
+	funcprof_call_out(cpu, kick_pool, cpu->lane.table->cursor.pool);
+}
+
+/* A call came while this CPU had no table. If it should have been recorded, count it. */
+void funcprof_unrecorded(struct funcprof_cpu *cpu)
+{
+	if (cpu->nmi_depth > 1)
+		cpu->store->nmi.lost[FUNCPROF_LOST_NESTED_NMI]++;
+	else if (!cpu->store && READ_ONCE(funcprof_run.recording))
+		atomic_long_inc(&funcprof_run.profile->lost_cpu_offline);
+}
+
+/* The route that most calls take with the present settings. Any context. */
+enum funcprof_route funcprof_current_route(void)
+{
+	const struct funcprof_run *run = &funcprof_run;
+
+	if (run->settings.mode == FUNCPROF_MODE_COUNT)
+		return FUNCPROF_ROUTE_COUNT;
+	if (!funcprof_can_fuse() || !READ_ONCE(run->fuse) || !READ_ONCE(run->alone))
+		return FUNCPROF_ROUTE_SHARED;
+	if (run->settings.mode == FUNCPROF_MODE_PATHS || !run->clock.cycles || run->subtree)
+		return FUNCPROF_ROUTE_FULL;
+	return READ_ONCE(run->graph_time) ? FUNCPROF_ROUTE_FAST : FUNCPROF_ROUTE_MIXED;
+}
+
+/* Send this CPU's calls down @route, into @table if there is one. */
+void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
+			enum funcprof_route route)
+{
+	/* An NMI looks at the table first, so that goes away first and comes back last. */
+	funcprof_disarm(cpu);
+	if (!table)
+		cpu->lane.table = NULL;
+	barrier();
+	cpu->owner = current;
+	cpu->fused = route != FUNCPROF_ROUTE_SHARED && route != FUNCPROF_ROUTE_SHARED_SKIPPED &&
+		     route != FUNCPROF_ROUTE_COUNT && cpu->store;
+	cpu->short_entry = route == FUNCPROF_ROUTE_FAST || route == FUNCPROF_ROUTE_MIXED ||
+			   route == FUNCPROF_ROUTE_COUNT;
+	cpu->short_limit = route == FUNCPROF_ROUTE_FAST ? FUNCPROF_SHORT : 0;
+	barrier();
+	cpu->lane.table = table;
+	funcprof_rearm(cpu);
+}
+
+/* Bring this CPU in step with the settings. Calls traceable code. */
+void funcprof_cpu_refresh(void)
+{
+	struct funcprof_cpu *cpu = this_cpu_ptr(&funcprof_cpu);
+	bool recording = cpu->store && READ_ONCE(funcprof_run.recording);
+
+	if (!funcprof_attach(current))
+		return;
+
+	current->funcprof.chosen = funcprof_scope_has_task(current);
+	cpu->chosen = funcprof_scope_has_cpu(smp_processor_id());
+	cpu->interrupts = cpu->chosen && funcprof_scope_has_interrupts();
+	funcprof_cpu_route(cpu, recording ? &cpu->store->normal : NULL, funcprof_current_route());
+
+	/* Open calls are active exactly while there is a table for them to be active in. */
+	if (recording)
+		funcprof_frames_activate(cpu, &current->funcprof);
+	else
+		funcprof_frames_deactivate(&current->funcprof);
+}
+
+static void refresh_ipi(void *unused)
+{
+	funcprof_cpu_refresh();
+}
+
+/* Make every CPU see changed settings. Once it returns, no hook works by the old ones. */
+void funcprof_refresh(void)
+{
+	/* Either this sees the start, or the start's own refresh sees the change. */
+	smp_mb();
+	if (READ_ONCE(funcprof_run.generation))
+		on_each_cpu(refresh_ipi, NULL, true);
+}
+
+static void cpu_set_store(struct funcprof_store *store)
+{
+	unsigned long flags;
+
+	local_irq_save(flags);
+	/* An NMI takes a table to mean that there is a store. */
+	funcprof_cpu_route(this_cpu_ptr(&funcprof_cpu), NULL, FUNCPROF_ROUTE_SHARED);
+	barrier();
+	this_cpu_write(funcprof_cpu.store, store);
+	funcprof_cpu_refresh();
+	local_irq_restore(flags);
+}
+
+/*
+ * Both callbacks run on @cpu, in its hotplug thread. So every other task there
+ * has been switched out, and no interrupt that began before the start is left.
+ */
+static int cpu_online_callback(unsigned int cpu)
+{
+	struct funcprof_profile *profile = funcprof_run.profile;
+
+	if (!profile->stores[cpu])
+		profile->stores[cpu] = funcprof_store_create(cpu, profile->settings.mode,
+							     profile->settings.max_memory_kb);
+	/* The profiler is no reason to keep a CPU down: its calls count as lost. */
+	if (!profile->stores[cpu])
+		return READ_ONCE(funcprof_run.recording) ? 0 : -ENOMEM;
+
+	/* If the idle task went down inside profiled calls, they will never return. */
+	idle_task(cpu)->funcprof.generation = 0;
+	cpu_set_store(profile->stores[cpu]);
+	return 0;
+}
+
+static int cpu_offline_callback(unsigned int cpu)
+{
+	cpu_set_store(NULL);
+	return 0;
+}
+
+int funcprof_cpus_start(void)
+{
+	int state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "trace/funcprof:online",
+				      cpu_online_callback, cpu_offline_callback);
+
+	if (state < 0)
+		return state;
+	hotplug_state = state;
+	return 0;
+}
+
+void funcprof_cpus_stop(void)
+{
+	cpuhp_remove_state(hotplug_state);
+}

@@ -1,0 +1,5 @@
+# SPDX-License-Identifier: GPL-2.0
+
+ccflags-remove-y += $(CC_FLAGS_FTRACE)
+
+obj-y += files.o format.o settings.o status.o stat.o functions.o paths.o

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The stock profiler's files: function_profile_enabled and trace_stat/function<N>.
+ */
+#include <linux/slab.h>
+
+#include "../../trace.h"
+#include "../../trace_stat.h"
+#include "../control.h"
+#include "../scope.h"
+#include "files.h"
+#include "format.h"
+
+#define NAME_WIDTH	30
+
+struct stat_view {
+	struct funcprof_view	view;
+	int			cpu;
+};
+
+static const char stat_header[] =
+#ifdef CONFIG_FUNCPROF_TIME
+	"  Function                               Hit    Time            Avg             s^2\n"
+	"  --------                               ---    ----            ---             ---\n";
+#else
+	"  Function                               Hit\n"
+	"  --------                               ---\n";
+#endif
+
+static int stat_take(struct funcprof_snapshot *snapshot, const struct funcprof_view *view)
+{
+	return funcprof_snapshot_stat(snapshot, container_of(view, struct stat_view, view)->cpu);
+}
+
+static void stat_show(struct seq_file *m, const struct funcprof_snapshot *snapshot, const void *data)
+{
+	static const char spaces[NAME_WIDTH] = { [0 ... NAME_WIDTH - 1] = ' ' };
+	const struct funcprof_row *row = data;
+	const struct funcprof_moments *times = IS_ENABLED(CONFIG_FUNCPROF_TIME) ? &row->shown : NULL;
+	unsigned long threshold = READ_ONCE(tracing_thresh);
+	char tail[FUNCPROF_STAT_TAIL_SIZE] __uninitialized;
+
+	if (times && threshold && funcprof_mean_ns(times, snapshot->khz) < threshold)
+		return;
+
+	seq_write(m, spaces, 2);
+	seq_write(m, row->symbol->name, row->symbol->length);
+	if (row->symbol->length < NAME_WIDTH)
+		seq_write(m, spaces, NAME_WIDTH - row->symbol->length);
+	seq_write(m, tail, funcprof_format_stat(tail, row->hits, times, snapshot->khz));
+}
+
+static int enabled_show(struct seq_file *m, const struct funcprof_control *control)
+{
+	guard(mutex)(&funcprof_mutex);
+	seq_printf(m, "%d\n", funcprof_running);
+	return 0;
+}
+
+static int enabled_store(const struct funcprof_control *control, const char *text)
+{
+	unsigned long enable;
+	int err;
+
+	err = kstrtoul(text, 10, &enable);
+	if (err)
+		return funcprof_refuse(control, text, err, "Not a number; write 1 to start or 0 to stop");
+
+	guard(mutex)(&funcprof_mutex);
+	if (!enable) {
+		funcprof_stop();
+		return 0;
+	}
+	if (funcprof_scope.subtree && funcprof_settings.mode == FUNCPROF_MODE_COUNT)
+		return funcprof_refuse(control, text, -EINVAL,
+				       "Count mode cannot follow a subtree; clear funcprof/subtree or change funcprof/mode");
+
+	err = funcprof_start();
+	if (err == -ENOMEM)
+		return funcprof_refuse(control, text, err,
+				       "Out of memory; free some, or lower funcprof/max_memory_kb");
+	if (err)
+		return funcprof_refuse(control, text, err,
+				       "ftrace would not take the profiler's hook; see the kernel log");
+	return 0;
+}
+
+static const struct funcprof_control enabled_control = {
+	.name	= "function_profile_enabled",
+	.show	= enabled_show,
+	.store	= enabled_store,
+};
+
+void __init funcprof_stat_create(void)
+{
+	/* The files are for good, and so are their views. */
+	static struct stat_view *views __used;
+	struct dentry *dir = tracing_stat_dir();
+	int cpu;
+
+	views = kcalloc(nr_cpu_ids, sizeof(*views), GFP_KERNEL);
+	if (!dir || !views)
+		return;
+
+	for_each_possible_cpu(cpu) {
+		char name[sizeof("function") + 10];
+
+		views[cpu] = (struct stat_view){
+			.view = { stat_take, stat_header, stat_show, TRACE_MODE_WRITE },
+			.cpu = cpu,
+		};
+		snprintf(name, sizeof(name), "function%u", cpu);
+		funcprof_create_view(name, dir, &views[cpu].view);
+	}
+	funcprof_create_control(NULL, &enabled_control);
+}

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * funcprof/status.
+ */
+#include <linux/buildid.h>
+#include <linux/cpu.h>
+#include <linux/sched/signal.h>
+#include <linux/sizes.h>
+#include <linux/timekeeping.h>
+#include <linux/utsname.h>
+
+#include "../control.h"
+#include "../fgraph.h"
+#include "../hook.h"
+#include "files.h"
+
+static const char * const loss_names[FUNCPROF_LOSSES] = {
+	[FUNCPROF_LOST_MEMORY]		= "memory",
+	[FUNCPROF_LOST_DEPTH]		= "depth",
+	[FUNCPROF_LOST_NO_STACK]	= "no_stack",
+	[FUNCPROF_LOST_NESTED_NMI]	= "nested_nmi",
+	[FUNCPROF_LOST_CPU_OFFLINE]	= "cpu_offline",
+	[FUNCPROF_LOST_PATHS]		= "paths",
+};
+
+static const char *hook_name(enum funcprof_route route)
+{
+	switch (route) {
+	case FUNCPROF_ROUTE_COUNT:
+		return "count";
+	case FUNCPROF_ROUTE_SHARED:
+		return "shared";
+	default:
+		return "fused";
+	}
+}
+
+static size_t task_stack_bytes(void)
+{
+	size_t bytes = 0;
+#ifdef CONFIG_FUNCPROF_TIME
+	struct task_struct *process, *task;
+	int cpu;
+
+	guard(rcu)();
+	for_each_process_thread(process, task)
+		bytes += READ_ONCE(task->ret_stack) ? FUNCPROF_STACK_SIZE : 0;
+	for_each_possible_cpu(cpu)
+		bytes += READ_ONCE(idle_task(cpu)->ret_stack) ? FUNCPROF_STACK_SIZE : 0;
+#endif
+	return bytes;
+}
+
+static void show_profile(struct seq_file *m, const struct funcprof_profile *profile)
+{
+	const struct funcprof_settings *settings = profile ? &profile->settings : &funcprof_settings;
+	enum funcprof_route route = FUNCPROF_ROUTE_FAST;
+	u64 cost = 0, inside = 0, duration = 0;
+
+	if (profile) {
+		route = funcprof_running ? funcprof_current_route() : profile->last_route;
+		cost = funcprof_ticks_to_ns(profile->costs[route].total, profile->clock.khz);
+		inside = funcprof_ticks_to_ns(profile->costs[route].inside, profile->clock.khz);
+		duration = funcprof_running ? ktime_get_ns() - profile->start_ns :
+					      profile->duration_ns;
+	}
+
+	seq_printf(m, "state: %s\n", funcprof_running ? "running" : profile ? "stopped" : "off");
+	seq_printf(m, "mode: %s\n", funcprof_mode_names[settings->mode]);
+	seq_printf(m, "hook: %s\n", profile ? hook_name(route) : "none");
+	seq_printf(m, "clock: %s\n", profile ? profile->clock.name : "none");
+	seq_printf(m, "clock_khz: %u\n", profile ? profile->clock.khz : 0);
+	seq_printf(m, "compensate: %u\n", settings->compensate);
+	seq_printf(m, "cost_ns: %llu\n", cost);
+	seq_printf(m, "cost_inside_ns: %llu\n", inside);
+	seq_printf(m, "cost_outside_ns: %llu\n", cost - inside);
+	seq_printf(m, "duration_ns: %llu\n", duration);
+}
+
+static void show_kernel(struct seq_file *m)
+{
+	unsigned char build_id[BUILD_ID_SIZE_MAX];
+
+	seq_printf(m, "kernel: %s\n", init_utsname()->release);
+	seq_printf(m, "arch: %s\n", init_utsname()->machine);
+	if (build_id_parse_buf(__start_notes, build_id, __stop_notes - __start_notes))
+		seq_puts(m, "build_id: none\n");
+	else
+		seq_printf(m, "build_id: %*phN\n", (int)sizeof(build_id), build_id);
+}
+
+static int status_show(struct seq_file *m, const struct funcprof_control *control)
+{
+	struct funcprof_totals totals = {};
+	unsigned int i;
+
+	guard(mutex)(&funcprof_mutex);
+	if (funcprof_profile) {
+		guard(cpus_read_lock)();
+		funcprof_snapshot_totals(&totals);
+	}
+
+	show_profile(m, funcprof_profile);
+	seq_printf(m, "clamped: %llu\n", totals.clamped);
+	seq_printf(m, "memory_kb: %zu\n", DIV_ROUND_UP(totals.bytes, SZ_1K));
+	seq_printf(m, "task_stacks_kb: %zu\n", task_stack_bytes() / SZ_1K);
+	for (i = 0; i < FUNCPROF_LOSSES; i++)
+		seq_printf(m, "lost_%s: %llu\n", loss_names[i], totals.lost[i]);
+	show_kernel(m);
+	return 0;
+}
+
+static const struct funcprof_control status_control = {
+	.name	= "status",
+	.show	= status_show,
+};
+
+void __init funcprof_status_create(struct dentry *dir)
+{
+	funcprof_create_control(dir, &status_control);
+}

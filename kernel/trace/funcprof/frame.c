@@ -1,0 +1,319 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The full entry and the full return of a timed call, and what happens to open
+ * calls when their context leaves a CPU or comes back. Contexts as in hook.h.
+ */
+#include "frame.h"
+
+#define for_each_frame(frame, task) \
+	for (frame = (task)->context.top; frame != &(task)->root; frame = frame->parent)
+
+static __always_inline void frame_fill(struct funcprof_frame *frame, struct funcprof_table *table,
+				       enum funcprof_route route)
+{
+	frame->child |= FUNCPROF_FRAME_FULL;
+	frame->table = table;
+	frame->node = NULL;
+	frame->sleep = 0;
+	frame->own_sleep = 0;
+	frame->runq = 0;
+	frame->irq = 0;
+	frame->route = route;
+	frame->active = true;
+}
+
+static __always_inline bool frame_is_full(const struct funcprof_frame *frame)
+{
+	return frame->child & FUNCPROF_FRAME_FULL;
+}
+
+/* With a subtree every frame is full, and the outermost of a context is a root. */
+bool __funcprof_in_subtree(const struct funcprof_task *task, unsigned long ip)
+{
+	const struct funcprof_frame *parent = task->context.top;
+	unsigned int depth = funcprof_run.settings.subtree_depth;
+
+	if (parent == &task->root)
+		return funcprof_scope_is_root(ip);
+	return !depth || parent->level + 1 < depth;
+}
+
+static __always_inline void frame_enter_path(struct funcprof_table *table,
+					     struct funcprof_task *task,
+					     struct funcprof_frame *frame, unsigned long ip,
+					     unsigned long site)
+{
+	union funcprof_node_key key = { .words = {} };
+	struct funcprof_node *parent = frame->parent->node;
+	bool rooted = parent;
+
+	if (unlikely(frame->parent == &task->root)) {
+		struct funcprof_node *label;
+
+		rooted = funcprof_path_label(table, task->context.kind,
+					     funcprof_run.settings.path_root, &label);
+		parent = label;
+	}
+
+	key.ip = ip;
+	key.site = site == (unsigned long)return_to_handler ? 0 : site - 1;
+	if (likely(rooted))
+		frame->node = funcprof_path_get(table, parent, FUNCPROF_NODE_CALL, key);
+	if (likely(frame->node))
+		frame->node->counts.hits++;
+	else
+		table->lost[FUNCPROF_LOST_PATHS]++;
+}
+
+/*
+ * Start timing a call of @ip that funcprof_judge() took, in @ret_stack, whose
+ * return address must be set. Returns false if it could not be recorded.
+ */
+bool funcprof_frame_open(struct funcprof_cpu *cpu, struct funcprof_task *task,
+			 struct ftrace_ret_stack *ret_stack, unsigned long ip, u64 now,
+			 enum funcprof_route route)
+{
+	struct funcprof_frame *frame = &ret_stack->funcprof;
+	struct funcprof_table *table = cpu->lane.table;
+	struct funcprof_record *record = funcprof_table_get(table, ip);
+
+	if (unlikely(!record)) {
+		table->lost[FUNCPROF_LOST_MEMORY]++;
+		return false;
+	}
+
+	funcprof_frame_link(task, frame, record);
+	frame_fill(frame, table, route);
+	frame->start = now;
+	if (funcprof_run.subtree)
+		frame->level = frame->parent == &task->root ? 0 : frame->parent->level + 1;
+	if (table->path_slots)
+		frame_enter_path(table, task, frame, ip, ret_stack->ret);
+	return true;
+}
+
+/* Count a call of @ip that funcprof_judge() took, but that can have no frame. */
+void funcprof_count_untimed(struct funcprof_cpu *cpu, unsigned long ip, enum funcprof_loss cause)
+{
+	struct funcprof_table *table = cpu->lane.table;
+	struct funcprof_record *record = funcprof_table_get(table, ip);
+
+	if (record) {
+		record->hits++;
+		record->untimed++;
+	}
+	table->lost[record ? cause : FUNCPROF_LOST_MEMORY]++;
+}
+
+/* trace_stat shows the part of each call that sleep-time and graph-time select. */
+static noinline void record_hide(struct funcprof_record *record, const struct funcprof_frame *frame,
+				 u64 total, u64 self)
+{
+	bool sleep_time = READ_ONCE(funcprof_run.sleep_time);
+	u64 shown;
+
+	if (READ_ONCE(funcprof_run.graph_time))
+		shown = sleep_time ? total : total - frame->sleep;
+	else
+		shown = sleep_time ? self + frame->own_sleep : self;
+
+	record->hidden += total - shown;
+	funcprof_u128_add(&record->hidden_squares, funcprof_u128_mul(total - shown, total + shown));
+}
+
+static __always_inline void frame_record(struct funcprof_table *table, struct funcprof_frame *frame,
+					 u64 raw, u64 total, u64 self)
+{
+	struct funcprof_record *record = frame->record;
+	struct funcprof_node *node = frame->node;
+	bool nested = --record->active;
+
+	if (unlikely(!funcprof_stats_add(&record->stats, &table->cursor, total))) {
+		record->untimed++;
+		table->lost[FUNCPROF_LOST_MEMORY]++;
+		return;
+	}
+
+	record->self += self;
+	record->raw += raw;
+	if (unlikely(nested))
+		record->nested += total;
+	if (unlikely(!funcprof_run.sleep_time || !funcprof_run.graph_time))
+		record_hide(record, frame, total, self);
+	if (node) {
+		node->counts.total += total;
+		node->counts.self += self;
+	}
+
+	if (likely(!(frame->sleep | frame->irq)))
+		return;
+	if (!nested) {
+		record->sleep += frame->sleep;
+		record->runq += frame->runq;
+		record->irq += frame->irq;
+	}
+	if (node) {
+		node->counts.sleep += frame->sleep;
+		node->counts.irq += frame->irq;
+	}
+}
+
+/* Give up timing an open call. Its record may be another CPU's. */
+static void frame_abandon(struct funcprof_frame *frame)
+{
+	atomic_long_inc(&frame->record->abandoned);
+	frame->record = NULL;
+}
+
+/*
+ * The call in @ret_stack, which must be the top frame of @task, returned
+ * @retval at @now.
+ */
+void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,
+			  struct ftrace_ret_stack *ret_stack, u64 now, unsigned long retval)
+{
+	struct funcprof_frame *frame = &ret_stack->funcprof;
+	struct funcprof_table *table = cpu->lane.table;
+	s64 child = frame->child & ~FUNCPROF_FRAME_FULL;
+	s64 raw = now - frame->start;
+	s64 total;
+
+	if (!frame_is_full(frame))
+		frame_fill(frame, table, FUNCPROF_ROUTE_MIXED);
+
+	/* Noise in the hook's cost, or a step back of the clock, can leave too little. */
+	total = funcprof_frame_time(task, frame, raw, frame->route);
+	if (unlikely(total < child || raw < total)) {
+		if (total < child && frame->active)
+			table->clamped++;
+		total = max(total, child);
+		raw = max(raw, total);
+	}
+	funcprof_frame_unlink(task, frame, total, frame->route);
+
+	if (likely(frame->active)) {
+		frame_record(table, frame, raw, total, total - child);
+	} else if (frame->record && !cpu->store && READ_ONCE(funcprof_run.recording)) {
+		frame_abandon(frame);
+		funcprof_unrecorded(cpu);
+	}
+}
+
+/* The context that runs on @task is leaving this CPU, or this CPU is losing its table. */
+void funcprof_frames_deactivate(struct funcprof_task *task)
+{
+	struct funcprof_store *store = this_cpu_read(funcprof_cpu.store);
+	struct funcprof_frame *frame;
+
+	for_each_frame(frame, task) {
+		if (!frame_is_full(frame))
+			frame_fill(frame, store ? &store->normal : NULL, FUNCPROF_ROUTE_MIXED);
+		if (frame->active)
+			frame->record->active--;
+		frame->active = false;
+	}
+}
+
+/* The node in @table for the path of @frame, whose parent has been moved there. */
+static struct funcprof_node *path_move(struct funcprof_table *table, struct funcprof_task *task,
+				       const struct funcprof_frame *frame)
+{
+	const struct funcprof_node *old = frame->node;
+	struct funcprof_node *parent = NULL;
+
+	if (frame->parent != &task->root)
+		parent = frame->parent->node;
+	else if (old->parent)
+		parent = funcprof_path_get(table, NULL, old->parent->type, old->parent->key);
+
+	if (old->parent && !parent)
+		return NULL;
+	return funcprof_path_get(table, parent, FUNCPROF_NODE_CALL, old->key);
+}
+
+/* A completed call's hit and time belong on one CPU, so the hit goes with the call. */
+static void frame_move(struct funcprof_table *table, struct funcprof_task *task,
+		       struct funcprof_frame *frame)
+{
+	struct funcprof_record *old = frame->record, *new;
+
+	frame->table = table;
+	if (frame->node) {
+		frame->node = path_move(table, task, frame);
+		if (!frame->node)
+			table->lost[FUNCPROF_LOST_PATHS]++;
+	}
+	if (!old)
+		return;
+
+	new = funcprof_table_get(table, READ_ONCE(old->ip));
+	if (new) {
+		atomic_long_inc(&old->left);
+		new->arrived++;
+		frame->record = new;
+	} else {
+		frame_abandon(frame);
+		table->lost[FUNCPROF_LOST_MEMORY]++;
+	}
+}
+
+/* A path is found from its root, so turn the list round, and mend it on the way back in. */
+static void frames_move(struct funcprof_table *table, struct funcprof_task *task)
+{
+	struct funcprof_frame *frame, *next, *inner = NULL, *outer = &task->root;
+
+	for (frame = task->context.top; frame != &task->root; frame = next) {
+		next = frame->parent;
+		frame->parent = inner;
+		inner = frame;
+	}
+	for (frame = inner; frame; frame = next) {
+		next = frame->parent;
+		frame->parent = outer;
+		if (frame_is_full(frame) && frame->table != table)
+			frame_move(table, task, frame);
+		outer = frame;
+	}
+}
+
+/* The context that runs on @task is back, perhaps on another CPU. */
+void funcprof_frames_activate(struct funcprof_cpu *cpu, struct funcprof_task *task)
+{
+	struct funcprof_table *table = cpu->lane.table;
+	struct funcprof_frame *frame;
+
+	if (!table)
+		return;
+
+	for_each_frame(frame, task) {
+		if (!frame_is_full(frame) || frame->active)
+			continue;
+		if (unlikely(frame->table != table))
+			frames_move(table, task);
+		if (likely(frame->record)) {
+			frame->record->active++;
+			frame->active = true;
+		}
+	}
+}
+
+void funcprof_frames_slept(struct funcprof_task *task, u64 sleep, u64 runq)
+{
+	struct funcprof_frame *frame;
+
+	task->context.top->child += sleep;
+	task->context.top->own_sleep += sleep;
+	for_each_frame(frame, task) {
+		frame->sleep += sleep;
+		frame->runq += runq;
+	}
+}
+
+void funcprof_frames_interrupted(struct funcprof_task *task, u64 irq)
+{
+	struct funcprof_frame *frame;
+
+	task->context.top->child += irq;
+	for_each_frame(frame, task)
+		frame->irq += irq;
+}

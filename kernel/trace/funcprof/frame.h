@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The accounting of a timed call, which every route shares. Contexts as in hook.h.
+ *
+ * A frame that the short entry opens is *lean*: it is active, on this CPU, in
+ * the running profile, and has neither slept nor been interrupted. Whatever
+ * ends any of that makes it *full* first, and so sends it to the full return.
+ */
+#ifndef _FUNCPROF_FRAME_H
+#define _FUNCPROF_FRAME_H
+
+#include "hook.h"
+
+static inline bool funcprof_can_fuse(void)
+{
+#ifdef CONFIG_FUNCPROF_FUSED
+	return !cpu_feature_enabled(X86_FEATURE_XENPV);
+#else
+	return false;
+#endif
+}
+
+#ifdef CONFIG_FUNCPROF_TIME
+
+/* The caller sets @frame->start. */
+static __always_inline void funcprof_frame_link(struct funcprof_task *task,
+						struct funcprof_frame *frame,
+						struct funcprof_record *record)
+{
+	record->hits++;
+	record->active++;
+	frame->record = record;
+	frame->child = 0;
+	frame->overhead = task->overhead;
+	frame->parent = task->context.top;
+	task->context.top = frame;
+}
+
+/* The time of a call that took @raw ticks by the clock. It can be negative. */
+static __always_inline s64 funcprof_frame_time(const struct funcprof_task *task,
+					       const struct funcprof_frame *frame, u64 raw,
+					       enum funcprof_route route)
+{
+	return raw - task->overhead + frame->overhead - funcprof_run.residues[route].inside;
+}
+
+static __always_inline void funcprof_frame_unlink(struct funcprof_task *task,
+						  struct funcprof_frame *frame, u64 total,
+						  enum funcprof_route route)
+{
+	struct funcprof_frame *parent = frame->parent;
+
+	task->context.top = parent;
+	parent->child += total;
+	task->overhead += funcprof_run.residues[route].total;
+}
+
+/* What is to become of a call that is being entered. */
+enum funcprof_verdict {
+	FUNCPROF_IGNORE,	/* it is the hook's own, or nothing is being recorded */
+	FUNCPROF_SKIP,		/* it is out of scope */
+	FUNCPROF_TAKE,
+};
+
+bool __funcprof_in_subtree(const struct funcprof_task *task, unsigned long ip);
+
+static __always_inline enum funcprof_verdict
+funcprof_judge(struct funcprof_cpu *cpu, const struct funcprof_task *task, unsigned long ip)
+{
+	if (unlikely(cpu->lane.busy))
+		return FUNCPROF_IGNORE;
+	if (unlikely(!cpu->lane.table)) {
+		funcprof_unrecorded(cpu);
+		return FUNCPROF_IGNORE;
+	}
+	if (!funcprof_in_scope(cpu, task) ||
+	    (funcprof_run.subtree && !__funcprof_in_subtree(task, ip)))
+		return FUNCPROF_SKIP;
+	return FUNCPROF_TAKE;
+}
+
+bool funcprof_frame_open(struct funcprof_cpu *cpu, struct funcprof_task *task,
+			 struct ftrace_ret_stack *ret_stack, unsigned long ip, u64 now,
+			 enum funcprof_route route);
+void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,
+			  struct ftrace_ret_stack *ret_stack, u64 now, unsigned long retval);
+void funcprof_count_untimed(struct funcprof_cpu *cpu, unsigned long ip, enum funcprof_loss cause);
+
+void funcprof_frames_deactivate(struct funcprof_task *task);
+void funcprof_frames_activate(struct funcprof_cpu *cpu, struct funcprof_task *task);
+void funcprof_frames_slept(struct funcprof_task *task, u64 sleep, u64 runq);
+void funcprof_frames_interrupted(struct funcprof_task *task, u64 irq);
+
+/* shared.c; may sleep. */
+void funcprof_graph_follow(bool on);
+
+#else
+
+static inline void funcprof_frames_deactivate(struct funcprof_task *task) { }
+static inline void funcprof_frames_activate(struct funcprof_cpu *cpu,
+					    struct funcprof_task *task) { }
+static inline void funcprof_frames_slept(struct funcprof_task *task, u64 sleep, u64 runq) { }
+static inline void funcprof_frames_interrupted(struct funcprof_task *task, u64 irq) { }
+static inline void funcprof_graph_follow(bool on) { }
+
+#endif /* CONFIG_FUNCPROF_TIME */
+
+/* fused.c and the trampolines. */
+#ifdef CONFIG_FUNCPROF_FUSED
+void funcprof_fused_init(void);
+void funcprof_fused_probe(void);
+void funcprof_fused_enter(unsigned long *retp);
+void funcprof_fused_return(unsigned long *retp);
+#else
+static inline void funcprof_fused_init(void) { }
+static inline void funcprof_fused_probe(void) { }
+#endif
+
+#endif /* _FUNCPROF_FRAME_H */

@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The fused path: while funcprof is fgraph's only user, the trampolines in
+ * arch/x86/kernel/funcprof_64.S come straight here, with interrupts off, and
+ * the frames on fgraph's shadow stack are pushed and popped here.
+ *
+ * The two short functions handle the common call and call nothing. Anything
+ * unusual makes one of their few tests fail, and goes to the full ones.
+ */
+#include <linux/kprobes.h>
+
+#include "fgraph.h"
+#include "frame.h"
+
+/* What the trampolines have saved below the function's return address. */
+#define ENTRY_IP(retp)		((retp)[-1] - MCOUNT_INSN_SIZE)
+#define ENTRY_FLAGS(retp)	((retp)[-2])
+#define RETURN_FLAGS(retp)	((retp)[-1])
+#define RETURN_VALUE(retp)	((retp)[-2])
+
+/* A fused frame, as it lies on the shadow stack. */
+struct fused_frame {
+	struct ftrace_ret_stack	ret_stack;
+	unsigned long		word;
+};
+
+static_assert(sizeof(struct fused_frame) == FUNCPROF_FRAME_WORDS * sizeof(long));
+
+/* funcprof_bucket() of every short duration. Few lines of it are ever in use. */
+static u8 short_buckets[FUNCPROF_SHORT] __read_mostly;
+
+void funcprof_fused_init(void)
+{
+	unsigned int ticks;
+
+	for (ticks = 0; ticks < FUNCPROF_SHORT; ticks++)
+		short_buckets[ticks] = funcprof_bucket(ticks);
+}
+
+static __always_inline bool has_room(const struct task_struct *task)
+{
+	return (unsigned int)task->curr_ret_stack < FUNCPROF_STACK_LIMIT;
+}
+
+static __always_inline struct fused_frame *stack_end(const struct task_struct *task)
+{
+	return (struct fused_frame *)&task->ret_stack[(unsigned int)task->curr_ret_stack];
+}
+
+static __always_inline struct fused_frame *push(struct task_struct *task, unsigned long *retp)
+{
+	struct fused_frame *top = stack_end(task);
+
+	/*
+	 * An NMI that unwinds needs the word as soon as the frame is claimed. An
+	 * NMI just before the claim may overwrite it, with one that is as good for
+	 * unwinding but could be fgraph's: so write it on both sides.
+	 */
+	top->word = FUNCPROF_FUSED_WORD;
+	barrier();
+	task->curr_ret_stack += FUNCPROF_FRAME_WORDS;
+	barrier();
+	top->word = FUNCPROF_FUSED_WORD;
+	top->ret_stack.ret = *retp;
+	top->ret_stack.retp = retp;
+	barrier();
+	*retp = (unsigned long)return_to_handler;
+	return top;
+}
+
+static __always_inline void pop(struct task_struct *task, struct fused_frame *top,
+				unsigned long *retp)
+{
+	*retp = top->ret_stack.ret;
+	/* From here an NMI may reuse the frame. */
+	barrier();
+	task->curr_ret_stack -= FUNCPROF_FRAME_WORDS;
+}
+
+/* Other fgraph users see the interrupt state of the traced function. */
+static __always_inline void restore_irqs(unsigned long flags)
+{
+	if (!arch_irqs_disabled_flags(flags) && funcprof_can_fuse())
+		native_irq_enable();
+}
+
+static noinline void enter_full(unsigned long *retp)
+{
+	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
+	struct funcprof_task *task = &current->funcprof;
+	unsigned long ip = ENTRY_IP(retp);
+	enum funcprof_verdict verdict;
+	struct fused_frame *top;
+	u64 now;
+
+	if (!cpu->fused) {
+		restore_irqs(ENTRY_FLAGS(retp));
+		prepare_ftrace_return(ip, retp, 0);
+		return;
+	}
+
+	verdict = funcprof_judge(cpu, task, ip);
+	if (verdict == FUNCPROF_SKIP)
+		task->overhead += funcprof_run.residues[FUNCPROF_ROUTE_SKIPPED].total;
+	if (verdict != FUNCPROF_TAKE)
+		return;
+
+	now = funcprof_now();
+	if (unlikely(!current->ret_stack || atomic_read(&current->tracing_graph_pause) ||
+		     ftrace_graph_is_dead())) {
+		funcprof_count_untimed(cpu, ip, FUNCPROF_LOST_NO_STACK);
+	} else if (unlikely(!has_room(current))) {
+		funcprof_count_untimed(cpu, ip, FUNCPROF_LOST_DEPTH);
+	} else {
+		top = push(current, retp);
+		if (likely(funcprof_frame_open(cpu, task, &top->ret_stack, ip, now,
+					       FUNCPROF_ROUTE_FULL)))
+			goto done;
+		pop(current, top, retp);
+	}
+	task->overhead += funcprof_run.residues[FUNCPROF_ROUTE_SKIPPED].total;
+done:
+	funcprof_tend(cpu);
+	if (cpu->short_entry)
+		funcprof_rearm(cpu);
+	funcprof_discount(task, now);
+}
+NOKPROBE_SYMBOL(enter_full);
+
+void funcprof_fused_enter(unsigned long *retp)
+{
+	struct task_struct *task = current;
+	struct funcprof_record *record;
+	struct funcprof_frame *frame;
+
+	/* Only the task itself pauses, so a plain read will do. */
+	if (unlikely(!funcprof_find_armed(ENTRY_IP(retp), &record) || !has_room(task) ||
+		     task->tracing_graph_pause.counter))
+		return enter_full(retp);
+
+	frame = &push(task, retp)->ret_stack.funcprof;
+	funcprof_frame_link(&task->funcprof, frame, record);
+	frame->start = rdtsc();
+}
+NOKPROBE_SYMBOL(funcprof_fused_enter);
+
+/* The frame is fgraph's own. */
+static noinline void return_shared(unsigned long *retp)
+{
+	struct __arch_ftrace_regs fregs __uninitialized;
+
+	fregs.regs.ax = RETURN_VALUE(retp);
+	fregs.regs.sp = (unsigned long)(retp + 1);
+	fregs.regs.bp = 0;
+	restore_irqs(RETURN_FLAGS(retp));
+	*retp = ftrace_return_to_handler((struct ftrace_regs *)&fregs);
+}
+NOKPROBE_SYMBOL(return_shared);
+
+static noinline void return_full(unsigned long *retp, u64 cycles)
+{
+	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
+	struct funcprof_task *task = &current->funcprof;
+	struct fused_frame *top = stack_end(current) - 1;
+	u64 now;
+
+	/* A frame from an earlier profile is in no list. */
+	if (likely(funcprof_attached(task) && task->context.top == &top->ret_stack.funcprof)) {
+		now = funcprof_run.clock.cycles ? cycles : funcprof_now();
+		funcprof_frame_close(cpu, task, &top->ret_stack, now, RETURN_VALUE(retp));
+		funcprof_tend(cpu);
+		funcprof_discount(task, now);
+	}
+	pop(current, top, retp);
+}
+NOKPROBE_SYMBOL(return_full);
+
+/*
+ * Complete the lean frame @top, whose @total is short and no less than its child
+ * time. Returns false, with nothing changed, for a recursion or a full counter.
+ */
+static __always_inline bool return_short(struct task_struct *task, struct fused_frame *top,
+					 unsigned long *retp, u64 raw, u64 total, u64 self)
+{
+	struct funcprof_frame *frame = &top->ret_stack.funcprof;
+	struct funcprof_record *record = frame->record;
+	u16 *counts = record->stats.counts;
+
+	if (unlikely(--record->active))
+		goto recursion;
+	if (unlikely(!++counts[short_buckets[total]]))
+		goto carry;
+
+	record->raw += raw;
+	record->self += self;
+	funcprof_frame_unlink(&task->funcprof, frame, total, FUNCPROF_ROUTE_FAST);
+	__funcprof_stats_add(&record->stats, total, (struct funcprof_u128){ .low = total * total });
+	pop(task, top, retp);
+	return true;
+
+	/* Undoing, behind a barrier, lets each test above be one instruction and a branch. */
+carry:
+	barrier();
+	counts[short_buckets[total]]--;
+recursion:
+	barrier();
+	record->active++;
+	return false;
+}
+
+/* On real hardware, noise often leaves a tiny function less than no time. */
+static noinline void return_unusual(unsigned long *retp, u64 raw, s64 total)
+{
+	struct fused_frame *top = stack_end(current) - 1;
+	u64 now = top->ret_stack.funcprof.start + raw;
+	u64 child = top->ret_stack.funcprof.child;
+
+	if (child < raw_cpu_read(funcprof_cpu.short_limit) && total < (s64)child &&
+	    (s64)raw >= (s64)child && return_short(current, top, retp, raw, child, 0))
+		raw_cpu_read(funcprof_cpu.lane.table)->clamped++;
+	else
+		return_full(retp, now);
+}
+NOKPROBE_SYMBOL(return_unusual);
+
+void funcprof_fused_return(unsigned long *retp)
+{
+	u64 raw = rdtsc(), total, self;
+	struct task_struct *task = current;
+	struct fused_frame *top = stack_end(task) - 1;
+	struct funcprof_frame *frame = &top->ret_stack.funcprof;
+
+	if (unlikely(top->word != FUNCPROF_FUSED_WORD))
+		return return_shared(retp);
+
+	raw -= frame->start;
+	total = funcprof_frame_time(&task->funcprof, frame, raw, FUNCPROF_ROUTE_FAST);
+
+	/* Unsigned, these tests also catch a negative time and a full frame. */
+	if (unlikely(total >= raw_cpu_read(funcprof_cpu.short_limit) ||
+		     check_sub_overflow(total, frame->child, &self) ||
+		     !return_short(task, top, retp, raw, total, self)))
+		return_unusual(retp, raw, total);
+}
+NOKPROBE_SYMBOL(funcprof_fused_return);

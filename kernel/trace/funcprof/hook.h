@@ -1,0 +1,201 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The state that the hooks run on. Documentation/trace/funcprof/design.rst has
+ * the rules that make it safe. Unless it says otherwise, everything declared
+ * here runs in any context with interrupts off, and calls nothing traceable.
+ */
+#ifndef _FUNCPROF_HOOK_H
+#define _FUNCPROF_HOOK_H
+
+#include <linux/ftrace.h>
+#include <linux/percpu.h>
+
+#include "profile.h"
+#include "scope.h"
+
+/**
+ * struct funcprof_run - what all CPUs know of the running profile
+ * @residues: each route's cost, less the part that the route times itself
+ * @clock: the profile's clock
+ * @settings: the profile's settings
+ * @profile: the profile
+ * @generation: numbers the runs; 0 while there is none. The fields above do not
+ *	change while it is set, but for @residues during calibration.
+ * @subtree: whether only a subtree is recorded; set after calibration
+ * @recording: whether new calls are taken
+ * @fuse: whether the user allows the fused path
+ * @alone: whether funcprof is fgraph's only user
+ * @sleep_time: the stock option
+ * @graph_time: the stock option
+ *
+ * A CPU sees changes to the flags when funcprof_refresh() reaches it.
+ */
+struct funcprof_run {
+	struct funcprof_cost		residues[FUNCPROF_ROUTES];
+	struct funcprof_clock		clock;
+	struct funcprof_settings	settings;
+	struct funcprof_profile		*profile;
+	unsigned int			generation;
+	bool				subtree;
+	bool				recording;
+	bool				fuse;
+	bool				alone;
+	bool				sleep_time;
+	bool				graph_time;
+};
+
+extern struct funcprof_run funcprof_run;
+
+/**
+ * struct funcprof_lane - the part of a CPU's state that an NMI swaps out
+ * @armed: where the short entry looks functions up. It is @table's hash while
+ *	nothing else needs checking, and otherwise a hash that finds nothing.
+ * @table: where calls are recorded; NULL if they are not
+ * @busy: the hook has called traceable code, whose calls are to be ignored
+ */
+struct funcprof_lane {
+	struct funcprof_hash	armed;
+	struct funcprof_table	*table;
+	bool			busy;
+};
+
+/**
+ * struct funcprof_cpu - a CPU's part of the running profile; no other CPU touches it
+ * @lane: see struct funcprof_lane
+ * @short_limit: calls that take less may use the short return
+ * @store: the profile's store for this CPU, while the CPU is fully online
+ * @owner: the task that the scheduler last switched to
+ * @chosen: whether the CPU is in the profile's scope
+ * @interrupts: whether its interrupts are
+ * @fused: whether calls take the fused path
+ * @short_entry: whether the settings allow the short entry
+ * @nmi_depth: how many NMIs, or exceptions like them, are nested
+ * @nmi_lane: what the outermost of them interrupted
+ * @nmi_context: likewise
+ */
+struct funcprof_cpu {
+	struct funcprof_lane	lane;
+	u64			short_limit;
+	struct funcprof_store	*store;
+	struct task_struct	*owner;
+	bool			chosen;
+	bool			interrupts;
+	bool			fused;
+	bool			short_entry;
+	unsigned int		nmi_depth;
+	struct funcprof_lane	nmi_lane;
+	struct funcprof_context	nmi_context;
+};
+
+DECLARE_PER_CPU(struct funcprof_cpu, funcprof_cpu);
+
+/* Interrupts off, unseen by the irqsoff tracer and lockdep, which call traceable code. */
+DEFINE_LOCK_GUARD_0(funcprof_irqsave, raw_local_irq_save(_T->flags),
+		    raw_local_irq_restore(_T->flags), unsigned long flags)
+
+/* Where a context is in fgraph's ordinary dispatch. */
+enum funcprof_dispatch {
+	FUNCPROF_OUTSIDE,
+	FUNCPROF_INSIDE,
+	FUNCPROF_SEEN,		/* inside, and funcprof has dealt with the entry */
+	FUNCPROF_TIMED,		/* inside, and funcprof has opened a frame */
+};
+
+/* The flag in funcprof_frame::child. */
+#define FUNCPROF_FRAME_FULL	BIT_ULL(63)
+
+static __always_inline u64 funcprof_now(void)
+{
+	return funcprof_clock_read(&funcprof_run.clock);
+}
+
+/* Take the time from @since, which the profiler spent on itself, out of @task's calls. */
+static __always_inline void funcprof_discount(struct funcprof_task *task, u64 since)
+{
+	if (likely(funcprof_run.settings.compensate))
+		task->overhead += funcprof_elapsed(since, funcprof_now());
+}
+
+/* Whether @task's state belongs to the running profile. */
+static __always_inline bool funcprof_attached(const struct funcprof_task *task)
+{
+	unsigned int generation = READ_ONCE(funcprof_run.generation);
+
+	return generation && task->generation == generation;
+}
+
+/* Whether what @task runs now is in the profile's scope, the subtree aside. */
+static __always_inline bool funcprof_in_scope(const struct funcprof_cpu *cpu,
+					      const struct funcprof_task *task)
+{
+	return task->context.kind == FUNCPROF_TASK ? cpu->chosen && task->chosen : cpu->interrupts;
+}
+
+/* Finds nothing unless the call needs nothing but its record. */
+static __always_inline bool funcprof_find_armed(unsigned long ip, struct funcprof_record **record)
+{
+	const struct funcprof_hash armed = {
+		.slots = raw_cpu_read(funcprof_cpu.lane.armed.slots),
+		.mask = raw_cpu_read(funcprof_cpu.lane.armed.mask),
+	};
+
+	return funcprof_find(&armed, ip, record);
+}
+
+/* cpu.c */
+void funcprof_disarm(struct funcprof_cpu *cpu);
+bool funcprof_may_arm(const struct funcprof_cpu *cpu, const struct task_struct *task);
+void funcprof_rearm(struct funcprof_cpu *cpu);
+void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
+			enum funcprof_route route);
+void funcprof_cpu_refresh(void);
+void funcprof_unrecorded(struct funcprof_cpu *cpu);
+void funcprof_call_out(struct funcprof_cpu *cpu, void (*func)(void *data), void *data);
+void __funcprof_tend(struct funcprof_cpu *cpu);
+enum funcprof_route funcprof_current_route(void);
+
+/* After anything that may have taken memory: see that the pool is refilled. */
+static __always_inline void funcprof_tend(struct funcprof_cpu *cpu)
+{
+	if (likely(cpu->lane.table) && unlikely(cpu->lane.table->cursor.pool->low))
+		__funcprof_tend(cpu);
+}
+
+/* context.c */
+bool funcprof_attach(struct task_struct *task);
+
+/* These may sleep, and need funcprof_mutex. */
+int funcprof_cpus_start(void);
+void funcprof_cpus_stop(void);
+int funcprof_contexts_start(void);
+void funcprof_contexts_stop(void);
+int funcprof_calibrate(struct funcprof_profile *profile);
+
+/* A way into the hook: for the ftrace site @only_ip, or if that is 0, by the top-level filter. */
+struct funcprof_hook {
+	int (*start)(unsigned long only_ip);
+	void (*stop)(void);
+};
+
+static inline int funcprof_hook_filter(struct ftrace_ops *ops, unsigned long only_ip)
+{
+	if (only_ip)
+		return ftrace_set_filter_ip(ops, only_ip, 0, 1);
+	ftrace_ops_set_global_filter(ops);
+	return 0;
+}
+
+extern const struct funcprof_hook funcprof_count_hook;
+extern const struct funcprof_hook funcprof_graph_hook;
+
+static inline const struct funcprof_hook *funcprof_hook_for(enum funcprof_mode mode)
+{
+	if (IS_ENABLED(CONFIG_FUNCPROF_TIME) && mode != FUNCPROF_MODE_COUNT)
+		return &funcprof_graph_hook;
+	return &funcprof_count_hook;
+}
+
+/* probe.c: an empty function that can be profiled. */
+void funcprof_probe(void);
+
+#endif /* _FUNCPROF_HOOK_H */

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Unsigned 128-bit arithmetic, for sums of squares, on 32-bit machines too.
+ */
+#ifndef _FUNCPROF_MATH_H
+#define _FUNCPROF_MATH_H
+
+#include <linux/compiler.h>
+#include <linux/types.h>
+
+struct funcprof_u128 {
+	u64 low;
+	u64 high;
+};
+
+static __always_inline void funcprof_u128_add(struct funcprof_u128 *sum, struct funcprof_u128 x)
+{
+	sum->low += x.low;
+	sum->high += x.high + (sum->low < x.low);
+}
+
+static __always_inline void funcprof_u128_sub(struct funcprof_u128 *sum, struct funcprof_u128 x)
+{
+	sum->high -= x.high + (sum->low < x.low);
+	sum->low -= x.low;
+}
+
+static __always_inline struct funcprof_u128 funcprof_u128_mul(u64 a, u64 b)
+{
+#if defined(CONFIG_ARCH_SUPPORTS_INT128) && defined(__SIZEOF_INT128__)
+	unsigned __int128 product = (unsigned __int128)a * b;
+
+	return (struct funcprof_u128){ .low = product, .high = product >> 64 };
+#else
+	u64 low = (u64)(u32)a * (u32)b;
+	u64 mid1 = (a >> 32) * (u32)b + (low >> 32);
+	u64 mid2 = (b >> 32) * (u32)a + (u32)mid1;
+
+	return (struct funcprof_u128){
+		.low = mid2 << 32 | (u32)low,
+		.high = (a >> 32) * (b >> 32) + (mid1 >> 32) + (mid2 >> 32),
+	};
+#endif
+}
+
+u64 funcprof_u128_div(struct funcprof_u128 *x, u64 divisor);
+void funcprof_u128_scale(struct funcprof_u128 *x, u32 mul, u32 divisor);
+u64 funcprof_u128_sqrt(struct funcprof_u128 x);
+
+#endif /* _FUNCPROF_MATH_H */

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A profile: what one run, from a start to the next, has recorded.
+ */
+#ifndef _FUNCPROF_PROFILE_H
+#define _FUNCPROF_PROFILE_H
+
+#include "clock.h"
+#include "paths.h"
+#include "symbols.h"
+
+/* What a start copies. The values are unsigned int so that one parser can set them. */
+struct funcprof_settings {
+	unsigned int	mode;		/* enum funcprof_mode */
+	unsigned int	compensate;
+	unsigned int	max_memory_kb;
+	unsigned int	path_root;	/* enum funcprof_path_root */
+	unsigned int	local_clock;
+	unsigned int	subtree_depth;
+};
+
+/* The ways through the hook. Each has its own cost. */
+enum funcprof_route {
+	FUNCPROF_ROUTE_FAST,		/* fused; the short entry and the short return */
+	FUNCPROF_ROUTE_MIXED,		/* fused; the short entry and the full return */
+	FUNCPROF_ROUTE_FULL,		/* fused; the full entry and the full return */
+	FUNCPROF_ROUTE_SHARED,		/* through fgraph's dispatch */
+	FUNCPROF_ROUTE_SKIPPED,		/* fused; not timed */
+	FUNCPROF_ROUTE_SHARED_SKIPPED,	/* through fgraph's dispatch; not timed */
+	FUNCPROF_ROUTE_COUNT,		/* count mode */
+	FUNCPROF_ROUTES
+};
+
+/* What a route adds to a call, in ticks. */
+struct funcprof_cost {
+	u64	total;
+	u64	inside;		/* the part between the entry and return time stamps */
+};
+
+/**
+ * struct funcprof_profile - a running or stopped profile
+ * @settings: what it was started with
+ * @clock: what its ticks are
+ * @costs: the whole cost of each route, as measured at the start
+ * @last_route: the route that was in use at the stop
+ * @start_ns: ktime_get_ns() at the start
+ * @duration_ns: how long it ran, once stopped
+ * @lost_cpu_offline: that loss, which happens where there is no table
+ * @retired: the names of freed module text; under funcprof_mutex
+ * @stores: by CPU; NULL until the CPU has been online. Set with the CPU hotplug
+ *	lock held for writing, or else with funcprof_mutex held.
+ */
+struct funcprof_profile {
+	struct funcprof_settings	settings;
+	struct funcprof_clock		clock;
+	struct funcprof_cost		costs[FUNCPROF_ROUTES];
+	enum funcprof_route		last_route;
+	u64				start_ns;
+	u64				duration_ns;
+	atomic_long_t			lost_cpu_offline;
+	struct funcprof_symtab		retired;
+	struct funcprof_store		*stores[];
+};
+
+#endif /* _FUNCPROF_PROFILE_H */

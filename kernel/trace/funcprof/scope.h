@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What to profile: which tasks, cgroup, CPUs and subtree.
+ */
+#ifndef _FUNCPROF_SCOPE_H
+#define _FUNCPROF_SCOPE_H
+
+#include <linux/cpumask.h>
+#include <linux/types.h>
+
+struct task_struct;
+
+/* The roots of a subtree. */
+struct funcprof_subtree;
+
+/**
+ * struct funcprof_scope - the scopes that are set
+ * @subtree: the roots, or NULL
+ * @cgroup: the cgroup, with a reference; or NULL
+ * @cpus: the CPUs; empty for all
+ *
+ * It changes only under funcprof_mutex, between runs.
+ */
+struct funcprof_scope {
+	struct funcprof_subtree	*subtree;
+	struct cgroup		*cgroup;
+	struct cpumask		cpus;
+};
+
+extern struct funcprof_scope funcprof_scope;
+
+/* With interrupts off. */
+bool funcprof_scope_has_task(struct task_struct *task);
+bool funcprof_scope_has_interrupts(void);
+bool funcprof_scope_is_root(unsigned long ip);
+
+static inline bool funcprof_scope_has_cpu(int cpu)
+{
+	return cpumask_empty(&funcprof_scope.cpus) || cpumask_test_cpu(cpu, &funcprof_scope.cpus);
+}
+
+/* With funcprof_mutex held; the setters only between runs. Empty text clears a scope. */
+int funcprof_scope_set_cgroup(const char *path);
+int funcprof_scope_get_cgroup(char *path, size_t size);
+int funcprof_scope_set_subtree(const char *globs, size_t *error_at);
+const char *funcprof_scope_get_subtree(void);
+
+#endif /* _FUNCPROF_SCOPE_H */

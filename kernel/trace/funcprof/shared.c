@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * funcprof as an ordinary fgraph client: beside other users, beside the function
+ * tracer, and where there is no fused path.
+ *
+ * What the dispatch costs depends on who else is there. So ftrace says when it
+ * begins and ends, the task's time stands still in between, and calibration
+ * has only the trampolines left to measure.
+ */
+#include "../trace.h"
+#include "../ftrace_internal.h"
+#include "fgraph.h"
+#include "frame.h"
+
+DEFINE_STATIC_KEY_FALSE(funcprof_graph_key);
+
+static int shared_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops);
+
+/*
+ * fgraph skips a client's return callback for a moment when users come and go.
+ * No return may be missed, so they all come through __funcprof_graph_returned().
+ */
+static void shared_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
+{
+}
+
+/* An ops keeps the filter that it is first used with, so calibration has its own. */
+static struct fgraph_ops filtered_gops = { .entryfunc = shared_entry, .retfunc = shared_return };
+static struct fgraph_ops probe_gops = { .entryfunc = shared_entry, .retfunc = shared_return };
+static struct fgraph_ops *active_gops = &probe_gops;
+
+/* The current task's state, unless this call is the hook's own or nothing runs. */
+static __always_inline struct funcprof_task *dispatching_task(void)
+{
+	struct funcprof_task *task = &current->funcprof;
+
+	return funcprof_attached(task) && !raw_cpu_read(funcprof_cpu.lane.busy) ? task : NULL;
+}
+
+/* When the dispatch began, or now if that was missed. */
+static __always_inline u64 dispatch_mark(struct funcprof_task *task)
+{
+	if (unlikely(!task->context.dispatch)) {
+		task->context.mark = funcprof_now();
+		task->context.dispatch = FUNCPROF_INSIDE;
+	}
+	return task->context.mark;
+}
+
+static __always_inline void dispatch_end(struct funcprof_task *task)
+{
+	funcprof_tend(raw_cpu_ptr(&funcprof_cpu));
+	if (likely(task->context.dispatch))
+		funcprof_discount(task, task->context.mark);
+	task->context.dispatch = FUNCPROF_OUTSIDE;
+}
+
+void __funcprof_graph_begin(void)
+{
+	struct funcprof_task *task;
+
+	guard(funcprof_irqsave)();
+	task = dispatching_task();
+	if (task)
+		dispatch_mark(task);
+}
+
+void __funcprof_graph_end(void)
+{
+	struct funcprof_task *task;
+
+	guard(funcprof_irqsave)();
+	task = dispatching_task();
+	if (task)
+		dispatch_end(task);
+}
+
+static int shared_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
+{
+	struct funcprof_task *task;
+	struct funcprof_cpu *cpu;
+	bool timed;
+	u64 now;
+
+	guard(funcprof_irqsave)();
+	task = dispatching_task();
+	if (!task)
+		return 0;
+
+	cpu = raw_cpu_ptr(&funcprof_cpu);
+	now = dispatch_mark(task);
+	timed = funcprof_judge(cpu, task, trace->func) == FUNCPROF_TAKE &&
+		funcprof_frame_open(cpu, task, ftrace_graph_get_ret_stack(current, 0), trace->func,
+				    now, FUNCPROF_ROUTE_SHARED);
+	task->context.dispatch = timed ? FUNCPROF_TIMED : FUNCPROF_SEEN;
+	return timed;
+}
+
+void __funcprof_graph_entered(unsigned long ip)
+{
+	struct funcprof_task *task;
+	struct funcprof_cpu *cpu;
+
+	guard(funcprof_irqsave)();
+	task = dispatching_task();
+	if (!task)
+		return;
+
+	/* With no frame to give, fgraph calls no client. */
+	cpu = raw_cpu_ptr(&funcprof_cpu);
+	if (task->context.dispatch == FUNCPROF_INSIDE && cpu->lane.table &&
+	    ftrace_ops_test(&READ_ONCE(active_gops)->ops, ip, NULL) &&
+	    funcprof_judge(cpu, task, ip) == FUNCPROF_TAKE)
+		funcprof_count_untimed(cpu, ip, current->ret_stack ? FUNCPROF_LOST_DEPTH :
+								     FUNCPROF_LOST_NO_STACK);
+
+	if (task->context.dispatch != FUNCPROF_TIMED)
+		task->overhead += funcprof_run.residues[FUNCPROF_ROUTE_SHARED_SKIPPED].total;
+	dispatch_end(task);
+}
+
+void __funcprof_graph_returned(struct ftrace_ret_stack *ret_stack, struct ftrace_graph_ret *trace)
+{
+	struct funcprof_task *task;
+	unsigned long retval = 0;
+
+	guard(funcprof_irqsave)();
+	task = dispatching_task();
+	if (!task)
+		return;
+
+#ifdef CONFIG_FUNCTION_GRAPH_RETVAL
+	retval = trace->retval;
+#endif
+	if (task->context.top == &ret_stack->funcprof)
+		funcprof_frame_close(raw_cpu_ptr(&funcprof_cpu), task, ret_stack,
+				     dispatch_mark(task), retval);
+	dispatch_end(task);
+}
+
+void funcprof_graph_follow(bool on)
+{
+	if (on && funcprof_run.settings.mode != FUNCPROF_MODE_COUNT)
+		static_branch_enable(&funcprof_graph_key);
+	else
+		static_branch_disable(&funcprof_graph_key);
+}
+
+void funcprof_graph_users_changed(void)
+{
+	lockdep_assert_held(&ftrace_lock);
+	/* fgraph sets saved_func for as long as it counts an ops as a user. */
+	WRITE_ONCE(funcprof_run.alone, ftrace_graph_active == 1 && filtered_gops.saved_func);
+	funcprof_refresh();
+}
+
+void funcprof_graph_sleep_time(bool enable)
+{
+	WRITE_ONCE(funcprof_run.sleep_time, enable);
+}
+
+void ftrace_graph_graph_time_control(bool enable)
+{
+	WRITE_ONCE(funcprof_run.graph_time, enable);
+	funcprof_refresh();
+}
+
+static int graph_hook_start(unsigned long only_ip)
+{
+	int err = funcprof_hook_filter(only_ip ? &probe_gops.ops : &filtered_gops.ops, only_ip);
+
+	if (err)
+		return err;
+	WRITE_ONCE(active_gops, only_ip ? &probe_gops : &filtered_gops);
+	return register_ftrace_graph(active_gops);
+}
+
+static void graph_hook_stop(void)
+{
+	unregister_ftrace_graph(active_gops);
+}
+
+const struct funcprof_hook funcprof_graph_hook = {
+	.start = graph_hook_start,
+	.stop = graph_hook_stop,
+};

@@ -1,0 +1,314 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Copying the records out of the per-CPU tables, adding them up and sorting them.
+ */
+#include <linux/cpu.h>
+#include <linux/list_sort.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <linux/smp.h>
+
+#include "control.h"
+#include "snapshot.h"
+
+#define ALL_CPUS	(-1)
+
+struct store_read {
+	struct funcprof_store	*store;
+	void			(*copy)(void *data);
+	void			*data;
+};
+
+static void store_read_ipi(void *info)
+{
+	struct store_read *read = info;
+	unsigned int nmis;
+
+	do {
+		nmis = READ_ONCE(read->store->nmis);
+		barrier();
+		read->copy(read->data);
+		barrier();
+	} while (nmis != READ_ONCE(read->store->nmis));
+}
+
+/*
+ * Call @copy where it sees the store of @cpu between two hooks: on that CPU,
+ * with interrupts off, and again if an NMI came. That spares the hooks any
+ * sequence count, and 32-bit readers torn values. @copy must be brief.
+ */
+void funcprof_store_read(int cpu, void (*copy)(void *data), void *data)
+{
+	struct store_read read = { funcprof_profile->stores[cpu], copy, data };
+
+	lockdep_assert_held(&funcprof_mutex);
+	lockdep_assert_cpus_held();
+	if (funcprof_running && cpu_online(cpu))
+		smp_call_function_single(cpu, store_read_ipi, &read, true);
+	else
+		copy(data);
+}
+
+/* Copies of the records from @first up to @end, in a list of their own. */
+struct batch {
+	const struct funcprof_record	*first;
+	const struct funcprof_record	*end;
+	size_t				record_size;
+	struct funcprof_record		*copies;
+	u8				room[SZ_16K - 64] __aligned(8);
+};
+
+static void copy_batch(void *data)
+{
+	const size_t most = sizeof(struct funcprof_record) +
+			    FUNCPROF_MAX_CHUNKS * sizeof(struct funcprof_chunk);
+	struct batch *batch = data;
+	const struct funcprof_record *record = batch->first;
+	size_t used = 0;
+
+	batch->copies = NULL;
+	for (; record && used + most <= sizeof(batch->room); record = record->older) {
+		struct funcprof_record *copy = (void *)&batch->room[used];
+
+		memcpy(copy, record, batch->record_size);
+		used += batch->record_size;
+		if (batch->record_size == sizeof(*copy))
+			used += funcprof_stats_detach(&copy->stats, (void *)&batch->room[used]);
+		copy->older = batch->copies;
+		batch->copies = copy;
+	}
+	batch->end = record;
+}
+
+struct collector {
+	struct funcprof_snapshot	*snapshot;
+	struct list_head		rows;
+	bool				merge;
+	bool				histograms;
+	struct batch			*batch;
+};
+
+static struct funcprof_row *get_row(struct collector *collector, unsigned long ip, int cpu)
+{
+	struct funcprof_symtab *symtab = &collector->snapshot->symtab;
+	const struct funcprof_place *place = funcprof_symtab_lookup(symtab, ip);
+	struct funcprof_row *row;
+
+	if (!place)
+		return NULL;
+	row = place->symbol->data;
+	if (row && row->cpu == cpu)
+		return row;
+
+	row = funcprof_arena_alloc(&symtab->arena, sizeof(*row));
+	if (!row)
+		return NULL;
+	row->symbol = place->symbol;
+	row->cpu = cpu;
+	place->symbol->data = row;
+	list_add_tail(&row->list, &collector->rows);
+	collector->snapshot->nr_rows++;
+	return row;
+}
+
+static int add_record(struct collector *collector, const struct funcprof_record *record, int cpu)
+{
+	struct funcprof_row *row = get_row(collector, record->ip, collector->merge ? ALL_CPUS : cpu);
+
+	if (!row)
+		return -ENOMEM;
+
+	row->hits += record->hits;
+	if (funcprof_profile->settings.mode == FUNCPROF_MODE_COUNT) {
+		row->untimed += record->hits;
+		return 0;
+	}
+
+	/* CPUs are read one after another, so a sum must not depend on where a call is now. */
+	if (!collector->merge)
+		row->hits += (s64)(long)(record->arrived - atomic_long_read(&record->left));
+	row->untimed += record->untimed + (unsigned long)atomic_long_read(&record->abandoned);
+	row->total += record->stats.sum - record->nested;
+	row->self += record->self;
+	row->raw += record->raw;
+	row->sleep += record->sleep;
+	row->runq += record->runq;
+	row->irq += record->irq;
+	row->shown.sum += record->stats.sum - record->hidden;
+	funcprof_u128_add(&row->shown.squares, record->stats.squares);
+	funcprof_u128_sub(&row->shown.squares, record->hidden_squares);
+
+	return funcprof_summary_add(&row->summary, &record->stats,
+				    collector->histograms ? &collector->snapshot->symtab.arena : NULL);
+}
+
+static int add_list(struct collector *collector, const struct funcprof_record *record, int cpu)
+{
+	int err = 0;
+
+	for (; record && !err; record = record->older)
+		err = add_record(collector, record, cpu);
+	return err;
+}
+
+static int add_table(struct collector *collector, struct funcprof_table *table, int cpu)
+{
+	struct batch *batch = collector->batch;
+	int err = 0;
+
+	if (!batch)
+		return add_list(collector, funcprof_table_records(table), cpu);
+
+	batch->record_size = table->record_size;
+	for (batch->first = funcprof_table_records(table); batch->first && !err;
+	     batch->first = batch->end) {
+		funcprof_store_read(cpu, copy_batch, batch);
+		err = add_list(collector, batch->copies, cpu);
+	}
+	return err;
+}
+
+static void finish_row(struct funcprof_row *row, bool by_shown_time)
+{
+	/* A call may have been entered on a CPU after it was read, and ended on a later one. */
+	row->hits = max(row->hits, row->summary.moments.count + row->untimed);
+	/* The inner calls of a recursion that is still open took at least this long. */
+	row->total = max(row->total, row->self + row->sleep + row->irq);
+	row->shown.count = row->summary.moments.count;
+	row->sort_key = by_shown_time ? row->shown.sum : row->total;
+}
+
+static int compare_rows(void *priv, const struct list_head *left, const struct list_head *right)
+{
+	const struct funcprof_row *a = list_entry(left, struct funcprof_row, list);
+	const struct funcprof_row *b = list_entry(right, struct funcprof_row, list);
+
+	if (a->sort_key != b->sort_key)
+		return a->sort_key < b->sort_key;
+	if (a->hits != b->hits)
+		return a->hits < b->hits;
+	return funcprof_symbol_compare(a->symbol, b->symbol) ?: a->cpu - b->cpu;
+}
+
+static int sort_rows(struct collector *collector)
+{
+	struct funcprof_snapshot *snapshot = collector->snapshot;
+	struct funcprof_row *row;
+
+	snapshot->rows = funcprof_arena_alloc(&snapshot->symtab.arena,
+					      (snapshot->nr_rows + 1) * sizeof(void *));
+	snapshot->nr_rows = 0;
+	if (!snapshot->rows)
+		return -ENOMEM;
+
+	/* Only trace_stat goes without histograms. */
+	list_for_each_entry(row, &collector->rows, list)
+		finish_row(row, !collector->histograms);
+	list_sort(NULL, &collector->rows, compare_rows);
+	list_for_each_entry(row, &collector->rows, list) {
+		if (row->hits)
+			snapshot->rows[snapshot->nr_rows++] = row;
+	}
+	return 0;
+}
+
+static int collect(struct funcprof_snapshot *snapshot, const struct cpumask *cpus, bool merge,
+		   bool histograms)
+{
+	struct collector collector = { snapshot, LIST_HEAD_INIT(collector.rows), merge, histograms };
+	struct batch *batch __free(kvfree) = NULL;
+	struct funcprof_profile *profile;
+	size_t most = 0;
+	int cpu, err;
+
+	guard(mutex)(&funcprof_mutex);
+	profile = funcprof_profile;
+	if (!profile)
+		return 0;
+	snapshot->khz = profile->clock.khz;
+
+	if (funcprof_running) {
+		batch = kvmalloc(sizeof(*batch), GFP_KERNEL);
+		if (!batch)
+			return -ENOMEM;
+		collector.batch = batch;
+	}
+
+	guard(cpus_read_lock)();
+	for_each_cpu(cpu, cpus) {
+		if (profile->stores[cpu])
+			most = max(most, READ_ONCE(profile->stores[cpu]->normal.nr_records));
+	}
+	err = funcprof_symtab_init(&snapshot->symtab, most, &profile->retired);
+
+	for_each_cpu(cpu, cpus) {
+		struct funcprof_store *store = profile->stores[cpu];
+
+		if (store && !err)
+			err = add_table(&collector, &store->normal, cpu) ?:
+			      add_table(&collector, &store->nmi, cpu);
+		cond_resched();
+	}
+	return err ?: sort_rows(&collector);
+}
+
+/* The rows of @cpu, by the time that the stock options select. No histograms. */
+int funcprof_snapshot_stat(struct funcprof_snapshot *snapshot, int cpu)
+{
+	return collect(snapshot, cpumask_of(cpu), false, false);
+}
+
+/* A row for each function, by total time. */
+int funcprof_snapshot_merged(struct funcprof_snapshot *snapshot)
+{
+	return collect(snapshot, cpu_possible_mask, true, true);
+}
+
+/* A row for each function on each CPU, by total time. */
+int funcprof_snapshot_per_cpu(struct funcprof_snapshot *snapshot)
+{
+	return collect(snapshot, cpu_possible_mask, false, true);
+}
+
+void funcprof_snapshot_free(struct funcprof_snapshot *snapshot)
+{
+	funcprof_symtab_free(&snapshot->symtab);
+}
+
+struct store_totals {
+	const struct funcprof_store	*store;
+	struct funcprof_totals		totals;
+};
+
+static void copy_totals(void *data)
+{
+	struct store_totals *copy = data;
+	const struct funcprof_store *store = copy->store;
+	unsigned int i;
+
+	copy->totals.clamped = store->normal.clamped + store->nmi.clamped;
+	for (i = 0; i < FUNCPROF_LOSSES; i++)
+		copy->totals.lost[i] = store->normal.lost[i] + store->nmi.lost[i];
+}
+
+void funcprof_snapshot_totals(struct funcprof_totals *totals)
+{
+	struct funcprof_profile *profile = funcprof_profile;
+	struct store_totals copy;
+	unsigned int i;
+	int cpu;
+
+	*totals = (struct funcprof_totals){ .bytes = profile->retired.arena.bytes };
+	totals->lost[FUNCPROF_LOST_CPU_OFFLINE] = atomic_long_read(&profile->lost_cpu_offline);
+
+	for_each_possible_cpu(cpu) {
+		copy.store = profile->stores[cpu];
+		if (!copy.store)
+			continue;
+		funcprof_store_read(cpu, copy_totals, &copy);
+		totals->bytes += funcprof_store_bytes(copy.store);
+		totals->clamped += copy.totals.clamped;
+		for (i = 0; i < FUNCPROF_LOSSES; i++)
+			totals->lost[i] += copy.totals.lost[i];
+	}
+}

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A reader's own copy of the profile. It stays whole, names included, whatever
+ * happens to the profile afterwards. Times are in ticks of @khz.
+ */
+#ifndef _FUNCPROF_SNAPSHOT_H
+#define _FUNCPROF_SNAPSHOT_H
+
+#include <linux/list.h>
+
+#include "profile.h"
+
+/**
+ * struct funcprof_snapshot - rows, in the order to print them. All zeroes is empty.
+ * @symtab: the names; its arena holds everything else too
+ * @rows: struct funcprof_row or struct funcprof_path pointers
+ * @nr_rows: how many
+ * @khz: the frequency of the profile's clock
+ */
+struct funcprof_snapshot {
+	struct funcprof_symtab	symtab;
+	void			**rows;
+	size_t			nr_rows;
+	u32			khz;
+};
+
+/* One function, on one CPU or on all. See struct funcprof_record. */
+struct funcprof_row {
+	struct list_head		list;
+	const struct funcprof_symbol	*symbol;
+	u64				sort_key;
+	int				cpu;
+	u64				hits;
+	u64				untimed;
+	struct funcprof_summary		summary;
+	struct funcprof_moments		shown;	/* by the sleep-time and graph-time options */
+	u64				total;
+	u64				self;
+	u64				raw;
+	u64				sleep;
+	u64				runq;
+	u64				irq;
+};
+
+/* One path, on all CPUs. Either @symbol or @label is set. */
+struct funcprof_path {
+	struct funcprof_path		*next;
+	struct funcprof_path		*parent;
+	const struct funcprof_symbol	*symbol;
+	const struct funcprof_symbol	*caller;
+	unsigned long			site;
+	const char			*label;
+	enum funcprof_node_type		type;
+	union funcprof_node_key		key;
+	unsigned int			id;
+	struct funcprof_path_counts	counts;
+};
+
+/* The profile as a whole. */
+struct funcprof_totals {
+	u64	clamped;
+	u64	lost[FUNCPROF_LOSSES];
+	size_t	bytes;
+};
+
+/* These take funcprof_mutex. Free the snapshot even if they fail. */
+int funcprof_snapshot_stat(struct funcprof_snapshot *snapshot, int cpu);
+int funcprof_snapshot_merged(struct funcprof_snapshot *snapshot);
+int funcprof_snapshot_per_cpu(struct funcprof_snapshot *snapshot);
+int funcprof_snapshot_paths(struct funcprof_snapshot *snapshot);
+int funcprof_snapshot_stacks(struct funcprof_snapshot *snapshot);
+void funcprof_snapshot_free(struct funcprof_snapshot *snapshot);
+
+/* These need funcprof_mutex, a profile, and the CPU hotplug lock. */
+void funcprof_snapshot_totals(struct funcprof_totals *totals);
+void funcprof_store_read(int cpu, void (*copy)(void *data), void *data);
+
+#endif /* _FUNCPROF_SNAPSHOT_H */

@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Calls under, and calls from, soft interrupts, hard interrupts and NMIs.
+ */
+#include <linux/cpu.h>
+#include <linux/delay.h>
+#include <linux/hrtimer.h>
+#include <linux/interrupt.h>
+#include <linux/irq_work.h>
+#include <linux/kthread.h>
+#include <linux/slab.h>
+
+#ifdef CONFIG_X86_LOCAL_APIC
+#include <asm/apic.h>
+#include <asm/nmi.h>
+#endif
+
+#include "workload.h"
+
+static u64 handler_ns;
+static bool handled;
+
+static noinline void fpw_handler(void)
+{
+	fpw_leaf(handler_ns);
+	WRITE_ONCE(handled, true);
+}
+
+static void hard_handler(struct irq_work *work)
+{
+	fpw_handler();
+	fpw_no_tail_call();
+}
+
+static void soft_handler(struct tasklet_struct *tasklet)
+{
+	fpw_handler();
+	fpw_no_tail_call();
+}
+
+static struct irq_work hard_work = IRQ_WORK_INIT_HARD(hard_handler);
+static DECLARE_TASKLET(soft_work, soft_handler);
+
+static noinline void fpw_interrupted(u64 ns, bool soft)
+{
+	fpw_work(ns / 2);
+	if (soft) {
+		local_bh_disable();
+		tasklet_schedule(&soft_work);
+		local_bh_enable();
+	} else {
+		irq_work_queue(&hard_work);
+	}
+	while (!READ_ONCE(handled))
+		cpu_relax();
+	fpw_work(ns / 2);
+}
+
+/* interrupt NS HANDLER_NS SOFT: work for NS, with an interrupt in the middle */
+static s64 run_interrupt(u64 ns, u64 irq_ns, u64 soft)
+{
+	handler_ns = irq_ns;
+	handled = false;
+	fpw_interrupted(ns, soft);
+	irq_work_sync(&hard_work);
+	tasklet_kill(&soft_work);
+	return 0;
+}
+
+/* The contexts of a storm. Each counts its own calls of fpw_counted. */
+enum { IN_TASK, IN_SOFTIRQ, IN_HARDIRQ, IN_NMI, CONTEXTS };
+
+struct storm {
+	struct task_struct	*task;
+	struct hrtimer		hard;
+	struct hrtimer		soft;
+	u64			calls[CONTEXTS];
+	bool			nmi_due;
+};
+
+static DEFINE_PER_CPU(struct storm, storms);
+static ktime_t storm_period;
+
+static noinline void fpw_counted(struct storm *storm, int context)
+{
+	storm->calls[context]++;
+}
+
+#ifdef CONFIG_X86_LOCAL_APIC
+static int storm_nmi(unsigned int type, struct pt_regs *regs)
+{
+	struct storm *storm = this_cpu_ptr(&storms);
+
+	if (!READ_ONCE(storm->nmi_due))
+		return NMI_DONE;
+	fpw_counted(storm, IN_NMI);
+	/* Pairs with the acquire in wait_for_nmi(). */
+	smp_store_release(&storm->nmi_due, false);
+	return NMI_HANDLED;
+}
+
+/* To the next CPU, so that it lands wherever that is: in a hook, often. */
+static void send_nmi(void)
+{
+	int cpu = cpumask_next_wrap(smp_processor_id(), cpu_online_mask, -1, 0);
+
+	if (READ_ONCE(per_cpu(storms, cpu).nmi_due))
+		return;
+	WRITE_ONCE(per_cpu(storms, cpu).nmi_due, true);
+	__apic_send_IPI_mask(cpumask_of(cpu), NMI_VECTOR);
+}
+
+#define start_nmis()	register_nmi_handler(NMI_LOCAL, storm_nmi, 0, "fpw")
+#define stop_nmis()	unregister_nmi_handler(NMI_LOCAL, "fpw")
+#else
+#define send_nmi()	do { } while (0)
+#define start_nmis()	0
+#define stop_nmis()	do { } while (0)
+#endif
+
+static void wait_for_nmi(struct storm *storm)
+{
+	/* Pairs with the release in storm_nmi(). */
+	while (smp_load_acquire(&storm->nmi_due))
+		fsleep(1000);
+}
+
+/* The next is set from now, so that a slow machine still gets work done in between. */
+static enum hrtimer_restart storm_again(struct hrtimer *timer)
+{
+	hrtimer_set_expires(timer, ktime_add(ktime_get(), storm_period));
+	return HRTIMER_RESTART;
+}
+
+static enum hrtimer_restart storm_hard(struct hrtimer *timer)
+{
+	fpw_counted(container_of(timer, struct storm, hard), IN_HARDIRQ);
+	send_nmi();
+	return storm_again(timer);
+}
+
+static enum hrtimer_restart storm_soft(struct hrtimer *timer)
+{
+	fpw_counted(container_of(timer, struct storm, soft), IN_SOFTIRQ);
+	return storm_again(timer);
+}
+
+static int storm_task(void *data)
+{
+	struct storm *storm = data;
+	int i;
+
+	hrtimer_init(&storm->hard, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+	hrtimer_init(&storm->soft, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_SOFT);
+	storm->hard.function = storm_hard;
+	storm->soft.function = storm_soft;
+	hrtimer_start(&storm->hard, 0, HRTIMER_MODE_REL_PINNED_HARD);
+	hrtimer_start(&storm->soft, 0, HRTIMER_MODE_REL_PINNED_SOFT);
+
+	while (!kthread_should_stop()) {
+		for (i = 0; i < 100; i++)
+			fpw_counted(storm, IN_TASK);
+		cond_resched();
+	}
+	hrtimer_cancel(&storm->hard);
+	hrtimer_cancel(&storm->soft);
+	return 0;
+}
+
+static bool storm_reached_all_contexts(void)
+{
+	int cpu, context, last = IS_ENABLED(CONFIG_X86_LOCAL_APIC) ? IN_NMI : IN_HARDIRQ;
+
+	for_each_online_cpu(cpu) {
+		for (context = 0; context <= last; context++) {
+			if (!READ_ONCE(per_cpu(storms, cpu).calls[context]))
+				return false;
+		}
+	}
+	return true;
+}
+
+/*
+ * storm MS PERIOD_US: call fpw_counted from every context on every CPU, for at
+ * least MS. The result is the number of calls.
+ */
+static s64 run_storm(u64 ms, u64 period_us, u64 c)
+{
+	int cpu, context, err;
+	s64 calls = 0;
+
+	guard(cpus_read_lock)();
+	storm_period = (period_us ?: 1000) * NSEC_PER_USEC;
+	for_each_online_cpu(cpu)
+		per_cpu(storms, cpu) = (struct storm){};
+	err = start_nmis();
+	if (err)
+		return err;
+
+	for_each_online_cpu(cpu) {
+		struct storm *storm = &per_cpu(storms, cpu);
+
+		storm->task = kthread_run_on_cpu(storm_task, storm, cpu, "fpw_storm/%u");
+		err = err ?: PTR_ERR_OR_ZERO(storm->task);
+	}
+	msleep(ms);
+	while (!err && !storm_reached_all_contexts())
+		msleep(20);
+
+	for_each_online_cpu(cpu) {
+		if (!IS_ERR(per_cpu(storms, cpu).task))
+			kthread_stop(per_cpu(storms, cpu).task);
+	}
+	for_each_online_cpu(cpu) {
+		wait_for_nmi(&per_cpu(storms, cpu));
+		for (context = 0; context < CONTEXTS; context++)
+			calls += per_cpu(storms, cpu).calls[context];
+	}
+	stop_nmis();
+	return err ?: calls;
+}
+
+const struct fpw_command fpw_interrupt_commands[] = {
+	{ "interrupt",	run_interrupt },
+	{ "storm",	run_storm },
+	{}
+};

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The known-answer module for the function profiler: loading and unloading.
+ */
+#include <linux/math64.h>
+
+#include "workload.h"
+
+#define RATE_TURNS	(1 << 20)
+
+unsigned long fpw_loop_rate;
+
+static const struct fpw_command * const tables[] = {
+	fpw_call_commands, fpw_wait_commands, fpw_interrupt_commands, NULL
+};
+
+static struct fpw_driver driver = { .tables = tables };
+static struct dentry *file;
+
+/* Also a function whose text is freed as soon as the module has loaded. */
+static noinline void __init fpw_measure_rate(void)
+{
+	u64 start;
+
+	guard(irqsave)();
+	fpw_loop(1000);
+	start = fpw_now();
+	fpw_loop(RATE_TURNS);
+	fpw_loop_rate = div64_u64((u64)RATE_TURNS << 20, max(fpw_now() - start, 1));
+}
+
+static int __init workload_init(void)
+{
+	fpw_measure_rate();
+	file = fpw_create_file(&driver);
+	return PTR_ERR_OR_ZERO(file);
+}
+module_init(workload_init);
+
+static void __exit workload_exit(void)
+{
+	debugfs_remove(file);
+	release_blocked();
+}
+module_exit(workload_exit);
+
+MODULE_DESCRIPTION("Work with known answers, for testing funcprof");
+MODULE_LICENSE("GPL");

@@ -1,0 +1,243 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash disable=SC2034
+# What the selftests share. A test script sources this, defines its tests as
+# functions named test_*, and ends with run_tests. It works in busybox's shell.
+#
+# Each test runs in a subshell, in tracefs, from default settings, with a scratch
+# folder in $TMP. It fails if any command in it does. Arguments to the script
+# name the tests to run.
+
+HERE=$(cd "$(dirname "$0")" && pwd)
+SCRIPT=$HERE/${0##*/}
+SELECTED=$*
+TRACING=/sys/kernel/tracing
+MODULES=${FUNCPROF_MODULES:-/lib/modules}
+KSFT_SKIP=4
+
+fail() {
+	echo "$*" >&2
+	exit 1
+}
+
+skip() {
+	echo "$*" >"$TMP/.skip"
+	exit $KSFT_SKIP
+}
+
+# equal WHAT GOT WANTED
+equal() {
+	[ "$2" = "$3" ] || fail "$1: got '$2', wanted '$3'"
+}
+
+# between WHAT GOT LEAST MOST; MOST may be empty.
+between() {
+	awk -v got="$2" -v least="$3" -v most="$4" 'BEGIN {
+		exit !(got ~ /^-?[0-9.]+$/ && got + 0 >= least + 0 && (most == "" || got + 0 <= most + 0))
+	}' || fail "$1: got '$2', wanted from $3 to ${4:-any}"
+}
+
+at_least() {
+	between "$1" "$2" "$3" ""
+}
+
+# near WHAT GOT WANTED PERCENT
+near() {
+	between "$1" "$2" "$(awk "BEGIN { printf \"%f\", $3 * (1 - $4 / 100) }")" \
+		"$(awk "BEGIN { printf \"%f\", $3 * (1 + $4 / 100) }")"
+}
+
+# contains WHAT TEXT PATTERN: an extended regular expression.
+contains() {
+	printf '%s\n' "$2" | grep -Eq -- "$3" || fail "$1: no '$3' in: $2"
+}
+
+# refused FILE VALUE ERROR REASON: the write fails so, says why, and changes nothing.
+refused() {
+	local before message
+
+	before=$(cat "$1")
+	: >"$TRACING/error_log"
+	if message=$({ printf '%s\n' "$2" | dd of="$1" bs=65536 iflag=fullblock; } 2>&1); then
+		fail "$1 took '$2'"
+	fi
+	contains "the error for '$2' in $1" "$message" "$3"
+	contains "error_log after '$2' in $1" "$(cat "$TRACING/error_log")" "$4"
+	equal "$1 after a refused write" "$(cat "$1")" "$before"
+}
+
+# Times are exact only where each instruction takes one nanosecond.
+is_exact() {
+	grep -qw funcprof_icount /proc/cmdline
+}
+
+need_exact() {
+	is_exact || skip "needs a guest that counts instructions"
+}
+
+need_cpus() {
+	[ "$(nproc)" -ge "$1" ] || skip "needs $1 CPUs"
+}
+
+has_config() {
+	zcat /proc/config.gz | grep -q "^CONFIG_$1=[ym]"
+}
+
+need_config() {
+	has_config "$1" || skip "needs CONFIG_$1"
+}
+
+load_module() {
+	[ -d "/sys/module/$1" ] || insmod "$MODULES/$1.ko"
+}
+
+# work COMMAND [A [B [C]]]: see kernel/trace/funcprof/tests/modules/workload/.
+work() {
+	echo "$*" >/sys/kernel/debug/funcprof_workload
+}
+
+work_result() {
+	cat /sys/kernel/debug/funcprof_workload
+}
+
+start() {
+	echo 1 >"$TRACING/function_profile_enabled"
+}
+
+stop() {
+	echo 0 >"$TRACING/function_profile_enabled"
+}
+
+# only GLOB...: profile just these functions.
+only() {
+	echo "$*" >"$TRACING/set_ftrace_filter"
+}
+
+# profile COMMAND...: a whole profile of one workload command.
+profile() {
+	start
+	work "$@"
+	stop
+}
+
+status() {
+	sed -n "s/^$1: //p" "$TRACING/funcprof/status"
+}
+
+no_losses() {
+	equal "lost calls" "$(grep '^lost_.*: [1-9]' "$TRACING/funcprof/status")" ""
+}
+
+# table FILE COLUMN [KEY=VALUE]...: that column of each row that matches.
+table() {
+	local file=$1 column=$2
+
+	shift 2
+	awk -v column="$column" -v where="$*" '
+		NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; n = split(where, tests, " "); next }
+		{
+			for (i = 1; i <= n; i++) {
+				split(tests[i], pair, "=")
+				if ($at[pair[1]] != pair[2])
+					next
+			}
+			print $at[column]
+		}' "$file"
+}
+
+sum() {
+	awk '{ sum += $1 } END { printf "%.0f\n", sum }'
+}
+
+# field FUNCTION COLUMN, of funcprof/functions
+field() {
+	table "$TRACING/funcprof/functions" "$2" "function=$1"
+}
+
+# stat FUNCTION hit|time|avg|variance: added up over trace_stat; times in microseconds.
+stat() {
+	cat "$TRACING"/trace_stat/function* | awk -v name="$1" -v what="$2" '
+		BEGIN { at["hit"] = 2; at["time"] = 3; at["avg"] = 5; at["variance"] = 7 }
+		$1 == name { sum += $at[what] }
+		END { printf what == "hit" ? "%.0f\n" : "%.3f\n", sum }'
+}
+
+# Mount a fresh ext4 on /mnt, if it has none.
+mount_ext4() {
+	grep -q ' /mnt ext4 ' /proc/mounts && return
+	mke2fs -q -b 4096 /dev/ram0 >/dev/null
+	mount -t ext4 /dev/ram0 /mnt
+}
+
+# set_default FILE VALUE: if this kernel has FILE and it holds something else.
+set_default() {
+	[ ! -f "$1" ] || [ "$(cat "$1")" = "$2" ] || echo "$2" >"$1"
+}
+
+# A script may define reset_more() for settings of its own.
+reset_tracing() {
+	local file
+
+	cd "$TRACING" || exit 1
+	stop
+	set_default current_tracer nop
+	for file in set_ftrace_filter set_ftrace_notrace set_ftrace_pid set_ftrace_notrace_pid; do
+		grep -q '^#\|^no pid' $file || : >$file
+	done
+	: >error_log
+	set_default tracing_thresh 0
+	set_default options/function-fork 0
+	set_default options/sleep-time 1
+	set_default options/graph-time 1
+	if [ -d funcprof ]; then
+		echo 1 >funcprof/free
+		[ ! -f options/graph-time ] || echo time >funcprof/mode
+		echo 1 >funcprof/compensate
+		echo 32768 >funcprof/max_memory_kb
+		echo none >funcprof/path_root
+		echo auto >funcprof/clock
+		echo "${FUNCPROF_FUSED:-1}" >funcprof/fused
+		echo 0 >funcprof/subtree_depth
+		for file in cpus cgroup subtree; do
+			echo >funcprof/$file
+		done
+	fi
+	load_module funcprof_workload
+	if command -v reset_more >/dev/null; then
+		reset_more
+	fi
+}
+
+run_tests() {
+	local names name number=0 result failed=0
+
+	echo "KTAP version 1"
+	if [ ! -w "$TRACING/function_profile_enabled" ]; then
+		echo "1..0 # SKIP needs root, tracefs and CONFIG_FUNCTION_PROFILER"
+		exit $KSFT_SKIP
+	fi
+	names=${SELECTED:-$(sed -n 's/^test_\([a-z0-9_]*\)() .*/\1/p' "$SCRIPT")}
+	echo "1..$(echo "$names" | wc -w)"
+
+	for name in $names; do
+		number=$((number + 1))
+		TMP=$(mktemp -d)
+		(
+			set -e
+			reset_tracing
+			"test_$name"
+		) >"$TMP/.log" 2>&1
+		result=$?
+		if [ $result = 0 ]; then
+			echo "ok $number $name"
+		elif [ -f "$TMP/.skip" ]; then
+			echo "ok $number $name # SKIP $(cat "$TMP/.skip")"
+		else
+			sed 's/^/# /' "$TMP/.log"
+			echo "not ok $number $name"
+			failed=1
+		fi
+		rm -rf "$TMP"
+	done
+	reset_tracing
+	exit $failed
+}
