@@ -7,18 +7,11 @@
 #include "base/text.h"
 #include "cmd/cmd.h"
 
-extern const struct verb *const __start_funcprof_verbs[] __weak;
-extern const struct verb *const __stop_funcprof_verbs[] __weak;
-
-#define for_each_verb(verb) \
-	for (const struct verb *const *(verb) = __start_funcprof_verbs; \
-	     (verb) < __stop_funcprof_verbs; (verb)++)
-
 static void usage(FILE *out)
 {
 	fputs("Usage: funcprof VERB [OPTION...]\n"
 	      "Count and time the Linux kernel's function calls.\n\n", out);
-	for_each_verb(verb)
+	for (const struct verb *const *verb = VERBS_START; verb < VERBS_END; verb++)
 		fprintf(out, "  %-9s %s\n", (*verb)->name, (*verb)->summary);
 	fputs("\nTo start:\n"
 	      "  funcprof record -- ls -R /usr\n"
@@ -28,7 +21,7 @@ static void usage(FILE *out)
 
 static const struct verb *find_verb(const char *name)
 {
-	for_each_verb(verb)
+	for (const struct verb *const *verb = VERBS_START; verb < VERBS_END; verb++)
 		if (!strcmp((*verb)->name, name))
 			return *verb;
 	return NULL;
@@ -39,7 +32,7 @@ static int unknown_verb(const char *name)
 	struct suggestions near = { .wanted = name };
 	char *hint;
 
-	for_each_verb(verb)
+	for (const struct verb *const *verb = VERBS_START; verb < VERBS_END; verb++)
 		funcprof_suggest(&near, (*verb)->name);
 	hint = funcprof_suggestions_text(&near);
 	funcprof_print_error("'%s' is not a verb%s\n'funcprof --help' lists them.", name, hint);
@@ -54,7 +47,7 @@ static int complete(int nr_words, char **words)
 	if (chosen) {
 		funcprof_complete(chosen, nr_words - 1, words + 1);
 	} else if (nr_words < 2 || !strcmp(words[0], "help")) {
-		for_each_verb(verb)
+		for (const struct verb *const *verb = VERBS_START; verb < VERBS_END; verb++)
 			puts((*verb)->name);
 		puts("help\n--help\n--version");
 	}

@@ -76,7 +76,8 @@ void funcprof_drop_excluded(const struct profiler *profiler, struct profile *pro
 	for (size_t i = 0; i < profile->nr_functions; i++) {
 		struct function *function = profile->functions[i];
 
-		function->has_row = funcprof_filter_passes(&filter, function->name, function->module);
+		function->has_row = funcprof_filter_passes(&filter, function->name,
+							   function->module);
 		if (function->has_row)
 			profile->functions[kept++] = function;
 	}

@@ -139,8 +139,9 @@ static int resolve_namesakes(struct listing *listing, const struct profile *avai
 			 is_listed(listing->file, function, listing->functions->nr_functions) :
 			 count > 0;
 		if (listed > 0)
-			funcprof_add_row(exact, funcprof_intern(exact, function->name,
-								function->module, function->offset));
+			funcprof_add_row(exact,
+					 funcprof_intern(exact, function->name, function->module,
+							 function->offset));
 	}
 	funcprof_profile_free(listing->functions);
 	listing->functions = exact;

@@ -27,10 +27,10 @@ static int check_stock(const struct profiler *profiler)
 			     profiler->max_memory_kb ? "--max-memory" : NULL;
 
 	if (option)
-		return funcprof_error("this kernel has only the stock profiler, which cannot do %s\n%s",
-				      option, "Leave that out, or boot a kernel with CONFIG_FUNCPROF.");
+		return funcprof_error("this kernel's stock profiler cannot do %s\n%s", option,
+				      "Leave that out, or boot a kernel with CONFIG_FUNCPROF.");
 	if (follows_command(profiler))
-		funcprof_warn("the stock profiler cannot follow a command, so all tasks are recorded");
+		funcprof_warn("the stock profiler follows no command: all tasks are recorded");
 	return 0;
 }
 
@@ -63,7 +63,7 @@ static int check_tracer(void)
 
 	if (!tracer)
 		return 0;
-	return funcprof_error("the %s tracer is in use, and shares the filters that we set\n%s %s/%s",
+	return funcprof_error("the %s tracer is in use, and shares our filters\n%s %s/%s",
 			      tracer, "If it is yours, stop it: echo nop >",
 			      funcprof_tracefs_path(), "current_tracer");
 }
@@ -138,13 +138,14 @@ static int follow_threads(const struct workload *workload)
 
 	/* A thread may start another before its own id has been written. */
 	for (int scan = 0; scan < THREAD_SCANS && !result; scan++) {
+		struct strings found;
 		char *text;
 
 		funcprof_workload_threads(workload, &tids);
 		if (tids.count == done)
 			break;
-		text = funcprof_strings_join(&(struct strings){ tids.items + done,
-								tids.count - done }, " ");
+		found = (struct strings){ tids.items + done, tids.count - done };
+		text = funcprof_strings_join(&found, " ");
 		result = done ? funcprof_tracefs_append("set_ftrace_pid", text) :
 				funcprof_tracefs_set("set_ftrace_pid", text);
 		done = tids.count;

@@ -31,7 +31,7 @@ static const char *remedy(void)
 	if (errno != EACCES && errno != EPERM)
 		return "";
 	return geteuid() ? "\nProfiling the kernel needs root: run this with sudo." :
-			   "\nKernel lockdown, a security module or a container keeps even root out.";
+			   "\nLockdown, a security module or a container keeps even root out.";
 }
 
 static int fail(const char *action, const char *file)
@@ -69,7 +69,7 @@ static char *mount_tracefs(void)
 	if (!mount("tracefs", USUAL_PLACE, "tracefs", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL))
 		return funcprof_strdup(USUAL_PLACE);
 	if (errno == ENOENT && access("/sys/kernel", F_OK))
-		funcprof_print_error("/sys is not mounted: run 'mount -t sysfs sysfs /sys'");
+		funcprof_print_error("/sys is not mounted: run 'mount -t sysfs none /sys'");
 	else if (errno == ENOENT || errno == ENODEV)
 		funcprof_print_error("this kernel has no tracefs, and so no function profiler\n%s",
 				     "Boot one built with CONFIG_FUNCPROF or CONFIG_FUNCTION_PROFILER.");
@@ -171,7 +171,7 @@ bool funcprof_tracefs_is(const char *file, const char *text)
 	return same;
 }
 
-static int refused(const char *file, const char *text, const char *old_log)
+static int report_refusal(const char *file, const char *text, const char *old_log)
 {
 	int error = errno, length = strcspn(text, "\n");
 	char *log = read_quietly("error_log");
@@ -202,7 +202,7 @@ static int write_line(const char *file, const char *text, int flags)
 		ssize_t size = TEMP_FAILURE_RETRY(write(fd, line + done, length - done));
 
 		if (size <= 0)
-			result = refused(file, line + done, log);
+			result = report_refusal(file, line + done, log);
 		done += size;
 	}
 	close(fd);

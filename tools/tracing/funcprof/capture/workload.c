@@ -247,7 +247,7 @@ int funcprof_workload_finish(struct workload *workload)
 	return signal ? EXIT_SIGNAL + signal : 0;
 }
 
-static int compare_strings(const void *a, const void *b)
+static int compare_names(const void *a, const void *b)
 {
 	return strcmp(*(char *const *)a, *(char *const *)b);
 }
@@ -257,7 +257,7 @@ void funcprof_workload_threads(const struct workload *workload, struct strings *
 	size_t known = tids->count;
 
 	if (known)
-		qsort(tids->items, known, sizeof(*tids->items), compare_strings);
+		qsort(tids->items, known, sizeof(*tids->items), compare_names);
 	for (size_t i = 0; i < workload->nr_pids; i++) {
 		char *name = funcprof_asprintf("/proc/%d/task", workload->pids[i]);
 		DIR *tasks = opendir(name);
@@ -267,8 +267,9 @@ void funcprof_workload_threads(const struct workload *workload, struct strings *
 		while (tasks && (task = readdir(tasks))) {
 			const char *tid = task->d_name;
 
-			if (*tid != '.' && (!known || !bsearch(&tid, tids->items, known, sizeof(tid),
-							       compare_strings)))
+			if (known && bsearch(&tid, tids->items, known, sizeof(tid), compare_names))
+				continue;
+			if (*tid != '.')
 				funcprof_strings_add(tids, tid);
 		}
 		if (tasks)

@@ -107,7 +107,7 @@ static int check_profiler(const struct profiler *profiler)
 	if (profiler->all_tasks && (profiler->workload.nr_pids || profiler->cgroup))
 		return funcprof_error("-a means all tasks; it cannot go with -p or --cgroup");
 	if (profiler->count && profiler->roots.count)
-		return funcprof_error("--subtree needs to see calls return, which --count does not");
+		return funcprof_error("--subtree needs to see calls return; --count does not");
 	if (profiler->subtree_depth && !profiler->roots.count)
 		return funcprof_error("--subtree-depth needs --subtree");
 	for (size_t i = 0; i < profiler->roots.count; i++)
@@ -143,7 +143,7 @@ static error_t parse_profiler(int key, char *arg, struct argp_state *state)
 		return parse_pids(&profiler->workload, arg);
 	case 'G':
 		profiler->cgroup = arg;
-		return *arg ? 0 : funcprof_error("--cgroup is empty; give a path such as /system.slice");
+		return *arg ? 0 : funcprof_error("--cgroup is empty; try /system.slice");
 	case 'C':
 		profiler->cpus = arg;
 		return 0;

@@ -30,4 +30,9 @@ struct collector {
 
 #define FUNCPROF_COLLECTOR(collector) FUNCPROF_REGISTER(funcprof_collectors, collector)
 
+extern const struct collector *const __start_funcprof_collectors[] __weak;
+extern const struct collector *const __stop_funcprof_collectors[] __weak;
+#define COLLECTORS_START __start_funcprof_collectors
+#define COLLECTORS_END __stop_funcprof_collectors
+
 #endif

@@ -31,6 +31,10 @@ struct verb {
 
 #define FUNCPROF_VERB(verb) FUNCPROF_REGISTER(funcprof_verbs, verb)
 
+extern const struct verb *const __start_funcprof_verbs[], *const __stop_funcprof_verbs[];
+#define VERBS_START __start_funcprof_verbs
+#define VERBS_END __stop_funcprof_verbs
+
 /*
  * argp_parse(), in order. A parser function that has reported an error returns
  * any non-zero value but ARGP_ERR_UNKNOWN; -1 will do. Returns 0 or -1.

@@ -43,7 +43,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		if (funcprof_parse_keys("--metric", arg, &diff->metrics))
 			return -1;
 		if (diff->metrics.count > 1 || diff->metrics.items[0] >= NR_METRICS)
-			return funcprof_error("--metric takes one figure, such as total, avg or hits");
+			return funcprof_error("--metric takes one figure, such as avg or hits");
 		return 0;
 	case OPTION_TOP:
 		return funcprof_parse_number("--top", arg, 1, U64_MAX, &diff->top);
@@ -76,8 +76,7 @@ static const struct argp argp = {
 	},
 	.parser = parse,
 	.args_doc = "BEFORE AFTER",
-	.doc = "Show what got slower or faster, appeared or went, the largest change first.\v"
-	       "Examples:\n"
+	.doc = "Show what got slower or faster, appeared or went, largest first.\vExamples:\n"
 	       "  funcprof diff old.data new.data\n"
 	       "  funcprof diff --metric avg -f 'ext4_*' old.data new.data\n"
 	       "  funcprof diff --fail-above 10% --min-change 1ms old.data new.data",
@@ -119,8 +118,7 @@ static void get_cell(void *data, size_t row, size_t column, struct cell *cell)
 	struct cell before = value_cell(change->before, diff->metric);
 	s64 delta = (s64)min_u64(change->size, LLONG_MAX) * (change->rose ? 1 : -1);
 	enum style style = styles[change->verdict];
-
-	*cell = (struct cell []){
+	const struct cell cells[] = {
 		{ .text = function->name },
 		{ .text = function->module, .missing = diff->after->stock },
 		{ .number = function->offset, .missing = diff->after->stock },
@@ -134,7 +132,9 @@ static void get_cell(void *data, size_t row, size_t column, struct cell *cell)
 		{ .number = round_sat(change->noise), .missing = change->noise < 0 },
 		value_cell(change->before, METRIC_HITS),
 		value_cell(change->after, METRIC_HITS),
-	}[diff->keys[column]];
+	};
+
+	*cell = cells[diff->keys[column]];
 	if (diff->keys[column] == DIFF_FUNCTION && diff->format == FORMAT_TABLE) {
 		free(diff->text);
 		diff->text = funcprof_display_name(function);
@@ -150,7 +150,7 @@ static void print_heading(const struct diff *diff)
 		verdicts[diff->changes[i].verdict]++;
 	funcprof_print_comment(STYLE_DIM, "%s from %s to %s", funcprof_metric_names[diff->metric],
 			       diff->before->name, diff->after->name);
-	funcprof_print_comment(STYLE_DIM, "%zu up, %zu down, %zu new, %zu gone, %zu %s, %zu the same",
+	funcprof_print_comment(STYLE_DIM, "%zu up, %zu down, %zu new, %zu gone, %zu %s, %zu same",
 			       verdicts[VERDICT_UP], verdicts[VERDICT_DOWN], verdicts[VERDICT_NEW],
 			       verdicts[VERDICT_GONE], verdicts[VERDICT_NOISE], "within the noise",
 			       verdicts[VERDICT_SAME]);

@@ -94,8 +94,7 @@ static const struct argp argp = {
 	},
 	.parser = parse,
 	.args_doc = "[FUNCTION]",
-	.doc = "Print the call tree of a profile recorded with --paths, or the callers and callees of FUNCTION.\v"
-	       "Examples:\n"
+	.doc = "Print the call tree, or FUNCTION's callers and callees.\vExamples:\n"
 	       "  funcprof graph --depth 3\n"
 	       "  funcprof graph --bottom-up        who causes the most CPU time?\n"
 	       "  funcprof graph --sort sleep       where do tasks wait?\n"
@@ -127,8 +126,9 @@ static void get_drawn_cell(void *data, size_t row, size_t column, struct cell *c
 {
 	struct graph *graph = data;
 	const struct tree_node *node = &graph->tree.nodes[graph->first + row];
+	double value = funcprof_node_value(node, graph->sort);
 	const struct cell figures[] = {
-		{ .real = 100.0 * funcprof_node_value(node, graph->sort) / (graph->tree.whole ?: 1) },
+		{ .real = 100 * value / (graph->tree.whole ?: 1) },
 		{ .number = node->total_ns }, { .number = node->self_ns },
 		{ .number = node->sleep_ns },
 		{ .number = node->hits, .missing = !node->hits },
@@ -176,15 +176,16 @@ static void print_drawn(struct graph *graph, const char *pattern)
 static void get_listed_cell(void *data, size_t row, size_t column, struct cell *cell)
 {
 	const struct tree_node *node = &((struct graph *)data)->tree.nodes[row];
-
-	*cell = (struct cell []){
+	const struct cell cells[] = {
 		{ .number = row + 1 }, { .number = node->parent }, { .number = node->depth },
 		{ .text = node->direction == TREE_CALLERS ? "callers" : "callees" },
 		{ .text = node->function->name }, { .text = node->function->module },
 		{ .number = node->function->offset }, { .number = node->hits },
 		{ .number = node->total_ns }, { .number = node->self_ns },
 		{ .number = node->sleep_ns }, { .number = node->irq_ns },
-	}[column];
+	};
+
+	*cell = cells[column];
 }
 
 static void print_listed(struct graph *graph, enum format format)
@@ -254,7 +255,7 @@ static int run(int argc, char **argv)
 		funcprof_start_pager();
 		funcprof_print_summary(profile, options.format);
 		if (graph.tree.nr_pruned && options.format == FORMAT_TABLE)
-			funcprof_print_comment(STYLE_DIM, "Branches under %g%% are hidden (%zu); %s",
+			funcprof_print_comment(STYLE_DIM, "Under %g%% and hidden: %zu; %s",
 					       options.query.min_percent, graph.tree.nr_pruned,
 					       "see --min-percent.");
 		if (options.format == FORMAT_TABLE)

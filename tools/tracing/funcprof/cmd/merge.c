@@ -21,7 +21,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		return 0;
 	case ARGP_KEY_END:
 		if (!options->inputs.count)
-			return funcprof_error("name the profiles to add up: funcprof merge -o SUM A B");
+			return funcprof_error("name some profiles: funcprof merge -o SUM A B");
 		return funcprof_check_profile_output(options->output);
 	}
 	return ARGP_ERR_UNKNOWN;
@@ -34,8 +34,7 @@ static const struct argp argp = {
 	},
 	.parser = parse,
 	.args_doc = "PROFILE...",
-	.doc = "Add up profiles from many runs or machines.\v"
-	       "Examples:\n"
+	.doc = "Add up profiles from many runs or machines.\vExamples:\n"
 	       "  funcprof merge -o fleet.data host*.data\n"
 	       "  funcprof merge -o board.data console.log    save captured text",
 };
@@ -54,7 +53,8 @@ static int add_up(const struct options *options, struct profile **sum)
 	if (funcprof_save(*sum, options->output))
 		return -1;
 	funcprof_note("saved %zu functions from %zu profile%s in %s", (*sum)->nr_functions,
-		      options->inputs.count, options->inputs.count == 1 ? "" : "s", options->output);
+		      options->inputs.count, options->inputs.count == 1 ? "" : "s",
+		      options->output);
 	return 0;
 }
 

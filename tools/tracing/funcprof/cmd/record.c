@@ -13,13 +13,6 @@
 #define DEFAULT_WARM_UP_NS (500 * NSEC_PER_MSEC)
 #define MAX_COLLECTORS 16
 
-extern const struct collector *const __start_funcprof_collectors[] __weak;
-extern const struct collector *const __stop_funcprof_collectors[] __weak;
-
-#define for_each_collector(collector) \
-	for (const struct collector *const *(collector) = __start_funcprof_collectors; \
-	     (collector) < __stop_funcprof_collectors; (collector)++)
-
 struct record {
 	struct profiler profiler;
 	const char *file;
@@ -91,29 +84,28 @@ static __constructor void add_collectors_options(void)
 {
 	size_t count = 1;
 
-	for_each_collector(collector)
+	for (const struct collector *const *at = COLLECTORS_START; at < COLLECTORS_END; at++)
 		if (count <= MAX_COLLECTORS)
-			children[count++].argp = (*collector)->argp;
+			children[count++].argp = (*at)->argp;
 }
 
 static const struct argp argp = {
 	.options = (const struct argp_option[]){
 		{ "output", 'o', "FILE", 0, "Where to save (" PROFILE_DEFAULT_FILE ")", 0 },
-		{ "paths", OPTION_PATHS, NULL, 0, "Keep call paths, for graph and flame graphs", 0 },
+		{ "paths", OPTION_PATHS, NULL, 0, "Keep call paths, for call and flame graphs", 0 },
 		{ "path-root", OPTION_PATH_ROOT, "none|task|cgroup", 0,
 		  "Keep call paths, each under its task or cgroup", 0 },
 		{ "auto-exclude", OPTION_AUTO_EXCLUDE, "TIME", OPTION_ARG_OPTIONAL,
 		  "After a warm-up (500ms), drop hot functions that take less time than the hook",
 		  0 },
-		{ "dry-run", OPTION_DRY_RUN, NULL, 0, "List the chosen functions; change nothing", 0 },
+		{ "dry-run", OPTION_DRY_RUN, NULL, 0, "Only list the chosen functions", 0 },
 		{ "snapshot", OPTION_SNAPSHOT, NULL, 0,
 		  "Save the profile that the kernel holds, and leave it as it is", 0 },
 		{}
 	},
 	.parser = parse,
 	.args_doc = "[-- COMMAND [ARG...]]",
-	.doc = "Profile the kernel's work for COMMAND, for running processes or for the whole system, and save it.\v"
-	       "Examples:\n"
+	.doc = "Profile the kernel for COMMAND, some processes or the whole system.\vExamples:\n"
 	       "  funcprof record -- make\n"
 	       "  funcprof record -a -d 10\n"
 	       "  funcprof record -f 'ext4_*' -x '*_trace*' -p 1234\n"
@@ -159,16 +151,16 @@ static int save(struct record *record, const struct profile *profile)
 		funcprof_write(profile, record->output.file);
 		if (!funcprof_output_commit(&record->output)) {
 			funcprof_warn_of_losses(profile);
-			funcprof_note("saved %llu calls of %zu functions in %s",
+			funcprof_note("saved %llu calls of %zu function%s in %s",
 				      funcprof_sum(profile, METRIC_HITS), profile->nr_functions,
-				      record->output.name);
+				      profile->nr_functions == 1 ? "" : "s", record->output.name);
 			if (profile->stock)
-				funcprof_note("this kernel has the stock profiler: no self time, %s",
-					      "histograms, paths or modules");
+				funcprof_note("the stock profiler gives %s",
+					      "no self time, histograms, paths or modules");
 			return 0;
 		}
 	}
-	funcprof_note("the kernel still holds the profile: funcprof record --snapshot -o FILE");
+	funcprof_note("the kernel still holds it: try funcprof record --snapshot -o FILE");
 	return -1;
 }
 
@@ -204,14 +196,14 @@ static int run_profiler(struct record *record)
 	struct workload *workload = &profiler->workload;
 
 	if (record->warm_up_ns && profiler->stock)
-		return funcprof_error("this kernel has only the stock profiler, which does not %s",
-				      "know its own cost; leave out --auto-exclude");
+		return funcprof_error("the stock profiler does not know its own cost; %s",
+				      "leave out --auto-exclude");
 	if (record->warm_up_ns && funcprof_selection_load(&profiler->selection))
 		return -1;
 	if (funcprof_profiler_prepare(profiler))
 		return -1;
-	for_each_collector(collector)
-		if ((*collector)->start())
+	for (const struct collector *const *at = COLLECTORS_START; at < COLLECTORS_END; at++)
+		if ((*at)->start())
 			return -1;
 	if (funcprof_profiler_start(profiler) || funcprof_workload_start(workload))
 		return -1;
@@ -238,8 +230,8 @@ static int record_profile(struct record *record)
 	profile = funcprof_snapshot(record->snapshot ? NULL : &record->profiler, SNAPSHOT_ALL);
 	if (!profile)
 		return -1;
-	for_each_collector(collector)
-		result |= (*collector)->save(profile);
+	for (const struct collector *const *at = COLLECTORS_START; at < COLLECTORS_END; at++)
+		result |= (*at)->save(profile);
 	result |= save(record, profile);
 	funcprof_profile_free(profile);
 	return result;

@@ -68,8 +68,7 @@ static const struct argp argp = {
 	},
 	.parser = parse,
 	.args_doc = "[FILE]",
-	.doc = "Print a profile: for each function, its calls and their times.\v"
-	       "Examples:\n"
+	.doc = "Print a profile: for each function, its calls and their times.\vExamples:\n"
 	       "  funcprof report --sort self --top 20\n"
 	       "  funcprof report -m ext4 --columns hits,p50,p99,function\n"
 	       "  funcprof report --histogram vfs_read\n"

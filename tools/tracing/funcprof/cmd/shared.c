@@ -73,7 +73,7 @@ static error_t parse_view(int key, char *arg, struct argp_state *state)
 
 const struct argp funcprof_view_argp = {
 	.options = (const struct argp_option[]){
-		{ "sort", 's', "KEY,...", 0, "Sort by these columns: total, self, hits, p99, ...", 0 },
+		{ "sort", 's', "KEY,...", 0, "Sort by total, self, hits, p99, ...", 0 },
 		{ "reverse", 'r', NULL, 0, "Sort the other way", 0 },
 		{ "columns", OPTION_COLUMNS, "KEY,...", 0, "Show these columns", 0 },
 		{ "top", OPTION_TOP, "N", 0, "Show the first N rows", 0 },

@@ -38,7 +38,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		if (funcprof_parse_duration("--interval", arg, NSEC_PER_USEC, &top->interval_ns))
 			return -1;
 		if (top->interval_ns < MIN_INTERVAL_NS)
-			return funcprof_error("--interval: '%s' is under 10ms; give a unit, as in 2s",
+			return funcprof_error("--interval: '%s' is under 10ms; try 2s or 500ms",
 					      arg);
 		return 0;
 	case 'n':
@@ -59,9 +59,8 @@ static const struct argp argp = {
 	},
 	.parser = parse,
 	.args_doc = "[-- COMMAND [ARG...]]",
-	.doc = "Show the functions that take the most time, anew for each interval.\v"
-	       "Keys: < > sort, r reverse, / filter, Enter histogram, p pause, q quit.\n\n"
-	       "Examples:\n"
+	.doc = "Show the functions that take the most time, anew for each interval.\n"
+	       "Keys: < > sort, r reverse, / filter, Enter histogram, p pause, q quit.\vExamples:\n"
 	       "  funcprof top\n"
 	       "  funcprof top -f 'tcp_*' --sort hits -I 2s\n"
 	       "  funcprof top -n 60 --format csv >minute.csv",

@@ -42,7 +42,9 @@ static void judge(struct change *change, enum metric metric, bool has_variance)
 
 	change->rose = b > a;
 	change->size = b > a ? b - a : a - b;
-	change->noise = change->before && change->after && has_variance ? noise(change, metric) : -1;
+	change->noise = -1;
+	if (change->before && change->after && has_variance)
+		change->noise = noise(change, metric);
 	if (!change->before || !change->after)
 		change->verdict = change->after ? VERDICT_NEW : VERDICT_GONE;
 	else if (!change->size)

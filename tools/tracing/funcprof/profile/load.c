@@ -129,7 +129,7 @@ static int begin_table(struct loader *loader, const struct layout *layout)
 	if (loader->tables_seen & BIT(layout->kind))
 		return funcprof_input_error(loader->input, "a second table of %s; %s",
 					    funcprof_table_names[layout->kind],
-					    "keep one reading, or add up files with funcprof merge");
+					    "keep one, or add up files with funcprof merge");
 	if (layout->kind == TABLE_FUNCTIONS ||
 	    (layout->kind == TABLE_PER_CPU && !loader->profile->metrics)) {
 		loader->profile->metrics = layout->metrics;
@@ -162,7 +162,8 @@ static int read_saved_line(struct loader *loader, char *line)
 	case IN_PAIRS:
 		result = read_pair(loader, line);
 		if (!result)
-			return funcprof_input_error(loader->input, "corrupt: expected 'key: value'");
+			return funcprof_input_error(loader->input,
+						    "corrupt: expected 'key: value'");
 		return result < 0 ? -1 : 0;
 	case AT_HEADER:
 		funcprof_split_fields(line, &fields);

@@ -9,9 +9,6 @@
 /* The stock profiler cuts names to this length. */
 #define STOCK_NAME_MAX 30
 
-#define swap(a, b) \
-	do { typeof(a) swapped = (a); (a) = (b); (b) = swapped; } while (0)
-
 /* What to leave out of a function's identity. */
 struct blur {
 	bool modules, long_names;
@@ -28,7 +25,7 @@ static struct function *intern_blurred(struct profile *into, const struct functi
 {
 	char name[STOCK_NAME_MAX + 1] = "";
 
-	strncpy(name, symbol->name, STOCK_NAME_MAX);
+	memcpy(name, symbol->name, strnlen(symbol->name, STOCK_NAME_MAX));
 	return funcprof_intern(into, blur->long_names ? name : symbol->name,
 			       blur->modules ? "" : symbol->module,
 			       blurs_offsets(blur, symbol->module) ? 0 : symbol->offset);
@@ -130,10 +127,13 @@ static void apply_blur(struct profile **profile, const struct blur *blur)
 	new->metrics = old->metrics;
 	new->stock = blur->modules;
 	add_tables(new, old, blur);
-	swap(new->status, old->status);
-	swap(new->settings, old->settings);
-	swap(new->sections, old->sections);
-	swap(new->nr_sections, old->nr_sections);
+	new->status = old->status;
+	new->settings = old->settings;
+	old->status = (struct pairs){};
+	old->settings = (struct pairs){};
+	for (size_t i = 0; i < old->nr_sections; i++)
+		funcprof_set_section(new, old->sections[i].name,
+				     funcprof_strdup(old->sections[i].text));
 	for (size_t i = 0; i < old->build_ids.count; i++)
 		if (!blurs_offsets(blur, old->build_ids.items[i].key))
 			funcprof_set(&new->build_ids, old->build_ids.items[i].key, "%s",

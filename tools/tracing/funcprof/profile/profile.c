@@ -13,6 +13,11 @@ const char *const funcprof_metric_names[NR_METRICS + 1] = {
 	"overhead_ns",
 };
 
+struct slot {
+	u64 hash;
+	struct function *symbol;
+};
+
 struct profile *funcprof_profile_new(const char *name)
 {
 	struct profile *profile = funcprof_calloc(1, sizeof(*profile));
@@ -67,46 +72,61 @@ static u64 hash_text(u64 hash, const char *text)
 	return hash;
 }
 
-static struct function **find_slot(const struct profile *profile, const char *name,
-				   const char *module, u64 offset)
+static u64 hash_symbol(const char *name, const char *module, u64 offset)
 {
 	u64 hash = hash_text(hash_text(offset * 0x9e3779b97f4a7c15ULL, name), module);
 
-	for (hash ^= hash >> 32;; hash++) {
-		struct function **slot = &profile->slots[hash & (profile->nr_slots - 1)];
+	return hash ^ hash >> 32;
+}
 
-		if (!*slot || ((*slot)->offset == offset && !strcmp((*slot)->name, name) &&
-			       !strcmp((*slot)->module, module)))
+static struct slot *find_slot(const struct profile *profile, u64 hash, const char *name,
+			      const char *module, u64 offset)
+{
+	for (u64 at = hash;; at++) {
+		struct slot *slot = &profile->slots[at & (profile->nr_slots - 1)];
+		const struct function *symbol = slot->symbol;
+
+		if (!symbol || (slot->hash == hash && symbol->offset == offset &&
+				!strcmp(symbol->name, name) && !strcmp(symbol->module, module)))
 			return slot;
 	}
 }
 
 static void rehash(struct profile *profile)
 {
-	free(profile->slots);
-	profile->nr_slots *= 4;
-	profile->slots = funcprof_calloc(profile->nr_slots, sizeof(*profile->slots));
-	for (size_t i = 0; i < profile->nr_symbols; i++) {
-		struct function *symbol = profile->symbols[i];
+	size_t count = profile->nr_slots * 2;
+	struct slot *slots = funcprof_calloc(count, sizeof(*slots));
 
-		*find_slot(profile, symbol->name, symbol->module, symbol->offset) = symbol;
+	for (size_t i = 0; i < profile->nr_slots; i++) {
+		size_t at = profile->slots[i].hash & (count - 1);
+
+		if (!profile->slots[i].symbol)
+			continue;
+		while (slots[at].symbol)
+			at = (at + 1) & (count - 1);
+		slots[at] = profile->slots[i];
 	}
+	free(profile->slots);
+	profile->slots = slots;
+	profile->nr_slots = count;
 }
 
 struct function *funcprof_find(const struct profile *profile, const char *name,
 			       const char *module, u64 offset)
 {
-	return *find_slot(profile, name, module, offset);
+	return find_slot(profile, hash_symbol(name, module, offset), name, module, offset)->symbol;
 }
 
 struct function *funcprof_intern(struct profile *profile, const char *name, const char *module,
 				 u64 offset)
 {
-	struct function **slot = find_slot(profile, name, module, offset), *symbol;
+	u64 hash = hash_symbol(name, module, offset);
+	struct slot *slot = find_slot(profile, hash, name, module, offset);
+	struct function *symbol = slot->symbol;
 	size_t name_size, module_size;
 
-	if (*slot)
-		return *slot;
+	if (symbol)
+		return symbol;
 	name_size = strlen(name) + 1;
 	module_size = strlen(module) + 1;
 	symbol = funcprof_calloc(1, sizeof(*symbol) + name_size + module_size);
@@ -114,7 +134,7 @@ struct function *funcprof_intern(struct profile *profile, const char *name, cons
 	symbol->module = memcpy((char *)(symbol + 1) + name_size, module, module_size);
 	symbol->offset = offset;
 	symbol->index = profile->nr_symbols;
-	*slot = symbol;
+	*slot = (struct slot){ hash, symbol };
 
 	profile->symbols = funcprof_grow(profile->symbols, symbol->index, sizeof(symbol));
 	profile->symbols[profile->nr_symbols++] = symbol;

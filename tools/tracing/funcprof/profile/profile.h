@@ -10,8 +10,8 @@
 #define PROFILE_DEFAULT_FILE "funcprof.data"
 
 /* The limits that funcprof.data(5) states. */
-#define PROFILE_MAX_BYTES (1U << 30)
-#define PROFILE_MAX_LINE (1U << 16)
+#define PROFILE_MAX_BYTES (1024U * 1024 * 1024)
+#define PROFILE_MAX_LINE (64U * 1024)
 #define PROFILE_MAX_FUNCTIONS 1000000
 #define PROFILE_MAX_PATHS 10000000
 #define PROFILE_MAX_DEPTH 2048
@@ -56,11 +56,6 @@ struct cpu_row {
 
 /* One for each (name, module, offset), so pointers can be compared. */
 struct function {
-	/* A label keeps the kernel's \ooo escapes: see funcprof_unescape(). */
-	const char *name;
-	/* "vmlinux" or a module; "-" for a label; "" if the profile does not say. */
-	const char *module;
-	u64 offset;
 	u64 value[NR_METRICS];		/* 0 where the profile lacks the column */
 	struct bucket *buckets;		/* rising, and not overlapping */
 	size_t nr_buckets;
@@ -70,6 +65,13 @@ struct function {
 	bool has_row;			/* false for a label or a mere caller */
 	bool ambiguous;			/* another row has the same name */
 	char *source;			/* "file:line" if it was looked up, from malloc() */
+
+	/* Last, next to the strings, so that a look-up misses the cache once. */
+	/* A label keeps the kernel's \ooo escapes: see funcprof_unescape(). */
+	const char *name;
+	/* "vmlinux" or a module; "-" for a label; "" if the profile does not say. */
+	const char *module;
+	u64 offset;
 };
 
 /* A node of the calling-context tree. Links are indices into profile->paths. */
@@ -121,7 +123,7 @@ struct profile {
 	struct section *sections;
 	size_t nr_sections;
 
-	struct function **slots;	/* private: a hash table of the symbols */
+	struct slot *slots;		/* private: a hash table of the symbols */
 	size_t nr_slots;
 };
 

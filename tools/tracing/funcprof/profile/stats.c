@@ -37,7 +37,7 @@ static void combine_per_call(u64 into[NR_METRICS], const u64 from[NR_METRICS])
 	double squares = squared_deviations(into) + squared_deviations(from) +
 			 shift * shift * a * b / (a + b);
 
-	into[METRIC_AVG] = round_sat(floor(mean + shift * b / (a + b) + 1e-6));
+	into[METRIC_AVG] = round_sat(floor(mean + shift * b / (a + b) + 0.000001));
 	into[METRIC_STDDEV] = round_sat(sqrt(squares / (a + b - 1)));
 	into[METRIC_MIN] = min_u64(into[METRIC_MIN], from[METRIC_MIN]);
 	into[METRIC_MAX] = max_u64(into[METRIC_MAX], from[METRIC_MAX]);

@@ -42,15 +42,19 @@ u64 funcprof_node_value(const struct tree_node *node, enum metric metric)
 	       node->total_ns;
 }
 
+static void add_inclusive(struct tree_node *node, const struct path *path)
+{
+	node->total_ns = add_sat(node->total_ns, path->total_ns);
+	node->sleep_ns = add_sat(node->sleep_ns, path->sleep_ns);
+	node->irq_ns = add_sat(node->irq_ns, path->irq_ns);
+}
+
 static void add_figures(struct tree_node *node, const struct path *path, bool nested)
 {
 	node->hits = add_sat(node->hits, path->hits);
 	node->self_ns = add_sat(node->self_ns, path->self_ns);
-	if (nested)
-		return;
-	node->total_ns = add_sat(node->total_ns, path->total_ns);
-	node->sleep_ns = add_sat(node->sleep_ns, path->sleep_ns);
-	node->irq_ns = add_sat(node->irq_ns, path->irq_ns);
+	if (!nested)
+		add_inclusive(node, path);
 }
 
 /* A label, or a call that never returned, has no time, though its callees have. */
@@ -89,8 +93,8 @@ static struct members step(const struct builder *builder, const struct members *
 		const struct path *path = &paths[from->items[i].at];
 
 		if (builder->query->direction == TREE_CALLEES) {
-			for (u32 child = path->first_child; child; child = paths[child].next_sibling)
-				add_member(builder, &next, child, child);
+			for (u32 at = path->first_child; at; at = paths[at].next_sibling)
+				add_member(builder, &next, at, at);
 		} else if (path->parent) {
 			add_member(builder, &next, from->items[i].origin, path->parent);
 		}
@@ -110,12 +114,8 @@ static void add_up(const struct builder *builder, struct group *group)
 		group->weight = add_sat(group->weight, builder->weights[origin]);
 		if (!funcprof_is_label(paths[origin].function))
 			continue;
-		for (u32 child = paths[origin].first_child; child; child = paths[child].next_sibling)
-			add_figures(&group->node, &(struct path){
-				.total_ns = paths[child].total_ns,
-				.sleep_ns = paths[child].sleep_ns,
-				.irq_ns = paths[child].irq_ns,
-			}, false);
+		for (u32 at = paths[origin].first_child; at; at = paths[at].next_sibling)
+			add_inclusive(&group->node, &paths[at]);
 	}
 	if (callers)
 		group->weight = funcprof_node_value(&group->node, builder->query->sort);
@@ -203,10 +203,13 @@ static struct members find_roots(const struct builder *builder)
 
 	for (u32 i = 1; i <= profile->nr_paths; i++) {
 		const struct function *function = profile->paths[i].function;
+		bool is_root = callers ? !funcprof_is_label(function) : !profile->paths[i].parent;
 
-		if (pattern ? (callers || !builder->nested[i]) &&
-			      funcprof_pattern_matches(pattern, function->name, function->module) :
-		    callers ? !funcprof_is_label(function) : !profile->paths[i].parent)
+		if (pattern)
+			is_root = (callers || !builder->nested[i]) &&
+				  funcprof_pattern_matches(pattern, function->name,
+							   function->module);
+		if (is_root)
 			add_member(builder, &roots, i, i);
 	}
 	return roots;
@@ -224,8 +227,8 @@ int funcprof_tree(struct tree *tree, const struct profile *profile, const struct
 	};
 	int result;
 
-	for (u32 root = profile->paths[0].first_child; root; root = profile->paths[root].next_sibling)
-		weigh(&builder, root, active);
+	for (u32 at = profile->paths[0].first_child; at; at = profile->paths[at].next_sibling)
+		weigh(&builder, at, active);
 	result = expand(&builder, find_roots(&builder), 0, 0);
 	tree->whole = max_u64(tree->whole, builder.whole);
 	free(builder.weights);

@@ -39,7 +39,7 @@ static int metric_of(int key)
 {
 	if (key < NR_METRICS)
 		return key;
-	return other_columns[key].column.type == CELL_PERCENT ? (int)other_columns[key].share_of : -1;
+	return column_of(key).type == CELL_PERCENT ? (int)other_columns[key].share_of : -1;
 }
 
 const char *const *funcprof_key_names(void)
@@ -118,9 +118,10 @@ static int check_keys(const struct function_table *table, const struct keys *key
 		if (keys->items[i] == COL_CPU)
 			return funcprof_error("the column cpu needs --per-cpu");
 		if (table->modules)
-			return funcprof_error("modules have no %s; they have hits and self_ns", name);
+			return funcprof_error("modules have no %s, only hits and self_ns", name);
 		return funcprof_error("%s has no %s%s", table->profile->name, name,
-				      table->profile->stock ? ": the stock profiler gives only hits, total_ns, avg_ns and stddev_ns" : "");
+				      !table->profile->stock ? "" :
+				      ": the stock profiler gives only hits, total, avg and stddev");
 	}
 	return 0;
 }
@@ -238,17 +239,19 @@ static struct profile *add_up_modules(const struct profile *profile,
 		funcprof_add_row(modules, module);
 		funcprof_combine(module->value, function->value);
 		for (size_t j = 0; j < function->nr_cpus && view->per_cpu; j++)
-			funcprof_add_cpu_row(module, function->cpus[j].cpu, function->cpus[j].value);
+			funcprof_add_cpu_row(module, function->cpus[j].cpu,
+					     function->cpus[j].value);
 	}
 	for (size_t i = 0; i < modules->nr_functions; i++)
 		funcprof_tidy(modules->functions[i]);
 	return modules;
 }
 
-static void add_row(struct function_table *table, struct function_row row)
+static void add_row(struct function_table *table, const struct function *function,
+		    const u64 *value, u32 cpu)
 {
-	table->rows = funcprof_grow(table->rows, table->nr_matching, sizeof(row));
-	table->rows[table->nr_matching++] = row;
+	table->rows = funcprof_grow(table->rows, table->nr_matching, sizeof(*table->rows));
+	table->rows[table->nr_matching++] = (struct function_row){ function, value, cpu };
 }
 
 static int collect_rows(struct function_table *table)
@@ -259,12 +262,11 @@ static int collect_rows(struct function_table *table)
 		if (!table->modules && !is_wanted(table->view, function))
 			continue;
 		if (!table->view->per_cpu)
-			add_row(table, (struct function_row){ function, function->value, 0 });
+			add_row(table, function, function->value, 0);
 		for (size_t j = 0; j < function->nr_cpus && table->view->per_cpu; j++)
-			add_row(table, (struct function_row){ function, function->cpus[j].value,
-							      function->cpus[j].cpu });
+			add_row(table, function, function->cpus[j].value, function->cpus[j].cpu);
 		if (!table->nr_matching && funcprof_completed(function->value))
-			return funcprof_error("%s has no per-CPU rows; capture funcprof/per_cpu too",
+			return funcprof_error("%s lacks the rows of funcprof/per_cpu",
 					      table->profile->name);
 	}
 	if (table->nr_matching)
@@ -380,7 +382,8 @@ void funcprof_function_table_print(const struct function_table *table)
 	for (size_t i = 0; i < table->table.nr_rows; i++)
 		marked |= is_marked(&table->rows[i]);
 	if (table->view->format == FORMAT_TABLE && marked && has_key(&table->keys, COL_FUNCTION))
-		funcprof_print_comment(STYLE_DIM, "* marks a rough time: over half of what was measured was the profiler's cost.");
+		funcprof_print_comment(STYLE_DIM,
+				       "* marks a rough time: over half of what was measured was the profiler's cost.");
 	if (table->view->format == FORMAT_TABLE)
 		putchar('\n');
 	funcprof_table_print(&table->table, table->view->format, stdout);

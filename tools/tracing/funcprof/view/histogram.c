@@ -16,14 +16,15 @@ static void get_bar_cell(void *data, size_t row, size_t column, struct cell *cel
 	struct bars *bars = data;
 	const struct bucket *bucket = &bars->rows[row];
 	size_t length = ceil((double)bucket->count / bars->tallest * HISTOGRAM_BAR);
-
-	memset(bars->bar, '#', length);
-	bars->bar[length] = '\0';
-	*cell = (struct cell []){
+	const struct cell cells[] = {
 		{ .number = bucket->low_ns }, { .number = bucket->high_ns },
 		{ .number = bucket->count }, { .real = 100 * (bucket->count / bars->calls) },
 		{ .text = bars->bar, .style = STYLE_GREEN },
-	}[column];
+	};
+
+	*cell = cells[column];
+	memset(bars->bar, '#', length);
+	bars->bar[length] = '\0';
 }
 
 static void add_bar(struct bars *bars, struct bucket bucket)
@@ -58,8 +59,8 @@ static void join_buckets(struct bars *bars, const struct bucket *buckets, size_t
 void funcprof_bars(struct bars *bars, const struct bucket *buckets, size_t count, size_t max_rows)
 {
 	static const struct column columns[] = {
-		{ "from_ns", CELL_DURATION }, { "below_ns", CELL_DURATION }, { "calls", CELL_COUNT },
-		{ "share", CELL_PERCENT }, { "", CELL_TEXT },
+		{ "from_ns", CELL_DURATION }, { "below_ns", CELL_DURATION },
+		{ "calls", CELL_COUNT }, { "share", CELL_PERCENT }, { "", CELL_TEXT },
 	};
 	static const double rows_per_doubling[] = { 64, 4, 2, 1, 0.5 };
 
@@ -123,12 +124,13 @@ struct bucket_row {
 static void get_bucket_cell(void *data, size_t index, size_t column, struct cell *cell)
 {
 	const struct bucket_row *row = (const struct bucket_row *)data + index;
-
-	*cell = (struct cell []){
+	const struct cell cells[] = {
 		{ .text = row->function->name }, { .text = row->function->module },
 		{ .number = row->function->offset }, { .number = row->bucket->low_ns },
 		{ .number = row->bucket->high_ns }, { .number = row->bucket->count },
-	}[column];
+	};
+
+	*cell = cells[column];
 }
 
 int funcprof_print_histograms(const struct profile *profile, const char *pattern,
@@ -151,7 +153,8 @@ int funcprof_print_histograms(const struct profile *profile, const char *pattern
 			continue;
 		for (size_t j = 0; j < function->nr_buckets; j++) {
 			rows = funcprof_grow(rows, table.nr_rows, sizeof(*rows));
-			rows[table.nr_rows++] = (struct bucket_row){ function, &function->buckets[j] };
+			rows[table.nr_rows].function = function;
+			rows[table.nr_rows++].bucket = &function->buckets[j];
 		}
 	}
 	if (!rows)

@@ -122,7 +122,8 @@ static void put_table(struct screen *screen, const struct table *table, size_t f
 
 	put_row(screen, table, widths, table->nr_rows, sorted, A_BOLD);
 	for (size_t row = first; row < end; row++)
-		put_row(screen, table, widths, row, NO_COLUMN, row == selected ? A_REVERSE : A_NORMAL);
+		put_row(screen, table, widths, row, NO_COLUMN,
+			row == selected ? A_REVERSE : A_NORMAL);
 	free(widths);
 }
 

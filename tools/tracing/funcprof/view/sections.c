@@ -48,7 +48,8 @@ static bool open_table(struct section_table *table, const struct section *sectio
 	if (!funcprof_rows_parse(&table->rows, section->text))
 		return false;
 	for (size_t i = 0; i < table->rows.nr_columns; i++)
-		table->columns[i] = (struct column){ table->rows.names[i], type_of(&table->rows, i) };
+		table->columns[i] = (struct column){ table->rows.names[i],
+						     type_of(&table->rows, i) };
 	table->table = (struct table){
 		.columns = table->columns,
 		.nr_columns = table->rows.nr_columns,

@@ -111,8 +111,10 @@ void funcprof_describe(const struct profile *profile, struct strings *lines)
 	}
 	describe_cost(profile, lines);
 	if (profile->stock) {
-		funcprof_strings_add(lines, "From the stock profiler. Missing: self, sleep and interrupt time, min, max,");
-		funcprof_strings_add(lines, "histograms, paths, modules and losses. Times include the profiler's cost.");
+		funcprof_strings_add(lines,
+				     "From the stock profiler. Missing: self, sleep and interrupt time, min, max,");
+		funcprof_strings_add(lines,
+				     "histograms, paths, modules and losses. Times include the profiler's cost.");
 	}
 	if (!funcprof_is_timed(profile))
 		funcprof_strings_add(lines, "Calls were counted, not timed.");

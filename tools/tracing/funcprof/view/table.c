@@ -41,7 +41,8 @@ const char *funcprof_cell_text(const struct cell *cell, enum cell_type type,
 	case CELL_DURATION:
 		/* Padded so that the digits of "1.50 s" and "1.50 ms" line up. */
 		funcprof_format_duration(duration, cell->number);
-		snprintf(buffer, CELL_TEXT_MAX, "%s%s", duration, strstr(duration, " s") ? " " : "");
+		snprintf(buffer, CELL_TEXT_MAX, "%s%s", duration,
+			 strstr(duration, " s") ? " " : "");
 		break;
 	case CELL_CHANGE:
 		funcprof_format_duration(duration,
@@ -84,7 +85,8 @@ size_t *funcprof_table_widths(const struct table *table)
 	for (size_t row = 0; row < table->nr_rows; row++) {
 		for (size_t i = 0; i < table->nr_columns; i++) {
 			struct cell cell = get_cell(table, row, i);
-			const char *text = funcprof_cell_text(&cell, table->columns[i].type, buffer);
+			enum cell_type type = table->columns[i].type;
+			const char *text = funcprof_cell_text(&cell, type, buffer);
 
 			widths[i] = max_u64(widths[i],
 					    min_u64(funcprof_printable_width(text), WIDTH_MAX));

@@ -68,7 +68,7 @@ void funcprof_print_comment(enum style style, const char *format, ...)
 void funcprof_start_pager(void)
 {
 	/* Busybox's less has no --version, and shows colours as raw bytes. */
-	const char *fallback = "if less --version >/dev/null 2>&1; then exec less; else exec cat; fi";
+	const char *fallback = "less --version >/dev/null 2>&1 && exec less || exec cat";
 	const char *command = getenv("FUNCPROF_PAGER") ?: getenv("PAGER") ?: fallback;
 
 	if (pager || pager_disabled || !*command || !capable_terminal())
