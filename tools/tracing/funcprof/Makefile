@@ -69,7 +69,7 @@ $(OBJ)/%.o: %.c Makefile | $(GENERATED)
 # Manual pages
 
 man_pages = $(patsubst $(DOCS)/%.rst,$(OBJ)/man/%.$(1),$(2))
-MAN5_SOURCES := $(DOCS)/funcprof.data.rst
+MAN5_SOURCES := $(DOCS)/funcprof-data.rst
 MAN1 := $(call man_pages,1,$(filter-out $(MAN5_SOURCES),$(wildcard $(DOCS)/funcprof*.rst)))
 MAN5 := $(call man_pages,5,$(wildcard $(MAN5_SOURCES)))
 

@@ -9,7 +9,7 @@
 
 #define PROFILE_DEFAULT_FILE "funcprof.data"
 
-/* The limits that funcprof.data(5) states. */
+/* The limits that funcprof-data(5) states. */
 #define PROFILE_MAX_BYTES (1024U * 1024 * 1024)
 #define PROFILE_MAX_LINE (64U * 1024)
 #define PROFILE_MAX_FUNCTIONS 1000000
@@ -143,7 +143,7 @@ static inline u64 funcprof_completed(const u64 value[NR_METRICS])
 }
 
 /* profile.c */
-struct profile *funcprof_profile_new(const char *name);
+__nonnull_result struct profile *funcprof_profile_new(const char *name);
 void funcprof_profile_free(struct profile *profile);
 struct function *funcprof_find(const struct profile *profile, const char *name,
 			       const char *module, u64 offset);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Writing a profile in the format of funcprof.data(5). */
+/* Writing a profile in the format of funcprof-data(5). */
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>

@@ -195,7 +195,7 @@ test_make_install_fills_the_prefix() {
 
 	MAKEFLAGS='' make -s -C "$SOURCE" O="$O" install DESTDIR="$PWD/root" PREFIX=/opt/x
 	assert_equal "$(funcprof --version)" "$(root/opt/x/bin/funcprof --version)"
-	for file in man/man1/funcprof{,-record}.1 man/man5/funcprof.data.5 \
+	for file in man/man1/funcprof{,-record}.1 man/man5/funcprof-data.5 \
 		bash-completion/completions/funcprof; do
 		test -s "root/opt/x/share/$file"
 	done
