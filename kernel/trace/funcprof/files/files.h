@@ -56,6 +56,9 @@ int __funcprof_refuse(const struct funcprof_control *control, const char *text, 
 #define funcprof_refuse(control, text, err, reason) \
 	funcprof_refuse_at(control, text, 0, err, reason)
 
+int funcprof_parse_duration(const char *text, u64 *ns);
+int funcprof_store_duration(const struct funcprof_control *control, const char *text, u64 *ns);
+
 /* The kernel's ELF notes, from the linker script. */
 extern const char __start_notes[], __stop_notes[];
 
