@@ -72,10 +72,13 @@ static inline u64 round_sat(double value)
  * returns -1 or NULL. Callers only pass that on. Messages go to stderr, with
  * control characters other than newline made harmless. %m works.
  */
-__printf(1, 2) void funcprof_print_error(const char *format, ...);
+enum message_kind { MESSAGE_ERROR, MESSAGE_WARNING, MESSAGE_NOTE };
+
+__printf(2, 3) void funcprof_message(enum message_kind kind, const char *format, ...);
+#define funcprof_print_error(...) funcprof_message(MESSAGE_ERROR, __VA_ARGS__)
 #define funcprof_error(...) (funcprof_print_error(__VA_ARGS__), -1)
-__printf(1, 2) void funcprof_warn(const char *format, ...);
-__printf(1, 2) void funcprof_note(const char *format, ...);
+#define funcprof_warn(...) funcprof_message(MESSAGE_WARNING, __VA_ARGS__)
+#define funcprof_note(...) funcprof_message(MESSAGE_NOTE, __VA_ARGS__)
 
 /* For tests, and for while ncurses owns the screen. */
 void funcprof_mute(bool mute);

@@ -13,14 +13,14 @@
 static char last_error[MESSAGE_MAX];
 static bool muted;
 
-static void say(const char *kind, const char *message)
-{
-	int saved_errno = errno;
+static const char *const prefixes[] = {
+	[MESSAGE_ERROR] = "", [MESSAGE_WARNING] = "warning: ", [MESSAGE_NOTE] = "",
+};
 
-	if (muted)
-		return;
+static void say(const char *prefix, const char *message)
+{
 	fflush(stdout);
-	fprintf(stderr, "funcprof: %s", kind);
+	fprintf(stderr, "funcprof: %s", prefix);
 	for (;;) {
 		size_t length = strcspn(message, "\n");
 
@@ -31,39 +31,22 @@ static void say(const char *kind, const char *message)
 		message += length + 1;
 		fputs("  ", stderr);
 	}
+}
+
+void funcprof_message(enum message_kind kind, const char *format, ...)
+{
+	char message[MESSAGE_MAX];
+	int saved_errno = errno;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(message, sizeof(message), format, args);
+	va_end(args);
+	if (kind == MESSAGE_ERROR)
+		memcpy(last_error, message, strlen(message) + 1);
+	if (!muted)
+		say(prefixes[kind], message);
 	errno = saved_errno;
-}
-
-void funcprof_print_error(const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(last_error, sizeof(last_error), format, args);
-	va_end(args);
-	say("", last_error);
-}
-
-void funcprof_warn(const char *format, ...)
-{
-	char message[MESSAGE_MAX];
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(message, sizeof(message), format, args);
-	va_end(args);
-	say("warning: ", message);
-}
-
-void funcprof_note(const char *format, ...)
-{
-	char message[MESSAGE_MAX];
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(message, sizeof(message), format, args);
-	va_end(args);
-	say("", message);
 }
 
 void funcprof_mute(bool mute)

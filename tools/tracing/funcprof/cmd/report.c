@@ -114,6 +114,8 @@ static int print_functions(const struct profile *profile, const struct function_
 			json_object_set_new(table.table.head, "sections",
 					    funcprof_sections_json(profile));
 		}
+		if (view->format == FORMAT_CSV && profile->stock && !view->columns.count)
+			funcprof_note("empty columns are those that the stock profiler lacks");
 		funcprof_start_pager();
 		funcprof_print_summary(profile, view->format);
 		funcprof_function_table_print(&table);
