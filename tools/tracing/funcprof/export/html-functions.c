@@ -71,7 +71,7 @@ static const char *get_warning(void *data, size_t row)
 
 	if (value[METRIC_OVERHEAD] <= value[METRIC_SUM])
 		return NULL;
-	return "Compensation took more than half of the raw time.";
+	return "A rough time: over half of what was measured was the profiler's cost.";
 }
 
 static void add_column(struct listing *listing, const char *name, enum cell_type type,

@@ -25,12 +25,13 @@ class Table {
 				button(column.name, () => this.sortBy(i))));
 		this.body = html("tbody");
 		this.count = html("output", { class: "matched" });
+		this.footnotes = html("span", { class: "footnotes" });
 		this.more = button("Show more", () => {
 			this.limit *= 4;
 			this.draw();
 		});
 		this.element = html("div", { class: "table" },
-			html("div", { class: "toolbar" }, this.count,
+			html("div", { class: "toolbar" }, this.count, this.footnotes,
 				searchBox("Filter (regular expression)", test => {
 					this.test = test;
 					this.limit = PAGE_ROWS;
@@ -105,8 +106,6 @@ class Table {
 		const cell = html("td", { colspan: this.columns.length + 1 },
 			new Histogram(decodeBuckets(row.h), marks).element);
 
-		if (row.w)
-			cell.prepend(html("p", { class: "note" }, row.w));
 		if (this.locate) {
 			cell.querySelector("figcaption").append(
 				button("Show in the flame graph", () => this.locate(row.c[0])));
@@ -148,6 +147,8 @@ class Table {
 		for (const row of shown)
 			lines.append(...this.rowElements(row, most));
 		this.body.replaceChildren(lines);
+		this.footnotes.replaceChildren(
+			...new Set(shown.filter(row => row.w).map(row => `* ${row.w} `)));
 		this.more.hidden = shown.length === kept.length;
 		this.count.textContent = `${formatCount(shown.length)} of ${formatCount(kept.length)} rows` +
 			(this.test ? `, filtered from ${formatCount(this.rows.length)}` : "");

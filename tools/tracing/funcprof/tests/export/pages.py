@@ -186,6 +186,7 @@ def test_the_table_sorts_and_filters(page):
            "avg": "6.00 ms", "p50": "1.50 ms", "p90": "7.00 ms", "p99": "40.0 ms",
            "max": "40.0 ms", "stddev": "12.0 ms"},
           dict(zip(page.texts("th button"), page.rows()[4])))
+    contains(page.find(".footnotes").text, "* A rough time")
     page.click("th button", "hits")
     equal(["100", "20", "10", "10", "10", "5", "1", "1"], [row[2] for row in page.rows()])
     page.click("th button", "max")
@@ -200,6 +201,7 @@ def test_the_table_sorts_and_filters(page):
     equal("2 of 2 rows, filtered from 8", page.find(".table output").text)
     page.retype(".table input", "^ext4$")
     equal(["ext4_read"], page.names())
+    equal("", page.find(".footnotes").text)
 
 
 def test_a_row_opens_its_histogram(page):
