@@ -58,7 +58,7 @@ static int remove_entry(const char *path, const struct stat *about __maybe_unuse
 
 TEST(a_collector_gets_its_option_and_saves_its_section)
 {
-	char *argv[] = { "record", "--test-waits", "-d", "1ms", NULL };
+	char verb_name[] = "record", *argv[] = { verb_name, "--test-waits", "-d", "1ms", NULL };
 	char folder[] = "/tmp/funcprof-test-XXXXXX";
 	struct profile *profile;
 

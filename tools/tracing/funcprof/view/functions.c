@@ -97,8 +97,10 @@ int funcprof_parse_keys(const char *option, const char *list, struct keys *keys)
 
 static bool available(const struct function_table *table, int key)
 {
-	if (metric_of(key) >= 0)
-		return funcprof_has(table->profile, metric_of(key));
+	int metric = metric_of(key);
+
+	if (metric >= 0)
+		return funcprof_has(table->profile, metric);
 	if (key == COL_CPU)
 		return table->view->per_cpu;
 	if (key == COL_MODULE)
