@@ -107,7 +107,7 @@ static bool available(const struct function_table *table, int key)
 		return !table->profile->stock;
 	if (key == COL_INTERVAL)
 		return table->view->interval;
-	return !table->modules && (key == COL_FUNCTION || !table->profile->stock);
+	return !table->view->by_module && (key == COL_FUNCTION || !table->profile->stock);
 }
 
 static int check_keys(const struct function_table *table, const struct keys *keys)
@@ -119,7 +119,7 @@ static int check_keys(const struct function_table *table, const struct keys *key
 			continue;
 		if (keys->items[i] == COL_CPU)
 			return funcprof_error("the column cpu needs --per-cpu");
-		if (table->modules)
+		if (table->view->by_module)
 			return funcprof_error("modules have no %s, only hits and self_ns", name);
 		return funcprof_error("%s has no %s%s", table->profile->name, name,
 				      !table->profile->stock ? "" :
@@ -148,17 +148,17 @@ static void choose_for_people(struct function_table *table, bool timed)
 	for (size_t i = 0; i < table->sort.count; i++)
 		if (table->sort.items[i] != COL_FUNCTION)
 			add_key(&table->keys, table->sort.items[i]);
-	add_key(&table->keys, table->modules ? COL_MODULE : COL_FUNCTION);
+	add_key(&table->keys, table->view->by_module ? COL_MODULE : COL_FUNCTION);
 }
 
 /* The columns of funcprof/functions, even those that this profile leaves empty. */
 static void choose_for_programs(struct function_table *table)
 {
 	for (int key = COL_FUNCTION; key <= COL_OFFSET; key++)
-		if (!table->modules || key == COL_MODULE)
+		if (!table->view->by_module || key == COL_MODULE)
 			add_key(&table->keys, key);
 	for (int key = 0; key < NR_METRICS; key++)
-		if (!table->modules || available(table, key))
+		if (!table->view->by_module || available(table, key))
 			add_key(&table->keys, key);
 	add_available(table, (const int []){ COL_CPU, -1 });
 	if (table->view->srcline || (table->view->format == FORMAT_JSON && !table->view->interval))
@@ -174,7 +174,7 @@ static int choose_keys(struct function_table *table, bool timed)
 	table->sort = view->sort;
 	table->keys = view->columns;
 	if (!table->sort.count)
-		add_key(&table->sort, !timed ? METRIC_HITS : table->modules ? METRIC_SELF :
+		add_key(&table->sort, !timed ? METRIC_HITS : view->by_module ? METRIC_SELF :
 									      METRIC_TOTAL);
 	if (!table->keys.count && view->format == FORMAT_TABLE)
 		choose_for_people(table, timed);
@@ -261,7 +261,7 @@ static int collect_rows(struct function_table *table)
 	for (size_t i = 0; i < table->profile->nr_functions; i++) {
 		const struct function *function = table->profile->functions[i];
 
-		if (!table->modules && !is_wanted(table->view, function))
+		if (!table->view->by_module && !is_wanted(table->view, function))
 			continue;
 		if (!table->view->per_cpu)
 			add_row(table, function, function->value, 0);
