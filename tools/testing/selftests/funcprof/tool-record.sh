@@ -92,6 +92,21 @@ test_functions_by_glob_and_module() {
 	fails_with 'did you mean fpw_leaf' funcprof record -f fpw_laef -- true
 }
 
+test_functions_by_source_file() {
+	record twins -M "$MODULES" -f fpw_twin@calls.c
+	equal "one namesake" "$(reported function,hits)" fpw_twin,10
+	record twins -M "$MODULES" -f 'workload/tw*.c'
+	equal "the other" "$(reported hits -f fpw_twin)" 20
+	fails_with 'absent.c' record twins -M "$MODULES" -f fpw_twin@absent.c
+}
+
+test_namesakes_are_reported_with_their_source() {
+	record twins -f fpw_twin,run_twins
+	contains "the table" "$(funcprof report -M "$MODULES")" ' 10 .*fpw_twin .*calls.c:[0-9]+'
+	contains "--srcline" "$(funcprof report -M "$MODULES" --srcline --format csv)" \
+		'^run_twins,.*calls.c:[0-9]+$'
+}
+
 test_a_subtree_has_its_root_profiled() {
 	funcprof record --paths -f fpw_leaf -g fpw_two_sites -- \
 		sh -c "echo sites >$WORKLOAD; echo leaf 9 1000 >$WORKLOAD"

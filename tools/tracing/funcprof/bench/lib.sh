@@ -7,7 +7,13 @@ set -euo pipefail
 : "${FUNCPROF:?run this through make bench}"
 scratch=$(mktemp -d)
 missed=0
-trap 'status=$?; rm -rf "$scratch"; exit $((status ? status : missed))' EXIT
+finish() {
+	local status=$?
+
+	rm -rf "$scratch"
+	exit $((status ? status : missed))
+}
+trap finish EXIT
 
 # row WHAT RESULT UNIT [AT_MOST]
 row() {

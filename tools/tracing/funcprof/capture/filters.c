@@ -68,6 +68,35 @@ struct profile *funcprof_available_functions(void)
 	return available;
 }
 
+struct profile *funcprof_available_sites(const struct profile *available)
+{
+	char *text = funcprof_tracefs_read(AVAILABLE "_addrs");
+	struct profile *sites;
+
+	if (!text)
+		return NULL;
+	sites = funcprof_profile_new("the running kernel");
+	for (char *rest = text; rest;) {
+		char *name;
+		u64 address = strtoull(strsep(&rest, "\n"), &name, 16);
+		const char *module = split_line(name += !!*name);
+		struct function *site = funcprof_intern(sites, name, module, address);
+
+		if (site->index >= available->nr_symbols ||
+		    strcmp(name, available->symbols[site->index]->name))
+			break;
+		if (available->symbols[site->index]->has_row)
+			funcprof_add_row(sites, site);
+	}
+	free(text);
+	funcprof_mark_ambiguous(sites);
+	if (sites->nr_functions == available->nr_functions)
+		return sites;
+	funcprof_print_error("a module came or went while %s was read; try again", AVAILABLE);
+	funcprof_profile_free(sites);
+	return NULL;
+}
+
 /* What a list holds: functions, and patterns that wait for their module. */
 struct listing {
 	const char *file;

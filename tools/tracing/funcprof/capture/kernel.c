@@ -77,6 +77,16 @@ static void note_used_modules(struct profile *profile, const struct pairs *earli
 	}
 }
 
+void funcprof_describe_kernel(struct pairs *status)
+{
+	struct utsname machine;
+
+	uname(&machine);
+	funcprof_set(status, "kernel", "%s", machine.release);
+	funcprof_set(status, "arch", "%s", machine.machine);
+	note_build_id(status, "build_id", "/sys/kernel/notes");
+}
+
 void funcprof_describe_machine(struct profile *profile, const struct pairs *earlier_build_ids)
 {
 	time_t now = time(NULL);
@@ -91,9 +101,6 @@ void funcprof_describe_machine(struct profile *profile, const struct pairs *earl
 	funcprof_set(&profile->settings, "kernel_version", "%s", machine.version);
 	funcprof_set(&profile->settings, "funcprof_version", "%s", FUNCPROF_VERSION);
 	note_used_modules(profile, earlier_build_ids);
-	if (!profile->stock)
-		return;
-	funcprof_set(&profile->status, "kernel", "%s", machine.release);
-	funcprof_set(&profile->status, "arch", "%s", machine.machine);
-	note_build_id(&profile->status, "build_id", "/sys/kernel/notes");
+	if (profile->stock)
+		funcprof_describe_kernel(&profile->status);
 }

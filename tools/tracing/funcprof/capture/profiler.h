@@ -48,6 +48,8 @@ int funcprof_parse_cpus(const char *list, bool *cpus);
 
 /* kernel.c: notes the build ids of the loaded modules. */
 void funcprof_note_modules(struct pairs *build_ids);
+/* Sets the keys of a status that name the running kernel. */
+void funcprof_describe_kernel(struct pairs *status);
 /* Adds what is known of this machine, and keeps the build ids of the modules in use. */
 void funcprof_describe_machine(struct profile *profile, const struct pairs *earlier_build_ids);
 

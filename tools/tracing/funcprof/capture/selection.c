@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "capture/selection.h"
+#include "capture/profiler.h"
 
 static int compare_names(const void *a, const void *b)
 {
@@ -56,13 +56,32 @@ static int mark_pattern(const struct selection *selection, const char *pattern, 
 	return found ? 0 : funcprof_require_match(selection->available, pattern);
 }
 
+static int mark_source(struct selection *selection, const char *pattern, bool *marks)
+{
+	if (!selection->debug) {
+		selection->sites = funcprof_available_sites(selection->available);
+		if (!selection->sites)
+			return -1;
+		funcprof_describe_kernel(&selection->sites->status);
+		funcprof_note_modules(&selection->sites->build_ids);
+		selection->debug = funcprof_debug_open(&selection->debug_options, selection->sites,
+						       TARGET_RUNNING);
+	}
+	if (!selection->debug)
+		return -1;
+	return funcprof_mark_source_pattern(selection->debug, pattern, marks);
+}
+
 /* By symbol index, those that any of @patterns matches. NULL after an error. */
-static bool *mark(const struct selection *selection, const struct strings *patterns)
+static bool *mark(struct selection *selection, const struct strings *patterns)
 {
 	bool *marks = funcprof_calloc(selection->available->nr_symbols, sizeof(*marks));
 
 	for (size_t i = 0; i < patterns->count; i++) {
-		if (mark_pattern(selection, patterns->items[i], marks)) {
+		const char *pattern = patterns->items[i];
+
+		if (funcprof_is_source_pattern(pattern) ? mark_source(selection, pattern, marks) :
+							  mark_pattern(selection, pattern, marks)) {
 			free(marks);
 			return NULL;
 		}
@@ -138,6 +157,10 @@ int funcprof_selection_exclude(const struct selection *selection, const bool *ex
 
 void funcprof_selection_free(struct selection *selection)
 {
+	if (selection->debug)
+		funcprof_debug_close(selection->debug);
+	funcprof_profile_free(selection->sites);
+	funcprof_strings_free(&selection->debug_options.modules);
 	funcprof_profile_free(selection->available);
 	free(selection->chosen);
 	free(selection->by_name);

@@ -4,6 +4,7 @@
 #define FUNCPROF_SELECTION_H
 
 #include "profile/pattern.h"
+#include "symbols/symbols.h"
 
 struct selection {
 	/*
@@ -13,7 +14,12 @@ struct selection {
 	struct profile *available;
 	bool *chosen;			/* by symbol index */
 	bool narrowed;			/* something was included, not only excluded */
-	struct function **by_name;	/* private: the rows, sorted */
+	struct debug_options debug_options;	/* for patterns that name a source file */
+
+	/* private */
+	struct function **by_name;	/* the rows, sorted */
+	struct profile *sites;		/* for those patterns; NULL until needed */
+	struct debug *debug;
 };
 
 /* Reads the list, if that is still to do, and chooses every function. */
@@ -29,6 +35,8 @@ void funcprof_selection_free(struct selection *selection);
 
 /* filters.c: the functions' list, and a file of them that is put back as it was. */
 struct profile *funcprof_available_functions(void);
+/* The same list, with each call site's address as its offset. */
+struct profile *funcprof_available_sites(const struct profile *available);
 int funcprof_filter_file_set(const char *file, const struct profile *available, const bool *listed);
 int funcprof_filter_file_add(const char *file, const struct profile *available, const bool *listed);
 

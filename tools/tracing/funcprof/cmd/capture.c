@@ -5,6 +5,7 @@
 
 #include "base/units.h"
 #include "cmd/capture.h"
+#include "cmd/debug.h"
 #include "profile/input.h"
 
 /* The kernel's limits. */
@@ -126,6 +127,7 @@ static error_t parse_profiler(int key, char *arg, struct argp_state *state)
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &profiler->filter;
 		state->child_inputs[1] = &profiler->workload;
+		state->child_inputs[2] = &profiler->selection.debug_options;
 		return 0;
 	case OPTION_FUNCTIONS_FROM:
 		return read_list(&profiler->filter.include, arg);
@@ -181,7 +183,8 @@ const struct argp funcprof_profiler_argp = {
 	},
 	.parser = parse_profiler,
 	.children = (const struct argp_child[]){
-		{ .argp = &funcprof_filter_argp }, { .argp = &funcprof_workload_argp }, {}
+		{ .argp = &funcprof_filter_argp }, { .argp = &funcprof_workload_argp },
+		{ .argp = &funcprof_debug_argp }, {}
 	},
 };
 

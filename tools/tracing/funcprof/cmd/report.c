@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "capture/profiler.h"
+#include "cmd/debug.h"
 #include "cmd/shared.h"
 #include "view/histogram.h"
 #include "view/sections.h"
@@ -13,9 +14,10 @@ struct options {
 	const char *input, *histogram, *section;
 	bool live;
 	struct function_view view;
+	struct debug_options debug;
 };
 
-enum { OPTION_LIVE = OPTION_LONG_ONLY, OPTION_PER_CPU, OPTION_SECTION };
+enum { OPTION_LIVE = OPTION_LONG_ONLY, OPTION_PER_CPU, OPTION_SECTION, OPTION_SRCLINE };
 
 static error_t parse(int key, char *arg, struct argp_state *state)
 {
@@ -25,6 +27,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &options->view.filter;
 		state->child_inputs[1] = &options->view;
+		state->child_inputs[2] = &options->debug;
 		return 0;
 	case 'i':
 	case ARGP_KEY_ARG:
@@ -38,6 +41,9 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		return 0;
 	case OPTION_PER_CPU:
 		options->view.per_cpu = true;
+		return 0;
+	case OPTION_SRCLINE:
+		options->view.srcline = true;
 		return 0;
 	case 'H':
 		options->histogram = arg;
@@ -62,6 +68,7 @@ static const struct argp argp = {
 		  "A saved profile, or captured text (" PROFILE_DEFAULT_FILE ")", 0 },
 		{ "live", OPTION_LIVE, NULL, 0, "The profile that the kernel holds now", 0 },
 		{ "per-cpu", OPTION_PER_CPU, NULL, 0, "A row for each CPU", 0 },
+		{ "srcline", OPTION_SRCLINE, NULL, 0, "Add each function's file:line", 0 },
 		{ "histogram", 'H', "FUNCTION", 0, "How long its calls took, as bars", 0 },
 		{ "section", OPTION_SECTION, "NAME", 0, "Only this other table of the profile", 0 },
 		{}
@@ -74,7 +81,8 @@ static const struct argp argp = {
 	       "  funcprof report --histogram vfs_read\n"
 	       "  funcprof report -i console.log --format csv",
 	.children = (const struct argp_child[]){
-		{ .argp = &funcprof_filter_argp }, { .argp = &funcprof_view_argp }, {}
+		{ .argp = &funcprof_filter_argp }, { .argp = &funcprof_view_argp },
+		{ .argp = &funcprof_debug_argp }, {}
 	},
 };
 
@@ -126,6 +134,12 @@ static int print_functions(const struct profile *profile, const struct function_
 	return result;
 }
 
+static bool wants_sources(const struct function_view *view)
+{
+	return view->srcline || funcprof_has_key(&view->columns, COL_SOURCE) ||
+	       funcprof_has_key(&view->sort, COL_SOURCE);
+}
+
 static int report(const struct options *options)
 {
 	const struct function_view *view = &options->view;
@@ -134,7 +148,9 @@ static int report(const struct options *options)
 
 	if (!profile)
 		return -1;
-	if (options->section)
+	if (funcprof_add_sources(profile, &options->debug, wants_sources(view)))
+		result = -1;
+	else if (options->section)
 		result = funcprof_print_section(profile, options->section, view->format, view->top);
 	else if (options->histogram)
 		result = funcprof_print_histograms(profile, options->histogram, view->format);
@@ -150,6 +166,7 @@ static int run(int argc, char **argv)
 	int result = funcprof_parse_args(&argp, argc, argv, &options) ?: report(&options);
 
 	funcprof_filter_free(&options.view.filter);
+	funcprof_strings_free(&options.debug.modules);
 	return result;
 }
 

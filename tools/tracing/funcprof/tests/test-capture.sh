@@ -165,6 +165,7 @@ test_top_in_a_terminal_sorts_filters_pauses_and_opens_a_histogram() {
 	terminal new-session -d -x 100 -y 24 "$FUNCPROF top -I 100ms; echo status \$?; sleep 600"
 	cat status >tracefs/funcprof/status
 	eventually shows 'Waiting for the first interval'
+	# shellcheck disable=SC2094
 	{
 		terminal send-keys p
 		sh more-calls

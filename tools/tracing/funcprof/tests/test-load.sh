@@ -90,7 +90,7 @@ test_serial_console_noise_changes_nothing() {
 		{
 			printf '\033[1;32mroot@board\033[0m:~# cat trace_stat/function*\n'
 			sed -e '3i [   12.000001] usb 1-1: new device number 2' \
-				-e '4i random: crng init done' -e '5i\\' \
+				-e '4i random: crng init done' -e 4G \
 				-e 's/^\(.*vfs_read.*0\)\(00.*\)/\1[   12.000002] eth0: up 100 us\n\2/' \
 				"$DATA/$file"
 			printf 'root@board:~# '

@@ -51,7 +51,7 @@ const char *const *funcprof_key_names(void)
 	return names;
 }
 
-static bool has_key(const struct keys *keys, int key)
+bool funcprof_has_key(const struct keys *keys, int key)
 {
 	for (size_t i = 0; i < keys->count; i++)
 		if (keys->items[i] == key)
@@ -61,7 +61,7 @@ static bool has_key(const struct keys *keys, int key)
 
 static void add_key(struct keys *keys, int key)
 {
-	if (!has_key(keys, key))
+	if (!funcprof_has_key(keys, key))
 		keys->items[keys->count++] = key;
 }
 
@@ -291,11 +291,11 @@ static void get_name(struct function_table *table, const struct function_row *ro
 	cell->text = shown.name;
 	if (table->view->format != FORMAT_TABLE)
 		return;
-	if (has_key(&table->keys, COL_MODULE))
+	if (funcprof_has_key(&table->keys, COL_MODULE))
 		shown.module = "";
-	if (has_key(&table->keys, COL_SOURCE))
+	if (funcprof_has_key(&table->keys, COL_SOURCE))
 		shown.source = NULL;
-	shown.ambiguous &= !has_key(&table->keys, COL_OFFSET);
+	shown.ambiguous &= !funcprof_has_key(&table->keys, COL_OFFSET);
 	name = funcprof_display_name(&shown);
 	free(table->text);
 	table->text = funcprof_asprintf("%s%s", name, is_marked(row) ? " *" : "");
@@ -383,7 +383,8 @@ void funcprof_function_table_print(const struct function_table *table)
 
 	for (size_t i = 0; i < table->table.nr_rows; i++)
 		marked |= is_marked(&table->rows[i]);
-	if (table->view->format == FORMAT_TABLE && marked && has_key(&table->keys, COL_FUNCTION))
+	if (table->view->format == FORMAT_TABLE && marked &&
+	    funcprof_has_key(&table->keys, COL_FUNCTION))
 		funcprof_print_comment(STYLE_DIM,
 				       "* marks a rough time: over half of what was measured was the profiler's cost.");
 	if (table->view->format == FORMAT_TABLE)

@@ -17,6 +17,7 @@ struct keys {
 	size_t count;
 };
 
+bool funcprof_has_key(const struct keys *keys, int key);
 /* NULL-ended, by key. */
 const char *const *funcprof_key_names(void);
 /* Adds the keys in a list such as "self,hits"; "_ns" may be left off. */
