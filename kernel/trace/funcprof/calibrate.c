@@ -51,16 +51,11 @@ static __always_inline u64 time_probe(void (*probe)(void), unsigned int calls)
  */
 static noinline u64 time_calls(enum funcprof_route route, unsigned int calls)
 {
-	switch (route) {
-	case UNHOOKED:
+	if (route == UNHOOKED)
 		return time_probe(unhooked_probe, calls);
-	case FUNCPROF_ROUTE_SHARED:
-	case FUNCPROF_ROUTE_SHARED_SKIPPED:
-	case FUNCPROF_ROUTE_COUNT:
-		return time_probe(funcprof_probe, calls);
-	default:
+	if (funcprof_route_is_fused(route))
 		return time_probe(funcprof_fused_probe, calls);
-	}
+	return time_probe(funcprof_probe, calls);
 }
 
 /* Set @result to the running totals behind each measure but ELAPSED. */
@@ -137,16 +132,9 @@ static bool route_is_possible(const struct funcprof_profile *profile, enum funcp
 	if (profile->settings.mode == FUNCPROF_MODE_COUNT)
 		return route == FUNCPROF_ROUTE_COUNT;
 
-	switch (route) {
-	case FUNCPROF_ROUTE_FAST:
-	case FUNCPROF_ROUTE_MIXED:
+	if (route == FUNCPROF_ROUTE_FAST || route == FUNCPROF_ROUTE_MIXED)
 		return funcprof_can_fuse() && profile->clock.cycles;
-	case FUNCPROF_ROUTE_FULL:
-	case FUNCPROF_ROUTE_SKIPPED:
-		return funcprof_can_fuse();
-	default:
-		return route != FUNCPROF_ROUTE_COUNT;
-	}
+	return funcprof_route_is_fused(route) ? funcprof_can_fuse() : route != FUNCPROF_ROUTE_COUNT;
 }
 
 /*
@@ -176,7 +164,15 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 	for (route = 0; route < FUNCPROF_ROUTES; route++) {
 		if (!route_is_possible(profile, route))
 			continue;
+
+		/* It takes a second callback on the probe to make ftrace go through its list. */
+		err = route == FUNCPROF_ROUTE_LISTED ? funcprof_count_hook.start(ip) : 0;
+		if (err)
+			break;
 		run_batches(&scratch->normal, route, hooked);
+		if (route == FUNCPROF_ROUTE_LISTED)
+			funcprof_count_hook.stop();
+
 		profile->costs[route] = per_call(hooked[ELAPSED], hooked[RAW_INSIDE],
 						 unhooked[ELAPSED]);
 		residues[route] = per_call(hooked[UNSEEN], hooked[INSIDE], unhooked[ELAPSED]);

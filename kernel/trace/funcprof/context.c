@@ -38,6 +38,7 @@ bool funcprof_attach(struct task_struct *task)
 		context_begin(state, FUNCPROF_TASK);
 		state->depth = 0;
 		state->chosen = false;
+		state->root.node = NULL;
 		state->absent[0].context = state->context;
 		state->generation = generation;
 	}
@@ -107,7 +108,7 @@ void __funcprof_switch(struct task_struct *prev, struct task_struct *next, bool 
 
 	now = funcprof_now();
 	context_leave(&prev->funcprof, now);
-	prev->funcprof.context.dispatch = FUNCPROF_OUTSIDE;
+	prev->funcprof.context.dispatch = 0;
 	WRITE_ONCE(prev->funcprof.woken, runnable ? now : 0);
 
 	sleep = context_return(in, now);

@@ -25,6 +25,7 @@ static enum cpuhp_state hotplug_state;
 void funcprof_disarm(struct funcprof_cpu *cpu)
 {
 	cpu->lane.armed = (struct funcprof_hash){ .slots = &no_slot };
+	cpu->lane.armed_paths = NULL;
 }
 
 /* Whether a call that @task makes now needs nothing but its record. */
@@ -43,10 +44,12 @@ bool funcprof_may_arm(const struct funcprof_cpu *cpu, const struct task_struct *
 void funcprof_rearm(struct funcprof_cpu *cpu)
 {
 	/* The last calls of a task that is being switched out must not arm for the next. */
-	if (cpu->owner == current && funcprof_may_arm(cpu, current))
-		cpu->lane.armed = cpu->lane.table->hash;
-	else
+	if (cpu->owner != current || !funcprof_may_arm(cpu, current))
 		funcprof_disarm(cpu);
+	else if (cpu->lane.table->path_slots)
+		cpu->lane.armed_paths = cpu->lane.table;
+	else
+		cpu->lane.armed = cpu->lane.table->hash;
 }
 
 /* Run @func, which may call traceable code. The hook's own state must be consistent. */
@@ -89,7 +92,7 @@ enum funcprof_route funcprof_current_route(void)
 		return FUNCPROF_ROUTE_COUNT;
 	if (!funcprof_can_fuse() || !READ_ONCE(run->fuse) || !READ_ONCE(run->alone))
 		return FUNCPROF_ROUTE_SHARED;
-	if (run->settings.mode == FUNCPROF_MODE_PATHS || !run->clock.cycles || run->subtree)
+	if (!run->clock.cycles || run->subtree)
 		return FUNCPROF_ROUTE_FULL;
 	return READ_ONCE(run->graph_time) ? FUNCPROF_ROUTE_FAST : FUNCPROF_ROUTE_MIXED;
 }
@@ -104,8 +107,7 @@ void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
 		cpu->lane.table = NULL;
 	barrier();
 	cpu->owner = current;
-	cpu->fused = route != FUNCPROF_ROUTE_SHARED && route != FUNCPROF_ROUTE_SHARED_SKIPPED &&
-		     route != FUNCPROF_ROUTE_COUNT && cpu->store;
+	cpu->fused = funcprof_route_is_fused(route) && cpu->store;
 	cpu->short_entry = route == FUNCPROF_ROUTE_FAST || route == FUNCPROF_ROUTE_MIXED ||
 			   route == FUNCPROF_ROUTE_COUNT;
 	cpu->short_limit = route == FUNCPROF_ROUTE_FAST ? FUNCPROF_SHORT : 0;

@@ -30,8 +30,9 @@ struct ftrace_ret_stack;
 DECLARE_STATIC_KEY_FALSE(funcprof_graph_key);
 
 void funcprof_caller(void);
+void __funcprof_list_begin(void);
+void __funcprof_list_end(void);
 void __funcprof_graph_begin(void);
-void __funcprof_graph_end(void);
 void __funcprof_graph_entered(unsigned long ip);
 void __funcprof_graph_returned(struct ftrace_ret_stack *ret_stack, struct ftrace_graph_ret *trace);
 void funcprof_graph_sleep_time(bool enable);
@@ -39,18 +40,24 @@ void funcprof_graph_sleep_time(bool enable);
 /* Called before a new user's functions are hooked, and after an old one's are not. */
 void funcprof_graph_users_changed(void);
 
-/* ftrace or fgraph starts to dispatch an entry or a return, or goes on with one. */
+/* These two bracket ftrace's walk through its list of callbacks. */
+static __always_inline void funcprof_list_begin(void)
+{
+	if (static_branch_unlikely(&funcprof_graph_key))
+		__funcprof_list_begin();
+}
+
+static __always_inline void funcprof_list_end(void)
+{
+	if (static_branch_unlikely(&funcprof_graph_key))
+		__funcprof_list_end();
+}
+
+/* fgraph starts to dispatch an entry or a return. */
 static __always_inline void funcprof_graph_begin(void)
 {
 	if (static_branch_unlikely(&funcprof_graph_key))
 		__funcprof_graph_begin();
-}
-
-/* ftrace has been through its list of callbacks. */
-static __always_inline void funcprof_graph_end(void)
-{
-	if (static_branch_unlikely(&funcprof_graph_key))
-		__funcprof_graph_end();
 }
 
 /* fgraph has finished with an entry, whether or not it pushed a frame. */
@@ -76,8 +83,9 @@ static inline void funcprof_graph_init_task(struct task_struct *task)
 
 #else
 
+static inline void funcprof_list_begin(void) { }
+static inline void funcprof_list_end(void) { }
 static inline void funcprof_graph_begin(void) { }
-static inline void funcprof_graph_end(void) { }
 static inline void funcprof_graph_entered(unsigned long ip) { }
 static inline void funcprof_graph_returned(struct ftrace_ret_stack *ret_stack,
 					   struct ftrace_graph_ret *trace) { }

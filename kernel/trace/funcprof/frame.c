@@ -13,7 +13,8 @@ static __always_inline void frame_fill(struct funcprof_frame *frame, struct func
 {
 	frame->child |= FUNCPROF_FRAME_FULL;
 	frame->table = table;
-	frame->node = NULL;
+	if (funcprof_run.settings.mode != FUNCPROF_MODE_PATHS)
+		frame->node = NULL;
 	frame->sleep = 0;
 	frame->own_sleep = 0;
 	frame->runq = 0;
@@ -41,10 +42,9 @@ bool __funcprof_in_subtree(const struct funcprof_task *task, unsigned long ip)
 static __always_inline void frame_enter_path(struct funcprof_table *table,
 					     struct funcprof_task *task,
 					     struct funcprof_frame *frame, unsigned long ip,
-					     unsigned long site)
+					     unsigned long ret)
 {
-	union funcprof_node_key key = { .words = {} };
-	struct funcprof_node *parent = frame->parent->node;
+	struct funcprof_node *parent = frame->parent->node, *node = NULL;
 	bool rooted = parent;
 
 	if (unlikely(frame->parent == &task->root)) {
@@ -55,14 +55,15 @@ static __always_inline void frame_enter_path(struct funcprof_table *table,
 		parent = label;
 	}
 
-	key.ip = ip;
-	key.site = site == (unsigned long)return_to_handler ? 0 : site - 1;
 	if (likely(rooted))
-		frame->node = funcprof_path_get(table, parent, FUNCPROF_NODE_CALL, key);
-	if (likely(frame->node))
-		frame->node->counts.hits++;
-	else
+		node = funcprof_path_get(table, parent, FUNCPROF_NODE_CALL, funcprof_call_key(ip, ret));
+	frame->node = node;
+	if (unlikely(!node)) {
 		table->lost[FUNCPROF_LOST_PATHS]++;
+		return;
+	}
+	node->record = frame->record;
+	node->counts.hits++;
 }
 
 /*

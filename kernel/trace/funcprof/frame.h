@@ -5,6 +5,7 @@
  * A frame that the short entry opens is *lean*: it is active, on this CPU, in
  * the running profile, and has neither slept nor been interrupted. Whatever
  * ends any of that makes it *full* first, and so sends it to the full return.
+ * In paths mode a lean frame has its node too.
  */
 #ifndef _FUNCPROF_FRAME_H
 #define _FUNCPROF_FRAME_H
@@ -34,6 +35,16 @@ static __always_inline void funcprof_frame_link(struct funcprof_task *task,
 	frame->overhead = task->overhead;
 	frame->parent = task->context.top;
 	task->context.top = frame;
+}
+
+/* What tells a call of @ip that returns to @ret from the other calls under its parent. */
+static __always_inline union funcprof_node_key funcprof_call_key(unsigned long ip, unsigned long ret)
+{
+	union funcprof_node_key key = { .words = {} };
+
+	key.ip = ip;
+	key.site = ret == (unsigned long)return_to_handler ? 0 : ret - 1;
+	return key;
 }
 
 /* The time of a call that took @raw ticks by the clock. It can be negative. */

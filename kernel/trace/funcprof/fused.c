@@ -4,7 +4,7 @@
  * arch/x86/kernel/funcprof_64.S come straight here, with interrupts off, and
  * the frames on fgraph's shadow stack are pushed and popped here.
  *
- * The two short functions handle the common call and call nothing. Anything
+ * The short entry and return handle the common call and call nothing. Anything
  * unusual makes one of their few tests fail, and goes to the full ones.
  */
 #include <linux/kprobes.h>
@@ -23,6 +23,9 @@ struct fused_frame {
 	struct ftrace_ret_stack	ret_stack;
 	unsigned long		word;
 };
+
+/* fgraph looks at no bit this high. It marks a frame of the short entry for paths. */
+#define PATH_WORD		(FUNCPROF_FUSED_WORD | BIT(30))
 
 static_assert(sizeof(struct fused_frame) == FUNCPROF_FRAME_WORDS * sizeof(long));
 
@@ -47,7 +50,8 @@ static __always_inline struct fused_frame *stack_end(const struct task_struct *t
 	return (struct fused_frame *)&task->ret_stack[(unsigned int)task->curr_ret_stack];
 }
 
-static __always_inline struct fused_frame *push(struct task_struct *task, unsigned long *retp)
+static __always_inline struct fused_frame *push(struct task_struct *task, unsigned long *retp,
+						unsigned long word)
 {
 	struct fused_frame *top = stack_end(task);
 
@@ -56,11 +60,11 @@ static __always_inline struct fused_frame *push(struct task_struct *task, unsign
 	 * NMI just before the claim may overwrite it, with one that is as good for
 	 * unwinding but could be fgraph's: so write it on both sides.
 	 */
-	top->word = FUNCPROF_FUSED_WORD;
+	top->word = word;
 	barrier();
 	task->curr_ret_stack += FUNCPROF_FRAME_WORDS;
 	barrier();
-	top->word = FUNCPROF_FUSED_WORD;
+	top->word = word;
 	top->ret_stack.ret = *retp;
 	top->ret_stack.retp = retp;
 	barrier();
@@ -112,7 +116,7 @@ static noinline void enter_full(unsigned long *retp)
 	} else if (unlikely(!has_room(current))) {
 		funcprof_count_untimed(cpu, ip, FUNCPROF_LOST_DEPTH);
 	} else {
-		top = push(current, retp);
+		top = push(current, retp, FUNCPROF_FUSED_WORD);
 		if (likely(funcprof_frame_open(cpu, task, &top->ret_stack, ip, now,
 					       FUNCPROF_ROUTE_FULL)))
 			goto done;
@@ -127,20 +131,61 @@ done:
 }
 NOKPROBE_SYMBOL(enter_full);
 
+static __always_inline bool may_push(const struct task_struct *task)
+{
+	/* Only the task itself pauses, so a plain read will do. */
+	return has_room(task) && !task->tracing_graph_pause.counter;
+}
+
+static __always_inline void enter_short(struct task_struct *task, struct fused_frame *top,
+					struct funcprof_record *record)
+{
+	funcprof_frame_link(&task->funcprof, &top->ret_stack.funcprof, record);
+	top->ret_stack.funcprof.start = rdtsc();
+}
+
+/* Whether a call here has no path above it, not even a label. */
+static __always_inline bool starts_a_path(const struct funcprof_task *task)
+{
+	return task->context.top == &task->root && task->context.kind == FUNCPROF_TASK &&
+	       funcprof_run.settings.path_root == FUNCPROF_ROOT_NONE;
+}
+
+/* The short entry for paths. One look-up gives the node, and the node the record. */
+static noinline void enter_path(unsigned long *retp)
+{
+	struct funcprof_table *table = raw_cpu_read(funcprof_cpu.lane.armed_paths);
+	struct task_struct *task = current;
+	struct funcprof_node *node;
+	struct fused_frame *top;
+
+	if (unlikely(!table || !may_push(task)))
+		return enter_full(retp);
+
+	node = task->funcprof.context.top->node;
+	if (unlikely(!node && !starts_a_path(&task->funcprof)))
+		return enter_full(retp);
+
+	node = funcprof_path_find(table, node, FUNCPROF_NODE_CALL,
+				  funcprof_call_key(ENTRY_IP(retp), *retp));
+	if (unlikely(!node || !node->record))
+		return enter_full(retp);
+
+	node->counts.hits++;
+	top = push(task, retp, PATH_WORD);
+	top->ret_stack.funcprof.node = node;
+	enter_short(task, top, node->record);
+}
+NOKPROBE_SYMBOL(enter_path);
+
 void funcprof_fused_enter(unsigned long *retp)
 {
 	struct task_struct *task = current;
 	struct funcprof_record *record;
-	struct funcprof_frame *frame;
 
-	/* Only the task itself pauses, so a plain read will do. */
-	if (unlikely(!funcprof_find_armed(ENTRY_IP(retp), &record) || !has_room(task) ||
-		     task->tracing_graph_pause.counter))
-		return enter_full(retp);
-
-	frame = &push(task, retp)->ret_stack.funcprof;
-	funcprof_frame_link(&task->funcprof, frame, record);
-	frame->start = rdtsc();
+	if (unlikely(!funcprof_find_armed(ENTRY_IP(retp), &record) || !may_push(task)))
+		return enter_path(retp);
+	enter_short(task, push(task, retp, FUNCPROF_FUSED_WORD), record);
 }
 NOKPROBE_SYMBOL(funcprof_fused_enter);
 
@@ -180,7 +225,8 @@ NOKPROBE_SYMBOL(return_full);
  * time. Returns false, with nothing changed, for a recursion or a full counter.
  */
 static __always_inline bool return_short(struct task_struct *task, struct fused_frame *top,
-					 unsigned long *retp, u64 raw, u64 total, u64 self)
+					 unsigned long *retp, u64 raw, u64 total, u64 self,
+					 bool path)
 {
 	struct funcprof_frame *frame = &top->ret_stack.funcprof;
 	struct funcprof_record *record = frame->record;
@@ -193,6 +239,10 @@ static __always_inline bool return_short(struct task_struct *task, struct fused_
 
 	record->raw += raw;
 	record->self += self;
+	if (path) {
+		frame->node->counts.total += total;
+		frame->node->counts.self += self;
+	}
 	funcprof_frame_unlink(&task->funcprof, frame, total, FUNCPROF_ROUTE_FAST);
 	__funcprof_stats_add(&record->stats, total, (struct funcprof_u128){ .low = total * total });
 	pop(task, top, retp);
@@ -216,30 +266,46 @@ static noinline void return_unusual(unsigned long *retp, u64 raw, s64 total)
 	u64 child = top->ret_stack.funcprof.child;
 
 	if (child < raw_cpu_read(funcprof_cpu.short_limit) && total < (s64)child &&
-	    (s64)raw >= (s64)child && return_short(current, top, retp, raw, child, 0))
+	    (s64)raw >= (s64)child &&
+	    return_short(current, top, retp, raw, child, 0, top->word == PATH_WORD))
 		raw_cpu_read(funcprof_cpu.lane.table)->clamped++;
 	else
 		return_full(retp, now);
 }
 NOKPROBE_SYMBOL(return_unusual);
 
-void funcprof_fused_return(unsigned long *retp)
+static __always_inline void return_fused(struct task_struct *task, struct fused_frame *top,
+					 unsigned long *retp, u64 now, bool path)
 {
-	u64 raw = rdtsc(), total, self;
-	struct task_struct *task = current;
-	struct fused_frame *top = stack_end(task) - 1;
 	struct funcprof_frame *frame = &top->ret_stack.funcprof;
-
-	if (unlikely(top->word != FUNCPROF_FUSED_WORD))
-		return return_shared(retp);
-
-	raw -= frame->start;
-	total = funcprof_frame_time(&task->funcprof, frame, raw, FUNCPROF_ROUTE_FAST);
+	u64 raw = now - frame->start, self;
+	u64 total = funcprof_frame_time(&task->funcprof, frame, raw, FUNCPROF_ROUTE_FAST);
 
 	/* Unsigned, these tests also catch a negative time and a full frame. */
 	if (unlikely(total >= raw_cpu_read(funcprof_cpu.short_limit) ||
 		     check_sub_overflow(total, frame->child, &self) ||
-		     !return_short(task, top, retp, raw, total, self)))
+		     !return_short(task, top, retp, raw, total, self, path)))
 		return_unusual(retp, raw, total);
+}
+
+static noinline void return_path(unsigned long *retp, u64 now)
+{
+	struct fused_frame *top = stack_end(current) - 1;
+
+	if (top->word != PATH_WORD)
+		return return_shared(retp);
+	return_fused(current, top, retp, now, true);
+}
+NOKPROBE_SYMBOL(return_path);
+
+void funcprof_fused_return(unsigned long *retp)
+{
+	u64 now = rdtsc();
+	struct task_struct *task = current;
+	struct fused_frame *top = stack_end(task) - 1;
+
+	if (unlikely(top->word != FUNCPROF_FUSED_WORD))
+		return return_path(retp, now);
+	return_fused(task, top, retp, now, false);
 }
 NOKPROBE_SYMBOL(funcprof_fused_return);

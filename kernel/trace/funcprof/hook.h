@@ -50,11 +50,13 @@ extern struct funcprof_run funcprof_run;
  * struct funcprof_lane - the part of a CPU's state that an NMI swaps out
  * @armed: where the short entry looks functions up. It is @table's hash while
  *	nothing else needs checking, and otherwise a hash that finds nothing.
+ * @armed_paths: in paths mode, @table in place of that; or NULL
  * @table: where calls are recorded; NULL if they are not
  * @busy: the hook has called traceable code, whose calls are to be ignored
  */
 struct funcprof_lane {
 	struct funcprof_hash	armed;
+	struct funcprof_table	*armed_paths;
 	struct funcprof_table	*table;
 	bool			busy;
 };
@@ -93,12 +95,12 @@ DECLARE_PER_CPU(struct funcprof_cpu, funcprof_cpu);
 DEFINE_LOCK_GUARD_0(funcprof_irqsave, raw_local_irq_save(_T->flags),
 		    raw_local_irq_restore(_T->flags), unsigned long flags)
 
-/* Where a context is in fgraph's ordinary dispatch. */
+/* The flags in funcprof_context::dispatch. */
 enum funcprof_dispatch {
-	FUNCPROF_OUTSIDE,
-	FUNCPROF_INSIDE,
-	FUNCPROF_SEEN,		/* inside, and funcprof has dealt with the entry */
-	FUNCPROF_TIMED,		/* inside, and funcprof has opened a frame */
+	FUNCPROF_INSIDE	= BIT(0),	/* ftrace or fgraph is dispatching */
+	FUNCPROF_LISTED	= BIT(1),	/* it began in ftrace's list of callbacks, and ends there */
+	FUNCPROF_SEEN	= BIT(2),	/* funcprof has dealt with the entry */
+	FUNCPROF_TIMED	= BIT(3),	/* and has opened a frame */
 };
 
 /* The flag in funcprof_frame::child. */

@@ -8,16 +8,10 @@
 
 #include "math.h"
 
-/* Divide @x in place by @divisor, which must not be 0. Returns the remainder. */
-u64 funcprof_u128_div(struct funcprof_u128 *x, u64 divisor)
+u64 __funcprof_u128_div(struct funcprof_u128 *x, u64 divisor)
 {
 	u64 rest;
 	int i;
-
-	if (!x->high) {
-		x->low = div64_u64_rem(x->low, divisor, &rest);
-		return rest;
-	}
 
 	/* Long division: the low half moves into the remainder as the quotient fills it. */
 	x->high = div64_u64_rem(x->high, divisor, &rest);

@@ -6,7 +6,7 @@
 #define _FUNCPROF_MATH_H
 
 #include <linux/compiler.h>
-#include <linux/types.h>
+#include <linux/math64.h>
 
 struct funcprof_u128 {
 	u64 low;
@@ -25,13 +25,8 @@ static __always_inline void funcprof_u128_sub(struct funcprof_u128 *sum, struct 
 	sum->low -= x.low;
 }
 
-static __always_inline struct funcprof_u128 funcprof_u128_mul(u64 a, u64 b)
+static __always_inline struct funcprof_u128 funcprof_u128_mul_by_halves(u64 a, u64 b)
 {
-#if defined(CONFIG_ARCH_SUPPORTS_INT128) && defined(__SIZEOF_INT128__)
-	unsigned __int128 product = (unsigned __int128)a * b;
-
-	return (struct funcprof_u128){ .low = product, .high = product >> 64 };
-#else
 	u64 low = (u64)(u32)a * (u32)b;
 	u64 mid1 = (a >> 32) * (u32)b + (low >> 32);
 	u64 mid2 = (b >> 32) * (u32)a + (u32)mid1;
@@ -40,10 +35,32 @@ static __always_inline struct funcprof_u128 funcprof_u128_mul(u64 a, u64 b)
 		.low = mid2 << 32 | (u32)low,
 		.high = (a >> 32) * (b >> 32) + (mid1 >> 32) + (mid2 >> 32),
 	};
+}
+
+static __always_inline struct funcprof_u128 funcprof_u128_mul(u64 a, u64 b)
+{
+#if defined(CONFIG_ARCH_SUPPORTS_INT128) && defined(__SIZEOF_INT128__)
+	unsigned __int128 product = (unsigned __int128)a * b;
+
+	return (struct funcprof_u128){ .low = product, .high = product >> 64 };
+#else
+	return funcprof_u128_mul_by_halves(a, b);
 #endif
 }
 
-u64 funcprof_u128_div(struct funcprof_u128 *x, u64 divisor);
+u64 __funcprof_u128_div(struct funcprof_u128 *x, u64 divisor);
+
+/* Divide @x in place by @divisor, which must not be 0. Returns the remainder. */
+static __always_inline u64 funcprof_u128_div(struct funcprof_u128 *x, u64 divisor)
+{
+	u64 rest;
+
+	if (unlikely(x->high))
+		return __funcprof_u128_div(x, divisor);
+	x->low = div64_u64_rem(x->low, divisor, &rest);
+	return rest;
+}
+
 void funcprof_u128_scale(struct funcprof_u128 *x, u32 mul, u32 divisor);
 u64 funcprof_u128_sqrt(struct funcprof_u128 x);
 

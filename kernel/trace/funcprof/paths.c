@@ -9,10 +9,11 @@
 static_assert(sizeof(union funcprof_node_key) == sizeof_field(union funcprof_node_key, words));
 
 struct funcprof_node *funcprof_path_insert(struct funcprof_table *table,
-					   struct funcprof_node **slot,
 					   struct funcprof_node *parent,
-					   enum funcprof_node_type type, u64 word0, u64 word1)
+					   enum funcprof_node_type type,
+					   union funcprof_node_key key)
 {
+	struct funcprof_node **slot = funcprof_path_slot(table, parent, key);
 	struct funcprof_node *node;
 
 	if (table->nr_nodes >= table->max_nodes)
@@ -23,8 +24,7 @@ struct funcprof_node *funcprof_path_insert(struct funcprof_table *table,
 
 	node->parent = parent;
 	node->type = type;
-	node->key.words[0] = word0;
-	node->key.words[1] = word1;
+	node->key = key;
 	node->index = table->nr_nodes++;
 	node->next = *slot;
 	*slot = node;

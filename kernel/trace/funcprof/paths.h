@@ -51,6 +51,7 @@ struct funcprof_path_counts {
  * @parent: the path one call shorter, in the same table
  * @key: which child of @parent this is
  * @next: the hash chain
+ * @record: the function's record, once the full entry has been here
  * @counts: what was recorded
  * @older: the list of all nodes in the table
  * @index: how many nodes are older; so a parent's is lower
@@ -60,6 +61,7 @@ struct funcprof_node {
 	struct funcprof_node		*parent;
 	union funcprof_node_key		key;
 	struct funcprof_node		*next;
+	struct funcprof_record		*record;
 	struct funcprof_path_counts	counts;
 	struct funcprof_node		*older;
 	unsigned int			index;
@@ -67,27 +69,43 @@ struct funcprof_node {
 };
 
 struct funcprof_node *funcprof_path_insert(struct funcprof_table *table,
-					   struct funcprof_node **slot,
 					   struct funcprof_node *parent,
-					   enum funcprof_node_type type, u64 word0, u64 word1);
+					   enum funcprof_node_type type,
+					   union funcprof_node_key key);
 bool funcprof_path_label(struct funcprof_table *table, enum funcprof_kind kind,
 			 enum funcprof_path_root root, struct funcprof_node **label);
 
-/* The child of @parent with this @type and @key, new if need be; or NULL. */
+static __always_inline struct funcprof_node **
+funcprof_path_slot(const struct funcprof_table *table, const struct funcprof_node *parent,
+		   union funcprof_node_key key)
+{
+	u64 mixed = (unsigned long)parent + key.words[0] + key.words[1] * 2;
+
+	return &table->path_slots[hash_64(mixed, 16) & table->path_mask];
+}
+
+/* The child of @parent with this @type and @key, or NULL. */
+static __always_inline struct funcprof_node *
+funcprof_path_find(const struct funcprof_table *table, const struct funcprof_node *parent,
+		   enum funcprof_node_type type, union funcprof_node_key key)
+{
+	struct funcprof_node *node;
+
+	for (node = *funcprof_path_slot(table, parent, key); node; node = node->next) {
+		if (likely(node->parent == parent && node->key.words[0] == key.words[0] &&
+			   node->key.words[1] == key.words[1] && node->type == type))
+			break;
+	}
+	return node;
+}
+
+/* The same, but new if need be; NULL for lack of memory. */
 static __always_inline struct funcprof_node *
 funcprof_path_get(struct funcprof_table *table, struct funcprof_node *parent,
 		  enum funcprof_node_type type, union funcprof_node_key key)
 {
-	u64 mixed = (unsigned long)parent + key.words[0] + key.words[1] * 2;
-	struct funcprof_node **slot = &table->path_slots[hash_64(mixed, 16) & table->path_mask];
-	struct funcprof_node *node;
-
-	for (node = *slot; node; node = node->next) {
-		if (node->parent == parent && node->key.words[0] == key.words[0] &&
-		    node->key.words[1] == key.words[1] && node->type == type)
-			return node;
-	}
-	return funcprof_path_insert(table, slot, parent, type, key.words[0], key.words[1]);
+	return funcprof_path_find(table, parent, type, key) ?:
+	       funcprof_path_insert(table, parent, type, key);
 }
 
 /* The newest node, from any CPU. */

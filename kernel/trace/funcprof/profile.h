@@ -25,11 +25,18 @@ enum funcprof_route {
 	FUNCPROF_ROUTE_MIXED,		/* fused; the short entry and the full return */
 	FUNCPROF_ROUTE_FULL,		/* fused; the full entry and the full return */
 	FUNCPROF_ROUTE_SHARED,		/* through fgraph's dispatch */
+	FUNCPROF_ROUTE_LISTED,		/* the same, from ftrace's list of callbacks */
 	FUNCPROF_ROUTE_SKIPPED,		/* fused; not timed */
 	FUNCPROF_ROUTE_SHARED_SKIPPED,	/* through fgraph's dispatch; not timed */
 	FUNCPROF_ROUTE_COUNT,		/* count mode */
 	FUNCPROF_ROUTES
 };
+
+static inline bool funcprof_route_is_fused(enum funcprof_route route)
+{
+	return route == FUNCPROF_ROUTE_FAST || route == FUNCPROF_ROUTE_MIXED ||
+	       route == FUNCPROF_ROUTE_FULL || route == FUNCPROF_ROUTE_SKIPPED;
+}
 
 /* What a route adds to a call, in ticks. */
 struct funcprof_cost {

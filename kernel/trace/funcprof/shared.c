@@ -52,7 +52,37 @@ static __always_inline void dispatch_end(struct funcprof_task *task)
 	funcprof_tend(raw_cpu_ptr(&funcprof_cpu));
 	if (likely(task->context.dispatch))
 		funcprof_discount(task, task->context.mark);
-	task->context.dispatch = FUNCPROF_OUTSIDE;
+	task->context.dispatch = 0;
+}
+
+/* A timed call's residue is added when it returns. */
+static __always_inline void entry_end(struct funcprof_task *task)
+{
+	if (!(task->context.dispatch & FUNCPROF_TIMED))
+		task->overhead += funcprof_run.residues[FUNCPROF_ROUTE_SHARED_SKIPPED].total;
+	dispatch_end(task);
+}
+
+void __funcprof_list_begin(void)
+{
+	struct funcprof_task *task;
+
+	guard(funcprof_irqsave)();
+	task = dispatching_task();
+	if (task) {
+		dispatch_mark(task);
+		task->context.dispatch = FUNCPROF_INSIDE | FUNCPROF_LISTED;
+	}
+}
+
+void __funcprof_list_end(void)
+{
+	struct funcprof_task *task;
+
+	guard(funcprof_irqsave)();
+	task = dispatching_task();
+	if (task)
+		entry_end(task);
 }
 
 void __funcprof_graph_begin(void)
@@ -61,22 +91,15 @@ void __funcprof_graph_begin(void)
 
 	guard(funcprof_irqsave)();
 	task = dispatching_task();
-	if (task)
+	if (task) {
 		dispatch_mark(task);
-}
-
-void __funcprof_graph_end(void)
-{
-	struct funcprof_task *task;
-
-	guard(funcprof_irqsave)();
-	task = dispatching_task();
-	if (task)
-		dispatch_end(task);
+		task->context.dispatch &= FUNCPROF_INSIDE | FUNCPROF_LISTED;
+	}
 }
 
 static int shared_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 {
+	enum funcprof_route route = FUNCPROF_ROUTE_SHARED;
 	struct funcprof_task *task;
 	struct funcprof_cpu *cpu;
 	bool timed;
@@ -89,10 +112,12 @@ static int shared_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 
 	cpu = raw_cpu_ptr(&funcprof_cpu);
 	now = dispatch_mark(task);
+	if (task->context.dispatch & FUNCPROF_LISTED)
+		route = FUNCPROF_ROUTE_LISTED;
 	timed = funcprof_judge(cpu, task, trace->func) == FUNCPROF_TAKE &&
 		funcprof_frame_open(cpu, task, ftrace_graph_get_ret_stack(current, 0), trace->func,
-				    now, FUNCPROF_ROUTE_SHARED);
-	task->context.dispatch = timed ? FUNCPROF_TIMED : FUNCPROF_SEEN;
+				    now, route);
+	task->context.dispatch |= timed ? FUNCPROF_SEEN | FUNCPROF_TIMED : FUNCPROF_SEEN;
 	return timed;
 }
 
@@ -103,20 +128,19 @@ void __funcprof_graph_entered(unsigned long ip)
 
 	guard(funcprof_irqsave)();
 	task = dispatching_task();
-	if (!task)
+	if (!task || !task->context.dispatch)
 		return;
 
 	/* With no frame to give, fgraph calls no client. */
 	cpu = raw_cpu_ptr(&funcprof_cpu);
-	if (task->context.dispatch == FUNCPROF_INSIDE && cpu->lane.table &&
+	if (!(task->context.dispatch & FUNCPROF_SEEN) && cpu->lane.table &&
 	    ftrace_ops_test(&READ_ONCE(active_gops)->ops, ip, NULL) &&
 	    funcprof_judge(cpu, task, ip) == FUNCPROF_TAKE)
 		funcprof_count_untimed(cpu, ip, current->ret_stack ? FUNCPROF_LOST_DEPTH :
 								     FUNCPROF_LOST_NO_STACK);
 
-	if (task->context.dispatch != FUNCPROF_TIMED)
-		task->overhead += funcprof_run.residues[FUNCPROF_ROUTE_SHARED_SKIPPED].total;
-	dispatch_end(task);
+	if (!(task->context.dispatch & FUNCPROF_LISTED))
+		entry_end(task);
 }
 
 void __funcprof_graph_returned(struct ftrace_ret_stack *ret_stack, struct ftrace_graph_ret *trace)

@@ -94,7 +94,9 @@ static __always_inline u32 sum_counts(const u16 *counts, unsigned int n)
 /* How many values @stats holds. */
 u64 funcprof_stats_total(const struct funcprof_stats *stats)
 {
-	u64 total = sum_counts(stats->counts, FUNCPROF_SHORT_BUCKETS);
+	unsigned int first = round_down(funcprof_bucket(stats->min), 4);
+	unsigned int end = min(round_up(funcprof_bucket(stats->max) + 1, 4), FUNCPROF_SHORT_BUCKETS);
+	u64 total = first < end ? sum_counts(&stats->counts[first], end - first) : 0;
 	const struct funcprof_chunk *chunk;
 
 	for (chunk = stats->chunks; chunk; chunk = chunk->next)

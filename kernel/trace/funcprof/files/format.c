@@ -8,6 +8,7 @@
 
 #include "format.h"
 
+#define NAME_WIDTH	30
 #define HIT_WIDTH	10
 #define DURATION_WIDTH	8
 #define DURATION_DIGITS	7
@@ -48,38 +49,38 @@ static char *put_whole(char *to, struct funcprof_u128 number)
  * @thousandths of a unit, as the function graph tracer prints a duration: up to
  * three decimals, but none past the seventh digit. @to is filled with spaces.
  */
-static char *put_duration(char *to, struct funcprof_u128 thousandths)
+static __always_inline char *put_duration(char *to, struct funcprof_u128 thousandths)
 {
 	unsigned int decimals = funcprof_u128_div(&thousandths, 1000);
 	char *end = put_whole(to, thousandths);
 	size_t length = end - to;
 
 	if (length < DURATION_DIGITS) {
-		char three[3];
-		size_t i;
-
-		put_digits(three, decimals, 3);
 		*end++ = '.';
-		for (i = 0; i < 3 && length + i < DURATION_DIGITS; i++)
-			*end++ = three[i];
+		put_digits(end, decimals, 3);
+		end += min_t(size_t, 3, DURATION_DIGITS - length);
 	}
+	end[0] = ' ';
 	end[1] = 'u';
 	end[2] = 's';
 	return max(end, to + DURATION_WIDTH) + strlen(" us ");
 }
 
 /*
- * The stock profiler's columns after the name, with the newline but no NUL.
- * Without @times, only Hit. Returns the length.
+ * A row of the stock profiler, with the newline but no NUL; without @times, only
+ * as far as Hit. @buffer holds @length + FUNCPROF_STAT_ROOM. Returns the bytes used.
  */
-size_t funcprof_format_stat(char buffer[FUNCPROF_STAT_TAIL_SIZE], u64 hits,
+size_t funcprof_format_stat(char *buffer, const char *name, size_t length, u64 hits,
 			    const struct funcprof_moments *times, u32 khz)
 {
 	unsigned int digits = count_digits(hits);
-	char *end = buffer + 2 + max(digits, HIT_WIDTH) - digits;
+	char *end = buffer + 2 + max_t(size_t, length, NAME_WIDTH) + 2 + max(digits, HIT_WIDTH);
 
-	memset(buffer, ' ', FUNCPROF_STAT_TAIL_SIZE);
-	end = put_digits(end, hits, digits);
+	buffer[0] = ' ';
+	buffer[1] = ' ';
+	memcpy(buffer + 2, name, length);
+	memset(buffer + 2 + length, ' ', FUNCPROF_STAT_ROOM - 2);
+	put_digits(end - digits, hits, digits);
 	if (times) {
 		struct funcprof_u128 variance = funcprof_variance_ns(times, khz);
 

@@ -9,10 +9,10 @@
 
 struct seq_file;
 
-/* Room for all of a trace_stat row after the name. */
-#define FUNCPROF_STAT_TAIL_SIZE	192
+/* Room for all of a trace_stat row but the name itself. */
+#define FUNCPROF_STAT_ROOM	192
 
-size_t funcprof_format_stat(char buffer[FUNCPROF_STAT_TAIL_SIZE], u64 hits,
+size_t funcprof_format_stat(char *buffer, const char *name, size_t length, u64 hits,
 			    const struct funcprof_moments *times, u32 khz);
 
 void funcprof_put_symbol(struct seq_file *m, const struct funcprof_symbol *symbol);

@@ -11,8 +11,6 @@
 #include "files.h"
 #include "format.h"
 
-#define NAME_WIDTH	30
-
 struct stat_view {
 	struct funcprof_view	view;
 	int			cpu;
@@ -34,20 +32,20 @@ static int stat_take(struct funcprof_snapshot *snapshot, const struct funcprof_v
 
 static void stat_show(struct seq_file *m, const struct funcprof_snapshot *snapshot, const void *data)
 {
-	static const char spaces[NAME_WIDTH] = { [0 ... NAME_WIDTH - 1] = ' ' };
 	const struct funcprof_row *row = data;
 	const struct funcprof_moments *times = IS_ENABLED(CONFIG_FUNCPROF_TIME) ? &row->shown : NULL;
 	unsigned long threshold = READ_ONCE(tracing_thresh);
-	char tail[FUNCPROF_STAT_TAIL_SIZE] __uninitialized;
+	const struct funcprof_symbol *symbol = row->symbol;
+	char *buffer;
 
 	if (times && threshold && funcprof_mean_ns(times, snapshot->khz) < threshold)
 		return;
 
-	seq_write(m, spaces, 2);
-	seq_write(m, row->symbol->name, row->symbol->length);
-	if (row->symbol->length < NAME_WIDTH)
-		seq_write(m, spaces, NAME_WIDTH - row->symbol->length);
-	seq_write(m, tail, funcprof_format_stat(tail, row->hits, times, snapshot->khz));
+	if (seq_get_buf(m, &buffer) < symbol->length + FUNCPROF_STAT_ROOM)
+		seq_commit(m, -1);
+	else
+		seq_commit(m, funcprof_format_stat(buffer, symbol->name, symbol->length, row->hits,
+						   times, snapshot->khz));
 }
 
 static int enabled_show(struct seq_file *m, const struct funcprof_control *control)

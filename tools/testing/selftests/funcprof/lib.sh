@@ -119,6 +119,35 @@ profile() {
 	stop
 }
 
+# on_each_path FUNCTION: run it alone, on fgraph's ordinary path, and beside each tracer.
+on_each_path() {
+	local tracer
+
+	echo "alone"
+	"$1"
+	echo "not fused"
+	echo 0 >funcprof/fused
+	"$1"
+	echo 1 >funcprof/fused
+	for tracer in function_graph function; do
+		echo "beside $tracer"
+		echo $tracer >current_tracer
+		"$1"
+	done
+	echo nop >current_tracer
+}
+
+# Set PID to that of this subshell, which $$ is not.
+own_pid() {
+	read -r PID _ </proc/self/stat
+}
+
+# pin CPU: keep this test, and what it starts, on that CPU.
+pin() {
+	own_pid
+	taskset -p -c "$1" "$PID" >/dev/null
+}
+
 status() {
 	sed -n "s/^$1: //p" "$TRACING/funcprof/status"
 }
@@ -195,7 +224,7 @@ reset_tracing() {
 		echo 32768 >funcprof/max_memory_kb
 		echo none >funcprof/path_root
 		echo auto >funcprof/clock
-		echo "${FUNCPROF_FUSED:-1}" >funcprof/fused
+		echo 1 >funcprof/fused
 		echo 0 >funcprof/subtree_depth
 		for file in cpus cgroup subtree; do
 			echo >funcprof/$file

@@ -1,0 +1,22 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Usage: [ARCH=] scripts/benchmarks/profiler.sh
+# The function profiler's cost and accuracy beside the stock profiler's: counted
+# in instructions, and then by the clock (emulated, unless the host has KVM).
+
+set -euo pipefail
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+results=$BUILD/bench-profiler.txt
+: >"$results"
+for timing in icount clock; do
+	for flavor in stock default; do
+		say "  measuring $flavor by $timing"
+		options=(--arch "${ARCH:-x86_64}" --flavor "$flavor" --smp 1 --timeout 3000)
+		[ $timing = clock ] || options+=(--icount)
+		"$TOP/scripts/run-qemu" "${options[@]}" -- /selftests/bench/profiler.sh |
+			sed "s/^/$timing $flavor /" >>"$results"
+	done
+done
+awk -f "$TOP/scripts/benchmarks/profiler.awk" "$results"

@@ -1,0 +1,125 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Usage: bench/profiler.sh
+# Measure this kernel's function profiler, ours or stock, on one CPU. Each line of
+# output is "SETTING WORK QUANTITY VALUE", repeated for each run.
+# shellcheck shell=dash
+
+set -e
+# shellcheck source=tools/testing/selftests/funcprof/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+EMPTY_CALLS=100000
+MIX_ROUNDS=20
+TREE_CALLS=2000
+SYSCALLS=2000
+RUNS="1 2 3 4 5"
+! is_exact || RUNS=1
+
+timed() {
+	"$HERE/../timed_work" "$@"
+}
+
+hits() {
+	awk 'NR > 2 { print $2 }' trace_stat/function0 | sum
+}
+
+# The Time column, in nanoseconds.
+time_of() {
+	awk -v name="$1" '$1 == name { time = $3 } END { printf "%.0f\n", time * 1000 }' \
+		trace_stat/function0
+}
+
+# use SETTING: time, paths, count, or time on fgraph's ordinary path.
+use() {
+	[ -d funcprof ] || return 0
+	case $1 in
+	shared) echo time >funcprof/mode && echo 0 >funcprof/fused ;;
+	*) echo "$1" >funcprof/mode && echo 1 >funcprof/fused ;;
+	esac
+}
+
+module_work() {
+	for _ in $RUNS; do
+		work empty $EMPTY_CALLS
+		echo "$1 empty ns $(work_result)"
+		for levels in 1 5 20; do
+			before=$(time_of "fpw_level$levels")
+			work tree $TREE_CALLS $levels
+			if [ "$1" = off ]; then
+				echo "off tree$levels time $(work_result)"
+			else
+				echo "$1 tree$levels time $(($(time_of "fpw_level$levels") - before))"
+			fi
+		done
+	done
+}
+
+# Nothing else in the guest makes these calls. Unprofiled, what a call takes inside
+# its handler is its time less that of a call that does next to nothing.
+syscall_work() {
+	for _ in $RUNS; do
+		for call in stat:__x64_sys_newfstatat pread:__x64_sys_pread64; do
+			before=$(time_of "${call#*:}")
+			elapsed=$(timed "${call%:*}" /mnt/dir/file $SYSCALLS)
+			if [ "$1" = off ]; then
+				echo "off ${call%:*} time $((elapsed - $(timed getppid - $SYSCALLS)))"
+			else
+				echo "$1 ${call%:*} time $(($(time_of "${call#*:}") - before))"
+			fi
+		done
+	done
+}
+
+# The first run hits each function for the first time, and is the one that is counted.
+mix_work() {
+	echo "$1 mix ns $(PROFILE=1 timed mix /mnt $MIX_ROUNDS)"
+	echo "$1 mix hits $(hits)"
+	[ ! -d funcprof ] || echo "$1 mix lost $(sed -n 's/^lost_.*: //p' funcprof/status | sum)"
+	if [ "$1" = time ]; then
+		echo "$1 read ns $(timed read trace_stat/function0)"
+		echo "$1 read rows $(($(wc -l <trace_stat/function0) - 2))"
+	fi
+}
+
+reset_tracing
+mount_ext4
+mkdir /mnt/dir
+head -c 4096 /dev/zero >/mnt/dir/file
+timed mix /mnt $MIX_ROUNDS >/dev/null
+
+echo "off empty calls $EMPTY_CALLS"
+module_work off
+syscall_work off
+for _ in $RUNS; do
+	echo "off mix ns $(timed mix /mnt $MIX_ROUNDS)"
+done
+
+settings="time"
+[ ! -d funcprof ] || settings="time paths count shared"
+for setting in $settings; do
+	use "$setting"
+	only 'fpw_*'
+	start
+	module_work "$setting"
+	stop
+	only
+	! is_exact || mix_work "$setting"
+	if ! is_exact || [ "$setting" = time ] || [ "$setting" = shared ]; then
+		start
+		for _ in $RUNS; do
+			is_exact || echo "$setting mix ns $(timed mix /mnt $MIX_ROUNDS)"
+		done
+		syscall_work "$setting"
+		stop
+	fi
+done
+
+# Reading a tenth as many rows shows whether reading is linear.
+if is_exact; then
+	use time
+	only 'ext4_*'
+	PROFILE=1 timed mix /mnt 1 >/dev/null
+	echo "time read_few ns $(timed read trace_stat/function0)"
+	echo "time read_few rows $(($(wc -l <trace_stat/function0) - 2))"
+fi

@@ -1,0 +1,135 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Refusing bad settings, and memory.
+# guests: default:--smp=2 debug:--smp=2
+# shellcheck shell=dash
+
+# shellcheck source=tools/testing/selftests/funcprof/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+test_a_bad_value_is_refused_with_a_reason() {
+	cd funcprof
+	refused mode fast "Invalid argument" "time, count or paths"
+	refused compensate 2 "Invalid argument" "1 or 0"
+	refused fused on "Invalid argument" "1 or 0"
+	refused max_memory_kb 15 "Invalid argument" "from 16 to 4194304"
+	refused max_memory_kb -1 "Invalid argument" "from 16 to 4194304"
+	refused max_memory_kb 99999999999999999999 "Invalid argument" "from 16 to 4194304"
+	refused path_root pid "Invalid argument" "none, task"
+	refused clock tsc "Invalid argument" "auto or local"
+	refused subtree_depth 1.5 "Invalid argument" "number of levels"
+	refused cpus 0-9999 "Invalid argument" "this machine's CPUs"
+	refused cgroup /nowhere "Invalid argument" "No such cgroup"
+	refused free 0 "Invalid argument" "Write 1"
+	refused status 1 "Invalid argument" "only be read"
+	echo fpw_leaf >subtree
+	refused subtree "fpw_empty no_such_function" "Invalid argument" "matches no function"
+	refused subtree "$(printf '%05000d' 0)" "Invalid argument" "Too long"
+}
+
+test_a_change_while_running_is_refused_with_a_reason() {
+	only fpw_empty
+	start
+	for case in mode=count compensate=0 max_memory_kb=4096 path_root=task clock=local \
+		subtree_depth=1 cpus=0 cgroup=/ subtree=fpw_leaf free=1; do
+		refused "funcprof/${case%=*}" "${case#*=}" "busy" "is running"
+	done
+	echo time >funcprof/mode
+}
+
+test_count_mode_refuses_a_subtree() {
+	echo count >funcprof/mode
+	echo fpw_leaf >funcprof/subtree
+	refused function_profile_enabled 1 "Invalid argument" "cannot follow a subtree"
+}
+
+test_a_line_from_windows_is_taken() {
+	printf ' paths\r\n' >funcprof/mode
+	equal mode "$(cat funcprof/mode)" paths
+}
+
+test_only_root_can_use_the_files() {
+	equal "files open to others" "$(find funcprof trace_stat -type f -perm +007)" ""
+}
+
+test_memory_is_bounded_and_can_be_given_back() {
+	only fpw_empty
+	for mode in time count paths; do
+		echo $mode >funcprof/mode
+		profile empty 1
+		between "memory_kb in $mode mode" "$(status memory_kb)" 1 $((1024 * $(nproc)))
+	done
+	at_least task_stacks_kb "$(status task_stacks_kb)" 8
+	echo 1 >funcprof/free
+	equal memory_kb "$(status memory_kb)" 0
+	equal state "$(status state)" off
+	equal rows "$(field fpw_empty hits)" ""
+}
+
+test_at_the_cap_every_call_is_a_hit_or_a_loss() {
+	only 'fpw_level*'
+	cpus=$(nproc)
+	pin 0
+	echo 16 >funcprof/max_memory_kb
+	profile tree 10 20
+	between memory_kb "$(status memory_kb)" 1 $((16 * cpus))
+	echo paths >funcprof/mode
+	profile tree 10 20
+	at_least lost_memory "$(status lost_memory)" 1
+	equal "timed and lost" $(($(table funcprof/histograms count | sum) + $(status lost_memory))) 200
+}
+
+# Fail the Nth allocation of a start, for N from 1 until there are no more.
+test_a_start_without_memory_fails_cleanly() {
+	need_config FAILSLAB
+	only fpw_empty
+	profile empty 5
+	for kind in failslab fail_page_alloc; do
+		echo N >/sys/kernel/debug/$kind/ignore-gfp-wait
+		echo 0 >/sys/kernel/debug/$kind/verbose
+	done
+	echo 0 >/sys/kernel/debug/fail_page_alloc/min-order
+	echo 16 >funcprof/max_memory_kb
+	own_pid
+	exec 3>function_profile_enabled 4<>"/proc/$PID/fail-nth"
+	failures=0
+	for nth in $(seq 200); do
+		echo "$nth" >&4
+		result=0
+		echo 1 >&3 2>>"$TMP/errors" || result=$?
+		read -r left <"/proc/$PID/fail-nth"
+		echo 0 >&4
+		if [ $result = 0 ]; then
+			work empty 5
+			stop
+			[ "$left" = 0 ] || break
+		else
+			failures=$((failures + 1))
+			equal state "$(status state)" stopped
+		fi
+		equal "hits after failing allocation $nth" "$(field fpw_empty hits)" 5
+	done
+	at_least failures $failures 5
+	equal "errors other than ENOMEM" "$(grep -v 'Cannot allocate memory' "$TMP/errors")" ""
+	contains error_log "$(cat error_log)" "Out of memory"
+}
+
+# The CPUs' stores are allocated in their hotplug threads, out of fail-nth's reach.
+test_a_start_without_pages_fails_cleanly() {
+	need_config FAIL_PAGE_ALLOC
+	only fpw_empty
+	inject=/sys/kernel/debug/fail_page_alloc
+	thread=/proc/$(pidof "cpuhp/$(($(nproc) - 1))")
+	trap 'echo 0 >$inject/probability; echo 0 >$thread/make-it-fail' EXIT
+	for setting in ignore-gfp-wait=N ignore-gfp-highmem=N verbose=0 min-order=0 task-filter=Y \
+		times=-1 space=50 probability=100; do
+		echo "${setting#*=}" >"$inject/${setting%=*}"
+	done
+	echo 1 >"$thread/make-it-fail"
+	refused function_profile_enabled 1 "Cannot allocate memory" "Out of memory"
+	echo 0 >$inject/probability
+	profile empty 5
+	equal hits "$(field fpw_empty hits)" 5
+}
+
+run_tests

@@ -1,0 +1,118 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The profiler beside tracers, interrupts, NMIs, unwinders and probes.
+# guests: default:--smp=2 debug:--smp=2
+# shellcheck shell=dash
+
+# shellcheck source=tools/testing/selftests/funcprof/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+test_the_fused_path_is_taken_while_alone() {
+	need_config FUNCPROF_FUSED
+	only fpw_empty
+	start
+	equal alone "$(status hook)" fused
+	echo function_graph >current_tracer
+	equal "beside the graph tracer" "$(status hook)" shared
+	echo nop >current_tracer
+	equal "alone again" "$(status hook)" fused
+}
+
+test_calls_that_are_open_when_a_tracer_comes_or_goes_complete() {
+	only fpw_block
+	start
+	work block 3
+	echo function_graph >current_tracer
+	work release
+	work block 4
+	equal "entries that the tracer saw" "$(grep -c 'fpw_block.*{' trace)" 4
+	echo nop >current_tracer
+	work release
+	stop
+	equal hits "$(field fpw_block hits)" 7
+	equal open "$(field fpw_block open)" 0
+	no_losses
+}
+
+test_another_users_functions_stay_out() {
+	only fpw_empty
+	mkdir instances/other
+	trap 'rmdir instances/other' EXIT
+	echo fpw_leaf >instances/other/set_ftrace_filter
+	start
+	echo function_graph >instances/other/current_tracer
+	work leaf 3
+	work empty 5
+	equal "calls that the tracer saw" "$(grep -c 'fpw_leaf.*[{;]$' instances/other/trace)" 3
+	echo nop >instances/other/current_tracer
+	work leaf 3
+	work empty 5
+	stop
+	equal rows "$(table funcprof/functions function)" fpw_empty
+	equal hits "$(field fpw_empty hits)" 10
+}
+
+all_calls_were_counted() {
+	equal hits "$(field fpw_counted hits)" "$(work_result)"
+	equal "hits in trace_stat" "$(stat fpw_counted hit)" "$(work_result)"
+	equal open "$(field fpw_counted open)" 0
+	no_losses
+}
+
+test_no_call_goes_missing_in_any_context() {
+	only fpw_counted
+	for mode in time count paths; do
+		echo $mode >funcprof/mode
+		profile storm 500 2000
+		all_calls_were_counted
+	done
+	roots=$(table funcprof/paths function parent=0 | sort -u | xargs)
+	contains roots "$roots" '^\[hardirq\] (\[nmi\] )?\[softirq\] fpw_counted$'
+	! has_config X86_LOCAL_APIC || contains roots "$roots" nmi
+}
+
+test_no_call_goes_missing_and_no_total_falls_while_tracers_come_and_go() {
+	only fpw_counted
+	start
+	work storm 4000 5000 &
+	last="0 0 0"
+	while kill -0 $! 2>/dev/null; do
+		for tracer in function_graph nop function nop; do
+			echo $tracer >current_tracer
+			now=$(awk '$1 == "fpw_counted" { print $4, $7, $11 }' funcprof/functions)
+			echo "$last ${now:-0 0 0}" | awk '$4 < $1 || $5 < $2 || $6 < $3 { exit 1 }'
+			last=${now:-0 0 0}
+		done
+	done
+	wait $!
+	stop
+	all_calls_were_counted
+}
+
+intact() {
+	profile arguments 1
+	equal "the return value" "$(work_result)" 7654321
+	profile unwind
+	equal "frames in a stack trace" "$(work_result)" 5
+	equal hits "$(field fpw_unwind hits)" 5
+}
+
+test_arguments_results_and_stack_traces_are_intact() {
+	only fpw_arguments fpw_unwind run_unwind
+	on_each_path intact
+}
+
+test_a_kretprobe_works_on_a_profiled_function() {
+	need_config KPROBE_EVENTS
+	only fpw_arguments run_arguments
+	# shellcheck disable=SC2016
+	echo 'r:fpw/ret fpw_arguments value=$retval:u64' >kprobe_events
+	trap 'echo 0 >events/fpw/enable; : >kprobe_events' EXIT
+	: >trace
+	echo 1 >events/fpw/enable
+	profile arguments 1
+	contains "the event" "$(cat trace)" 'value=7654321'
+	equal "timed calls" "$(table funcprof/histograms count function=fpw_arguments)" 1
+}
+
+run_tests

@@ -1,0 +1,204 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Times against known answers, where one instruction takes one nanosecond.
+# guests: default:--icount
+# shellcheck shell=dash
+
+# shellcheck source=tools/testing/selftests/funcprof/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+reset_more() {
+	[ ! -d "$TMP" ] || need_exact
+}
+
+# The total time of a function, less what the ticks that landed on it took.
+quiet() {
+	echo $(($(field "$1" total_ns) - $(field "$1" irq_ns) - $(field "$1" sleep_ns)))
+}
+
+test_variance_does_not_wrap() {
+	only fpw_sleep
+	profile sleep 200 0 200000
+	near s^2 "$(stat fpw_sleep variance)" 1.005e10 0.1
+	near stddev_ns "$(field fpw_sleep stddev_ns)" 1.0025e8 0.1
+}
+
+empty_function() {
+	profile empty 1000
+	between "ns for 1000 calls" "$(field fpw_empty self_ns)" 0 10000
+}
+
+test_an_empty_function_takes_no_time() {
+	only fpw_empty
+	on_each_path empty_function
+}
+
+test_uncompensated_times_hold_the_hooks_cost() {
+	only fpw_empty
+	echo 0 >funcprof/compensate
+	profile empty 1000
+	equal p50_ns "$(($(field fpw_empty p50_ns) / 4))" "$(($(status cost_inside_ns) / 4))"
+	equal overhead_ns "$(field fpw_empty overhead_ns)" 0
+}
+
+test_status_gives_the_real_cost() {
+	only fpw_empty
+	work empty 10000
+	bare=$(work_result)
+	for mode in time paths count; do
+		echo $mode >funcprof/mode
+		profile empty 10000
+		near "cost_ns in $mode mode" "$(status cost_ns)" $((($(work_result) - bare) / 10000)) 5
+	done
+}
+
+parent_and_children() {
+	profile parent 10 100
+	near "the parent" "$(quiet fpw_parent)" "$bare" "$tolerance"
+	equal "the sum of self times" "$(table funcprof/functions self_ns | sum | cut -c1-4)" \
+		"$(quiet fpw_parent | cut -c1-4)"
+}
+
+test_a_parent_is_not_charged_for_its_childrens_hooks() {
+	only fpw_parent fpw_child
+	work parent 1000 100
+	bare=$(($(work_result) / 100))
+	tolerance=10
+	on_each_path parent_and_children
+	echo paths >funcprof/mode
+	parent_and_children
+	echo time >funcprof/mode
+	echo local >funcprof/clock
+	parent_and_children
+	equal clock "$(status clock)" local
+}
+
+recursion() {
+	profile recurse 10 1000000
+	near total_ns "$(quiet fpw_recurse)" 1e6 1
+	near Time "$(stat fpw_recurse time)" 10000 2
+	profile mutual 5 1000000
+	near ping "$(quiet fpw_ping)" 1e6 1
+	near pong "$(quiet fpw_pong)" 1e6 1
+}
+
+test_recursion_counts_once() {
+	only fpw_recurse fpw_ping fpw_pong
+	on_each_path recursion
+}
+
+interrupt_in_the_middle() {
+	for soft in 0 1; do
+		profile interrupt 1000000 5000000 $soft
+		near total_ns "$(field fpw_interrupted total_ns)" 6e6 1
+		near irq_ns "$(field fpw_interrupted irq_ns)" 5e6 1
+		near self_ns "$(field fpw_interrupted self_ns)" 1e6 1
+	done
+}
+
+test_interrupt_time_is_split_off() {
+	only fpw_interrupted
+	on_each_path interrupt_in_the_middle
+}
+
+test_interrupt_time_is_split_off_when_the_handler_is_profiled() {
+	only 'fpw_*' '*irq_work*' '*softirq*' 'irq_e*'
+	profile interrupt 1000000 5000000 0
+	near irq_ns "$(field fpw_interrupted irq_ns)" 5e6 1
+	near self_ns "$(field fpw_interrupted self_ns)" 1e6 1
+	near "the handler" "$(field fpw_handler total_ns)" 5e6 1
+}
+
+test_functions_of_one_name_have_a_row_each() {
+	only fpw_twin
+	profile twins
+	equal hits "$(field fpw_twin hits | xargs)" "20 10"
+	equal offsets "$(field fpw_twin offset | sort -u | wc -l)" 2
+}
+
+sleep_and_work() {
+	profile mixed 1000
+	near total_ns "$(field fpw_mixed total_ns)" 15e6 1
+	near sleep_ns "$(field fpw_mixed sleep_ns)" 12e6 1
+	near self_ns "$(field fpw_mixed self_ns)" 1e6 1
+	between runq_ns "$(field fpw_mixed runq_ns)" 1 200000
+}
+
+test_sleep_is_split_off() {
+	only fpw_mixed fpw_leaf fpw_sleep
+	on_each_path sleep_and_work
+}
+
+test_waiting_for_a_cpu_is_runq_time() {
+	only fpw_leaf
+	pin 0
+	start
+	work leaf 1 50000000 &
+	work leaf 1 50000000
+	wait
+	stop
+	near self_ns "$(field fpw_leaf self_ns)" 100e6 1
+	near sleep_ns "$(field fpw_leaf sleep_ns)" 100e6 15
+	equal runq_ns "$(field fpw_leaf runq_ns)" "$(field fpw_leaf sleep_ns)"
+}
+
+test_the_stock_options_select_what_trace_stat_shows() {
+	only fpw_mixed fpw_leaf fpw_sleep
+	for case in "1 1 15000" "0 1 3000" "1 0 5000" "0 0 1000"; do
+		# shellcheck disable=SC2086
+		set -- $case
+		echo "$1" >options/sleep-time
+		echo "$2" >options/graph-time
+		start
+		work mixed 1000
+		work mixed 3000
+		stop
+		near "Time for $case" "$(stat fpw_mixed time)" $((4 * $3)) 2
+		near "s^2 for $case" "$(stat fpw_mixed variance)" $((2 * $3 * $3)) 4
+		near "a leaf's Time for $case" "$(stat fpw_leaf time)" 8000 1
+		near "total_ns for $case" "$(field fpw_mixed total_ns)" 60e6 1
+	done
+}
+
+test_short_calls_add_up() {
+	only fpw_leaf
+	profile leaf 1000 300
+	near "1000 calls of 300 ns" "$(quiet fpw_leaf)" 300000 3
+}
+
+test_percentiles_follow_the_calls() {
+	only fpw_leaf
+	for step in 10 1000; do
+		profile spread 300 $step
+		near p50_ns "$(field fpw_leaf p50_ns)" $((150 * step)) 10
+		near p90_ns "$(field fpw_leaf p90_ns)" $((270 * step)) 10
+		near p99_ns "$(field fpw_leaf p99_ns)" $((297 * step)) 10
+		between min_ns "$(field fpw_leaf min_ns)" $((step - 5)) $((step + 10))
+	done
+}
+
+test_histograms_reach_from_nanoseconds_to_minutes() {
+	only fpw_sleep
+	profile sleep 2 0 120000000
+	equal counts "$(table funcprof/histograms count | xargs)" "1 1"
+	between "the first bucket" "$(table funcprof/histograms high_ns | head -n 1)" 1 20
+	between "the last bucket's start" "$(table funcprof/histograms low_ns | tail -n 1)" 105e9 120e9
+	between "its end" "$(table funcprof/histograms high_ns | tail -n 1)" 120e9 135e9
+}
+
+test_a_bucket_counts_past_sixteen_bits() {
+	only fpw_empty
+	profile empty 200000
+	equal count "$(table funcprof/histograms count | sum)" 200000
+	equal open "$(field fpw_empty open)" 0
+	between avg_ns "$(field fpw_empty avg_ns)" 0 2
+}
+
+test_a_tail_call_is_a_callee() {
+	only fpw_tail_caller fpw_leaf
+	profile tail 100 10000
+	near total_ns "$(quiet fpw_tail_caller)" 1e6 1
+	between self_ns "$(field fpw_tail_caller self_ns)" 0 1000
+}
+
+run_tests
