@@ -115,7 +115,8 @@ test_a_subtree_has_its_root_profiled() {
 }
 
 test_auto_exclude_drops_only_hot_cheap_functions() {
-	# The warm-up ends while the command waits, whatever the speed of the machine.
+	# Elsewhere, one stall of the host can lift an empty function's average.
+	need_exact
 	funcprof record --auto-exclude=3s -f fpw_empty,fpw_leaf -- sh -c "
 		echo empty 20000 >$WORKLOAD; echo leaf 1000 100000 >$WORKLOAD
 		until grep -q 'leav' log; do sleep 0.1; done
