@@ -48,6 +48,8 @@
 /* Called from the first instruction of a function that only fgraph hooks. */
 SYM_FUNC_START(funcprof_caller)
 	SAVE_FLAGS_AND_CLI
+	/* ftrace patches in a plain call, and leaves its accounting to the trampoline. */
+	CALL_DEPTH_ACCOUNT
 	pushq %rdi
 	pushq %rsi
 	pushq %rdx

@@ -12,7 +12,7 @@
 
 #include "frame.h"
 
-/* Batches are short, since interrupts are off; their median shrugs off an NMI or a miss. */
+/* Batches are short, since preemption is off; their median shrugs off an interrupt. */
 #define BATCHES		15
 #define BATCH_CALLS	32
 #define WARM_UP_CALLS	4
@@ -74,26 +74,60 @@ static void read_totals(struct funcprof_table *table, u64 result[MEASURES])
 	}
 }
 
+/* Interrupts are off, and this CPU is set up for @route. */
+static void time_batch(struct funcprof_table *table, enum funcprof_route route,
+		       u64 result[MEASURES])
+{
+	/* fgraph's dispatch takes longer with interrupts on, as they are for most calls. */
+	bool irqs_on = !funcprof_route_is_fused(route);
+	u64 before[MEASURES];
+
+	if (irqs_on)
+		local_irq_enable();
+	time_calls(route, WARM_UP_CALLS);
+	read_totals(table, before);
+	result[ELAPSED] = time_calls(route, BATCH_CALLS);
+	read_totals(table, result);
+	if (irqs_on)
+		local_irq_disable();
+
+	result[UNSEEN] = funcprof_elapsed(before[UNSEEN] - result[UNSEEN], result[ELAPSED]);
+	result[RAW_INSIDE] -= before[RAW_INSIDE];
+	result[INSIDE] -= before[INSIDE];
+}
+
+/* Most calls have a parent, and paths mode treats those that do not differently. */
+static void time_batch_under_parent(struct funcprof_cpu *cpu, struct funcprof_table *table,
+				    enum funcprof_route route, u64 result[MEASURES])
+{
+#ifdef CONFIG_FUNCPROF_TIME
+	struct funcprof_task *task = &current->funcprof;
+	struct ftrace_ret_stack parent = {};
+
+	if (funcprof_run.settings.mode == FUNCPROF_MODE_PATHS &&
+	    funcprof_frame_open(cpu, task, &parent, (unsigned long)time_batch, funcprof_now(),
+				FUNCPROF_ROUTE_FULL)) {
+		time_batch(table, route, result);
+		funcprof_frame_close(cpu, task, &parent, funcprof_now(), 0);
+		return;
+	}
+#endif
+	time_batch(table, route, result);
+}
+
+/* Take this CPU over for one batch. A refresh that cuts in spoils only that batch. */
 static void run_batch(struct funcprof_table *table, enum funcprof_route route, u64 result[MEASURES])
 {
 	struct funcprof_cpu *cpu;
-	u64 before[MEASURES];
 
-	guard(irqsave)();
+	guard(preempt)();
+	guard(irq)();
 	cpu = this_cpu_ptr(&funcprof_cpu);
 	funcprof_attach(current);
 	current->funcprof.chosen = true;
 	cpu->chosen = route != FUNCPROF_ROUTE_SKIPPED && route != FUNCPROF_ROUTE_SHARED_SKIPPED;
 	funcprof_cpu_route(cpu, table, route);
-
-	time_calls(route, WARM_UP_CALLS);
-	read_totals(table, before);
-	result[ELAPSED] = time_calls(route, BATCH_CALLS);
-	read_totals(table, result);
-
-	result[UNSEEN] = funcprof_elapsed(before[UNSEEN] - result[UNSEEN], result[ELAPSED]);
-	result[RAW_INSIDE] -= before[RAW_INSIDE];
-	result[INSIDE] -= before[INSIDE];
+	time_batch_under_parent(cpu, table, route, result);
 	funcprof_cpu_refresh();
 }
 

@@ -10,7 +10,9 @@
 #include <linux/ftrace_irq.h>
 #include <linux/smp.h>
 
+#ifdef CONFIG_CGROUPS
 #include <trace/events/cgroup.h>
+#endif
 #include <trace/events/sched.h>
 
 #include "frame.h"
@@ -171,46 +173,69 @@ void __funcprof_irq_exit(enum funcprof_kind kind)
 /*
  * An NMI can land in the middle of any hook, so it leaves the interrupted calls
  * and their table alone. A table can neither come nor go during an NMI.
+ *
+ * Breakpoints count as NMIs, so one can land in here too. It takes the next
+ * level, and puts back exactly what it found, however half-changed that was.
  */
+static void nmi_enter_level(struct funcprof_cpu *cpu, struct funcprof_task *task)
+{
+	unsigned int level = cpu->nmi_depth;
+
+	WRITE_ONCE(cpu->nmi_depth, level + 1);
+	barrier();
+	if (level >= FUNCPROF_MAX_NMIS)
+		return;
+
+	cpu->nmi_saved[level] = (struct funcprof_saved){ cpu->lane, task->context };
+	context_begin(task, FUNCPROF_NMI);
+	funcprof_disarm(cpu);
+	cpu->lane.busy = false;
+	cpu->lane.table = level ? NULL : &cpu->store->nmi;
+	cpu->store->nmis++;
+}
+
+static void nmi_exit_level(struct funcprof_cpu *cpu, struct funcprof_task *task)
+{
+	unsigned int level = cpu->nmi_depth - 1;
+
+	if (level < FUNCPROF_MAX_NMIS) {
+		task->context = cpu->nmi_saved[level].context;
+		cpu->lane = cpu->nmi_saved[level].lane;
+	}
+	barrier();
+	WRITE_ONCE(cpu->nmi_depth, level);
+}
+
 void funcprof_nmi_callback(bool enter)
 {
 	struct funcprof_cpu *cpu = this_cpu_ptr(&funcprof_cpu);
-	struct funcprof_task *task = &current->funcprof;
 
-	if (enter && cpu->nmi_depth) {
-		cpu->nmi_depth++;
-		cpu->lane.table = NULL;
-		funcprof_disarm(cpu);
-	} else if (enter && cpu->lane.table) {
-		cpu->nmi_depth = 1;
-		cpu->nmi_lane = cpu->lane;
-		cpu->nmi_context = task->context;
-		context_begin(task, FUNCPROF_NMI);
-		cpu->lane.table = &cpu->store->nmi;
-		cpu->lane.busy = false;
-		funcprof_disarm(cpu);
-		cpu->store->nmis++;
-	} else if (!enter && cpu->nmi_depth > 1) {
-		if (--cpu->nmi_depth == 1)
-			cpu->lane.table = &cpu->store->nmi;
-	} else if (!enter && cpu->nmi_depth) {
-		task->context = cpu->nmi_context;
-		cpu->lane = cpu->nmi_lane;
-		cpu->nmi_depth = 0;
-	}
+	if (enter && (cpu->nmi_depth || cpu->lane.table))
+		nmi_enter_level(cpu, &current->funcprof);
+	else if (!enter && cpu->nmi_depth)
+		nmi_exit_level(cpu, &current->funcprof);
 }
 
 #ifdef CONFIG_CGROUPS
-/* A task that moves itself is in its new cgroup from its next call. Interrupts are off. */
+/* A task that moves itself is in its new cgroup from its next call. */
 static void on_cgroup_move(void *data, struct cgroup *cgroup, const char *path,
 			   struct task_struct *task, bool threadgroup)
 {
+	guard(irqsave)();
 	if (funcprof_scope.cgroup)
 		funcprof_cpu_refresh();
 }
+
+static int follow_cgroup_moves(bool on)
+{
+	return on ? register_trace_cgroup_attach_task(on_cgroup_move, NULL) :
+		    unregister_trace_cgroup_attach_task(on_cgroup_move, NULL);
+}
 #else
-#define register_trace_cgroup_attach_task(probe, data)		0
-#define unregister_trace_cgroup_attach_task(probe, data)	do { } while (0)
+static int follow_cgroup_moves(bool on)
+{
+	return 0;
+}
 #endif
 
 /* Start following. The rest of funcprof_run must be filled in. */
@@ -222,7 +247,7 @@ int funcprof_contexts_start(void)
 	err = register_trace_sched_wakeup(on_wakeup, NULL);
 	if (err)
 		return err;
-	err = register_trace_cgroup_attach_task(on_cgroup_move, NULL);
+	err = follow_cgroup_moves(true);
 	if (err) {
 		unregister_trace_sched_wakeup(on_wakeup, NULL);
 		return err;
@@ -251,6 +276,6 @@ void funcprof_contexts_stop(void)
 	funcprof_graph_follow(false);
 	static_branch_dec(&funcprof_irq_key);
 	static_branch_dec(&funcprof_switch_key);
-	unregister_trace_cgroup_attach_task(on_cgroup_move, NULL);
+	follow_cgroup_moves(false);
 	unregister_trace_sched_wakeup(on_wakeup, NULL);
 }

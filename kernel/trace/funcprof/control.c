@@ -10,6 +10,7 @@
 #include "control.h"
 #include "frame.h"
 
+/* control.h says what it guards. */
 DEFINE_MUTEX(funcprof_mutex);
 
 struct funcprof_settings funcprof_settings = {
@@ -147,18 +148,18 @@ static bool start_at_boot __initdata;
 
 static int __init funcprof_setup(char *value)
 {
-	int mode = match_string(funcprof_mode_names, -1, value);
+	int mode = match_string(funcprof_mode_names, -1, value ?: "");
 
 	if (mode < 0 || !funcprof_mode_is_built(mode)) {
-		pr_err("not starting: funcprof=%s is no mode; use %s\n", value,
+		pr_err("not starting: funcprof=%s is no mode; use %s\n", value ?: "",
 		       IS_ENABLED(CONFIG_FUNCPROF_TIME) ? "time, count or paths" : "count");
-		return 1;
+		return 0;
 	}
 	funcprof_settings.mode = mode;
 	start_at_boot = true;
-	return 1;
+	return 0;
 }
-__setup("funcprof=", funcprof_setup);
+early_param("funcprof", funcprof_setup);
 
 /* Called just before the initcalls. */
 void __init funcprof_boot(void)

@@ -33,7 +33,7 @@ static void count_call(unsigned long ip, unsigned long parent_ip, struct ftrace_
 	struct funcprof_record *record;
 
 	guard(funcprof_irqsave)();
-	if (likely(funcprof_find_armed(ip, &record)))
+	if (likely(funcprof_find(raw_cpu_ptr(&funcprof_cpu.lane.armed_counts), ip, &record)))
 		record->hits++;
 	else
 		count_full(ip);

@@ -18,6 +18,7 @@ static struct funcprof_record *no_slot __ro_after_init = &funcprof_no_record;
 
 DEFINE_PER_CPU(struct funcprof_cpu, funcprof_cpu) = {
 	.lane.armed.slots = &no_slot,
+	.lane.armed_counts.slots = &no_slot,
 };
 
 static enum cpuhp_state hotplug_state;
@@ -26,6 +27,7 @@ void funcprof_disarm(struct funcprof_cpu *cpu)
 {
 	cpu->lane.armed = (struct funcprof_hash){ .slots = &no_slot };
 	cpu->lane.armed_paths = NULL;
+	cpu->lane.armed_counts = cpu->lane.armed;
 }
 
 /* Whether a call that @task makes now needs nothing but its record. */
@@ -46,6 +48,8 @@ void funcprof_rearm(struct funcprof_cpu *cpu)
 	/* The last calls of a task that is being switched out must not arm for the next. */
 	if (cpu->owner != current || !funcprof_may_arm(cpu, current))
 		funcprof_disarm(cpu);
+	else if (funcprof_run.settings.mode == FUNCPROF_MODE_COUNT)
+		cpu->lane.armed_counts = cpu->lane.table->hash;
 	else if (cpu->lane.table->path_slots)
 		cpu->lane.armed_paths = cpu->lane.table;
 	else

@@ -75,12 +75,6 @@ static __always_inline void funcprof_graph_returned(struct ftrace_ret_stack *ret
 		__funcprof_graph_returned(ret_stack, trace);
 }
 
-/* A new task has none of its parent's frames. */
-static inline void funcprof_graph_init_task(struct task_struct *task)
-{
-	task->funcprof.generation = 0;
-}
-
 #else
 
 static inline void funcprof_list_begin(void) { }
@@ -91,7 +85,6 @@ static inline void funcprof_graph_returned(struct ftrace_ret_stack *ret_stack,
 					   struct ftrace_graph_ret *trace) { }
 static inline void funcprof_graph_sleep_time(bool enable) { }
 static inline void funcprof_graph_users_changed(void) { }
-static inline void funcprof_graph_init_task(struct task_struct *task) { }
 
 #endif
 

@@ -5,9 +5,6 @@
  */
 #include "frame.h"
 
-#define for_each_frame(frame, task) \
-	for (frame = (task)->context.top; frame != &(task)->root; frame = frame->parent)
-
 static __always_inline void frame_fill(struct funcprof_frame *frame, struct funcprof_table *table,
 				       enum funcprof_route route)
 {
@@ -56,7 +53,8 @@ static __always_inline void frame_enter_path(struct funcprof_table *table,
 	}
 
 	if (likely(rooted))
-		node = funcprof_path_get(table, parent, FUNCPROF_NODE_CALL, funcprof_call_key(ip, ret));
+		node = funcprof_path_get(table, parent, FUNCPROF_NODE_CALL,
+					 funcprof_call_key(ip, ret));
 	frame->node = node;
 	if (unlikely(!node)) {
 		table->lost[FUNCPROF_LOST_PATHS]++;
@@ -206,7 +204,7 @@ void funcprof_frames_deactivate(struct funcprof_task *task)
 	struct funcprof_store *store = this_cpu_read(funcprof_cpu.store);
 	struct funcprof_frame *frame;
 
-	for_each_frame(frame, task) {
+	for (frame = task->context.top; frame != &task->root; frame = frame->parent) {
 		if (!frame_is_full(frame))
 			frame_fill(frame, store ? &store->normal : NULL, FUNCPROF_ROUTE_MIXED);
 		if (frame->active)
@@ -286,7 +284,7 @@ void funcprof_frames_activate(struct funcprof_cpu *cpu, struct funcprof_task *ta
 	if (!table)
 		return;
 
-	for_each_frame(frame, task) {
+	for (frame = task->context.top; frame != &task->root; frame = frame->parent) {
 		if (!frame_is_full(frame) || frame->active)
 			continue;
 		if (unlikely(frame->table != table))
@@ -304,7 +302,7 @@ void funcprof_frames_slept(struct funcprof_task *task, u64 sleep, u64 runq)
 
 	task->context.top->child += sleep;
 	task->context.top->own_sleep += sleep;
-	for_each_frame(frame, task) {
+	for (frame = task->context.top; frame != &task->root; frame = frame->parent) {
 		frame->sleep += sleep;
 		frame->runq += runq;
 	}
@@ -315,6 +313,6 @@ void funcprof_frames_interrupted(struct funcprof_task *task, u64 irq)
 	struct funcprof_frame *frame;
 
 	task->context.top->child += irq;
-	for_each_frame(frame, task)
+	for (frame = task->context.top; frame != &task->root; frame = frame->parent)
 		frame->irq += irq;
 }

@@ -38,7 +38,8 @@ static __always_inline void funcprof_frame_link(struct funcprof_task *task,
 }
 
 /* What tells a call of @ip that returns to @ret from the other calls under its parent. */
-static __always_inline union funcprof_node_key funcprof_call_key(unsigned long ip, unsigned long ret)
+static __always_inline union funcprof_node_key funcprof_call_key(unsigned long ip,
+								 unsigned long ret)
 {
 	union funcprof_node_key key = { .words = {} };
 

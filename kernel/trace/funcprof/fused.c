@@ -7,8 +7,6 @@
  * The short entry and return handle the common call and call nothing. Anything
  * unusual makes one of their few tests fail, and goes to the full ones.
  */
-#include <linux/kprobes.h>
-
 #include "fgraph.h"
 #include "frame.h"
 
@@ -129,7 +127,6 @@ done:
 		funcprof_rearm(cpu);
 	funcprof_discount(task, now);
 }
-NOKPROBE_SYMBOL(enter_full);
 
 static __always_inline bool may_push(const struct task_struct *task)
 {
@@ -176,7 +173,6 @@ static noinline void enter_path(unsigned long *retp)
 	top->ret_stack.funcprof.node = node;
 	enter_short(task, top, node->record);
 }
-NOKPROBE_SYMBOL(enter_path);
 
 void funcprof_fused_enter(unsigned long *retp)
 {
@@ -187,7 +183,6 @@ void funcprof_fused_enter(unsigned long *retp)
 		return enter_path(retp);
 	enter_short(task, push(task, retp, FUNCPROF_FUSED_WORD), record);
 }
-NOKPROBE_SYMBOL(funcprof_fused_enter);
 
 /* The frame is fgraph's own. */
 static noinline void return_shared(unsigned long *retp)
@@ -200,7 +195,6 @@ static noinline void return_shared(unsigned long *retp)
 	restore_irqs(RETURN_FLAGS(retp));
 	*retp = ftrace_return_to_handler((struct ftrace_regs *)&fregs);
 }
-NOKPROBE_SYMBOL(return_shared);
 
 static noinline void return_full(unsigned long *retp, u64 cycles)
 {
@@ -218,7 +212,6 @@ static noinline void return_full(unsigned long *retp, u64 cycles)
 	}
 	pop(current, top, retp);
 }
-NOKPROBE_SYMBOL(return_full);
 
 /*
  * Complete the lean frame @top, whose @total is short and no less than its child
@@ -272,7 +265,6 @@ static noinline void return_unusual(unsigned long *retp, u64 raw, s64 total)
 	else
 		return_full(retp, now);
 }
-NOKPROBE_SYMBOL(return_unusual);
 
 static __always_inline void return_fused(struct task_struct *task, struct fused_frame *top,
 					 unsigned long *retp, u64 now, bool path)
@@ -296,7 +288,6 @@ static noinline void return_path(unsigned long *retp, u64 now)
 		return return_shared(retp);
 	return_fused(current, top, retp, now, true);
 }
-NOKPROBE_SYMBOL(return_path);
 
 void funcprof_fused_return(unsigned long *retp)
 {
@@ -308,4 +299,3 @@ void funcprof_fused_return(unsigned long *retp)
 		return return_path(retp, now);
 	return_fused(task, top, retp, now, false);
 }
-NOKPROBE_SYMBOL(funcprof_fused_return);

@@ -51,15 +51,27 @@ extern struct funcprof_run funcprof_run;
  * @armed: where the short entry looks functions up. It is @table's hash while
  *	nothing else needs checking, and otherwise a hash that finds nothing.
  * @armed_paths: in paths mode, @table in place of that; or NULL
+ * @armed_counts: in count mode, what stands in for @armed. That must find nothing,
+ *	since other fgraph users' calls go through the short entry too.
  * @table: where calls are recorded; NULL if they are not
  * @busy: the hook has called traceable code, whose calls are to be ignored
  */
 struct funcprof_lane {
 	struct funcprof_hash	armed;
 	struct funcprof_table	*armed_paths;
+	struct funcprof_hash	armed_counts;
 	struct funcprof_table	*table;
 	bool			busy;
 };
+
+/* What an NMI interrupted. */
+struct funcprof_saved {
+	struct funcprof_lane	lane;
+	struct funcprof_context	context;
+};
+
+/* A breakpoint, a debug exception, an NMI and a machine check. */
+#define FUNCPROF_MAX_NMIS	4
 
 /**
  * struct funcprof_cpu - a CPU's part of the running profile; no other CPU touches it
@@ -72,8 +84,7 @@ struct funcprof_lane {
  * @fused: whether calls take the fused path
  * @short_entry: whether the settings allow the short entry
  * @nmi_depth: how many NMIs, or exceptions like them, are nested
- * @nmi_lane: what the outermost of them interrupted
- * @nmi_context: likewise
+ * @nmi_saved: what each of them interrupted
  */
 struct funcprof_cpu {
 	struct funcprof_lane	lane;
@@ -85,8 +96,7 @@ struct funcprof_cpu {
 	bool			fused;
 	bool			short_entry;
 	unsigned int		nmi_depth;
-	struct funcprof_lane	nmi_lane;
-	struct funcprof_context	nmi_context;
+	struct funcprof_saved	nmi_saved[FUNCPROF_MAX_NMIS];
 };
 
 DECLARE_PER_CPU(struct funcprof_cpu, funcprof_cpu);

@@ -40,7 +40,7 @@ static __always_inline struct funcprof_u128 funcprof_u128_mul_by_halves(u64 a, u
 static __always_inline struct funcprof_u128 funcprof_u128_mul(u64 a, u64 b)
 {
 #if defined(CONFIG_ARCH_SUPPORTS_INT128) && defined(__SIZEOF_INT128__)
-	unsigned __int128 product = (unsigned __int128)a * b;
+	u128 product = (u128)a * b;
 
 	return (struct funcprof_u128){ .low = product, .high = product >> 64 };
 #else

@@ -19,9 +19,10 @@ static bool pool_refill(struct funcprof_pool *pool, gfp_t gfp)
 {
 	while (atomic_long_read(&pool->nr_spare) < pool->reserve &&
 	       atomic_long_add_unless(&pool->nr_pages, 1, pool->max_pages)) {
-		struct page *page = alloc_pages_node(pool->node, gfp | __GFP_ZERO | __GFP_NOWARN, 0);
 		struct pool_page *new;
+		struct page *page;
 
+		page = alloc_pages_node(pool->node, gfp | __GFP_ZERO | __GFP_NOWARN, 0);
 		if (!page) {
 			atomic_long_dec(&pool->nr_pages);
 			return false;

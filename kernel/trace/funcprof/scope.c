@@ -37,7 +37,9 @@ bool funcprof_scope_has_task(struct task_struct *task)
 	struct trace_pid_list *pids = rcu_dereference_sched(tr->function_pids);
 	struct trace_pid_list *no_pids = rcu_dereference_sched(tr->function_no_pids);
 
-	return in_cgroup(task) && !((pids || no_pids) && trace_ignore_this_task(pids, no_pids, task));
+	if ((pids || no_pids) && trace_ignore_this_task(pids, no_pids, task))
+		return false;
+	return in_cgroup(task);
 }
 
 /* Who asks for certain tasks does not mean the interrupts that land on them. */
@@ -100,7 +102,8 @@ static int subtree_match(struct funcprof_subtree *subtree, size_t *error_at)
 		if (!*glob)
 			continue;
 		/* ftrace reads "!" as taking functions out, which could leave all of them in. */
-		err = *glob == '!' ? -EINVAL : ftrace_set_filter(&subtree->roots, glob, strlen(glob), 0);
+		err = *glob == '!' ? -EINVAL :
+		      ftrace_set_filter(&subtree->roots, glob, strlen(glob), 0);
 		if (err) {
 			*error_at = glob - copy;
 			return err;

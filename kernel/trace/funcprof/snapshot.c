@@ -113,8 +113,10 @@ static struct funcprof_row *get_row(struct collector *collector, unsigned long i
 
 static int add_record(struct collector *collector, const struct funcprof_record *record, int cpu)
 {
-	struct funcprof_row *row = get_row(collector, record->ip, collector->merge ? ALL_CPUS : cpu);
+	struct funcprof_arena *arena = &collector->snapshot->symtab.arena;
+	struct funcprof_row *row;
 
+	row = get_row(collector, record->ip, collector->merge ? ALL_CPUS : cpu);
 	if (!row)
 		return -ENOMEM;
 
@@ -139,7 +141,7 @@ static int add_record(struct collector *collector, const struct funcprof_record 
 	funcprof_u128_sub(&row->shown.squares, record->hidden_squares);
 
 	return funcprof_summary_add(&row->summary, &record->stats,
-				    collector->histograms ? &collector->snapshot->symtab.arena : NULL);
+				    collector->histograms ? arena : NULL);
 }
 
 static int add_list(struct collector *collector, const struct funcprof_record *record, int cpu)
@@ -215,7 +217,12 @@ static int sort_rows(struct collector *collector)
 static int collect(struct funcprof_snapshot *snapshot, const struct cpumask *cpus, bool merge,
 		   bool histograms)
 {
-	struct collector collector = { snapshot, LIST_HEAD_INIT(collector.rows), merge, histograms };
+	struct collector collector = {
+		.snapshot	= snapshot,
+		.rows		= LIST_HEAD_INIT(collector.rows),
+		.merge		= merge,
+		.histograms	= histograms,
+	};
 	struct batch *batch __free(kvfree) = NULL;
 	struct funcprof_profile *profile;
 	size_t most = 0;

@@ -56,8 +56,12 @@ static const char *make_label(struct funcprof_arena *arena, const char *kind, co
 		return NULL;
 
 	end += sprintf(end, "[%s:", kind);
-	for (; *name; name++)
-		end += is_plain(*name) ? sprintf(end, "%c", *name) : sprintf(end, "\\%03o", (u8)*name);
+	for (; *name; name++) {
+		if (is_plain(*name))
+			*end++ = *name;
+		else
+			end += sprintf(end, "\\%03o", (u8)*name);
+	}
 	*end = ']';
 	return label;
 }
@@ -125,7 +129,8 @@ static int identify(struct merger *merger, struct funcprof_path *path,
 static bool same_path(const struct funcprof_path *a, const struct funcprof_path *b)
 {
 	return a->parent == b->parent && a->symbol == b->symbol && a->caller == b->caller &&
-	       a->site == b->site && a->type == b->type && !memcmp(&a->key, &b->key, sizeof(a->key));
+	       a->site == b->site && a->type == b->type &&
+	       !memcmp(&a->key, &b->key, sizeof(a->key));
 }
 
 /* The merged path for @node, whose parent became @parent; or NULL for lack of memory. */

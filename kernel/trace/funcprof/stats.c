@@ -95,12 +95,13 @@ static __always_inline u32 sum_counts(const u16 *counts, unsigned int n)
 u64 funcprof_stats_total(const struct funcprof_stats *stats)
 {
 	unsigned int first = round_down(funcprof_bucket(stats->min), 4);
-	unsigned int end = min(round_up(funcprof_bucket(stats->max) + 1, 4), FUNCPROF_SHORT_BUCKETS);
+	unsigned int end = min((funcprof_bucket(stats->max) | 3) + 1, FUNCPROF_SHORT_BUCKETS);
 	u64 total = first < end ? sum_counts(&stats->counts[first], end - first) : 0;
 	const struct funcprof_chunk *chunk;
 
 	for (chunk = stats->chunks; chunk; chunk = chunk->next)
-		total += (u64)sum_counts(chunk->counts, FUNCPROF_GROUP_BUCKETS) << 16 * chunk->digit;
+		total += (u64)sum_counts(chunk->counts, FUNCPROF_GROUP_BUCKETS) <<
+			 16 * chunk->digit;
 	return total;
 }
 
@@ -163,8 +164,10 @@ int funcprof_summary_add(struct funcprof_summary *summary, const struct funcprof
 
 u64 funcprof_summary_bucket(const struct funcprof_summary *summary, unsigned int bucket)
 {
-	const u64 *group = summary->groups ? summary->groups[bucket / FUNCPROF_GROUP_BUCKETS] : NULL;
+	const u64 *group = NULL;
 
+	if (summary->groups)
+		group = summary->groups[bucket / FUNCPROF_GROUP_BUCKETS];
 	return group ? group[bucket % FUNCPROF_GROUP_BUCKETS] : 0;
 }
 
@@ -220,7 +223,7 @@ u64 funcprof_ticks_to_ns(u64 ticks, u32 khz)
 
 u64 funcprof_mean_ns(const struct funcprof_moments *moments, u32 khz)
 {
-	return moments->count ? div64_u64(funcprof_ticks_to_ns(moments->sum, khz), moments->count) : 0;
+	return div64_u64(funcprof_ticks_to_ns(moments->sum, khz), moments->count ?: 1);
 }
 
 /* The sample variance, in square nanoseconds. */

@@ -110,7 +110,7 @@ static ssize_t control_write(struct file *file, const char __user *buffer, size_
 	if (!control->store)
 		return funcprof_refuse(control, "", -EINVAL, "This file can only be read");
 	if (count >= MAX_WRITE)
-		return funcprof_refuse(control, "", -EINVAL, "Too long; write less than 4096 bytes");
+		return funcprof_refuse(control, "", -EINVAL, "Too long; write under 4096 bytes");
 	if (!count)
 		return 0;
 

@@ -17,7 +17,8 @@
  * @mode: the permissions, if they are not the usual ones for reading
  */
 struct funcprof_view {
-	int		(*take)(struct funcprof_snapshot *snapshot, const struct funcprof_view *view);
+	int		(*take)(struct funcprof_snapshot *snapshot,
+				const struct funcprof_view *view);
 	const char	*header;
 	void		(*show)(struct seq_file *m, const struct funcprof_snapshot *snapshot,
 				const void *row);

@@ -5,6 +5,8 @@
 #include "files.h"
 #include "format.h"
 
+#define TIME_COLUMNS	"total_ns self_ns sleep_ns irq_ns"
+
 static void paths_show(struct seq_file *m, const struct funcprof_snapshot *snapshot,
 		       const void *data)
 {
@@ -81,7 +83,8 @@ static int take_stacks(struct funcprof_snapshot *snapshot, const struct funcprof
 
 static const struct funcprof_view paths_view = {
 	.take	= take_paths,
-	.header	= "id parent function module offset caller caller_module caller_offset site hits total_ns self_ns sleep_ns irq_ns\n",
+	.header	= "id parent function module offset caller caller_module caller_offset site hits "
+		  TIME_COLUMNS "\n",
 	.show	= paths_show,
 };
 

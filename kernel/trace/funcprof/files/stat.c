@@ -30,14 +30,17 @@ static int stat_take(struct funcprof_snapshot *snapshot, const struct funcprof_v
 	return funcprof_snapshot_stat(snapshot, container_of(view, struct stat_view, view)->cpu);
 }
 
-static void stat_show(struct seq_file *m, const struct funcprof_snapshot *snapshot, const void *data)
+static void stat_show(struct seq_file *m, const struct funcprof_snapshot *snapshot,
+		      const void *data)
 {
 	const struct funcprof_row *row = data;
-	const struct funcprof_moments *times = IS_ENABLED(CONFIG_FUNCPROF_TIME) ? &row->shown : NULL;
+	const struct funcprof_moments *times = NULL;
 	unsigned long threshold = READ_ONCE(tracing_thresh);
 	const struct funcprof_symbol *symbol = row->symbol;
 	char *buffer;
 
+	if (IS_ENABLED(CONFIG_FUNCPROF_TIME))
+		times = &row->shown;
 	if (times && threshold && funcprof_mean_ns(times, snapshot->khz) < threshold)
 		return;
 
@@ -62,7 +65,8 @@ static int enabled_store(const struct funcprof_control *control, const char *tex
 
 	err = kstrtoul(text, 10, &enable);
 	if (err)
-		return funcprof_refuse(control, text, err, "Not a number; write 1 to start or 0 to stop");
+		return funcprof_refuse(control, text, err,
+				       "Not a number; write 1 to start or 0 to stop");
 
 	guard(mutex)(&funcprof_mutex);
 	if (!enable) {

@@ -53,11 +53,12 @@ static size_t task_stack_bytes(void)
 
 static void show_profile(struct seq_file *m, const struct funcprof_profile *profile)
 {
-	const struct funcprof_settings *settings = profile ? &profile->settings : &funcprof_settings;
+	const struct funcprof_settings *settings = &funcprof_settings;
 	enum funcprof_route route = FUNCPROF_ROUTE_FAST;
 	u64 cost = 0, inside = 0, duration = 0;
 
 	if (profile) {
+		settings = &profile->settings;
 		route = funcprof_running ? funcprof_current_route() : profile->last_route;
 		cost = funcprof_ticks_to_ns(profile->costs[route].total, profile->clock.khz);
 		inside = funcprof_ticks_to_ns(profile->costs[route].inside, profile->clock.khz);

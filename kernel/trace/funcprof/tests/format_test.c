@@ -14,9 +14,11 @@
 static void expect_row(struct kunit *test, u64 hits, const struct funcprof_moments *times, u32 khz,
 		       const char *wanted)
 {
-	char row[1 + FUNCPROF_STAT_ROOM + 1];
+	char row[1 + FUNCPROF_STAT_ROOM];
+	size_t length = funcprof_format_stat(row, "f", 1, hits, times, khz);
 
-	row[funcprof_format_stat(row, "f", 1, hits, times, khz)] = '\0';
+	KUNIT_EXPECT_EQ(test, row[length - 1], '\n');
+	row[length - 1] = '\0';
 	KUNIT_EXPECT_MEMEQ(test, row, "  f                             ", 32);
 	KUNIT_EXPECT_STREQ(test, &row[32], wanted);
 }
@@ -38,29 +40,29 @@ static void expect_calls(struct kunit *test, u64 count, u64 a, u64 b, u32 khz, c
 static void large_counts_and_times_are_right(struct kunit *test)
 {
 	expect_calls(test, 1, 1234, 0, GHZ,
-		     "           1    1.234 us        1.234 us        0.000 us    \n");
+		     "           1    1.234 us        1.234 us        0.000 us    ");
 	expect_calls(test, 2073, 3000, 3000, GHZ,
-		     "        2073    6219.000 us     3.000 us        0.000 us    \n");
+		     "        2073    6219.000 us     3.000 us        0.000 us    ");
 	expect_calls(test, 1ULL << 29, 1000, 3000, GHZ,
-		     "   536870912    1073741824 us     2.000 us        1.000 us    \n");
+		     "   536870912    1073741824 us     2.000 us        1.000 us    ");
 	expect_calls(test, 1ULL << 32, 2000, 10000, 2 * GHZ,
-		     "  4294967296    12884901888 us     3.000 us        4.000 us    \n");
+		     "  4294967296    12884901888 us     3.000 us        4.000 us    ");
 	expect_calls(test, 200, 0, 200000000, GHZ,
-		     "         200    20000000 us     100000.0 us     10050251256 us \n");
+		     "         200    20000000 us     100000.0 us     10050251256 us ");
 	/* Three hours and nothing: the variance passes 64 bits even in square microseconds. */
 	expect_calls(test, 2, 0, 10800000000000ULL, GHZ,
-		     "           2    10800000000 us     5400000000 us     58320000000000000000 us \n");
+		     "           2    10800000000 us     5400000000 us     58320000000000000000 us ");
 }
 
 static void open_calls_divide_nothing(struct kunit *test)
 {
 	expect_row(test, 3, &(struct funcprof_moments){}, GHZ,
-		   "           3    0.000 us        0.000 us        0.000 us    \n");
+		   "           3    0.000 us        0.000 us        0.000 us    ");
 }
 
 static void without_times_there_are_two_columns(struct kunit *test)
 {
-	expect_row(test, U64_MAX, NULL, GHZ, "  18446744073709551615\n");
+	expect_row(test, U64_MAX, NULL, GHZ, "  18446744073709551615");
 }
 
 #ifdef CONFIG_FUNCPROF_TIME
@@ -80,7 +82,7 @@ static void durations_look_as_the_graph_tracers_do(struct kunit *test)
 		trace_print_graph_duration(ns, s);
 		trace_seq_puts(s, "    ");
 		trace_print_graph_duration(ns, s);
-		trace_seq_puts(s, "    0.000 us    \n");
+		trace_seq_puts(s, "    0.000 us    ");
 		trace_seq_putc(s, '\0');
 		expect_calls(test, 1, ns, 0, GHZ, s->buffer);
 	}

@@ -64,8 +64,10 @@ static struct fixture *fill(struct kunit *test, u64 base, unsigned int bits)
 	int i;
 
 	for (i = 0; i < VALUES; i++) {
-		f->values[i] = base + random_bits(&state, bits);
-		KUNIT_ASSERT_TRUE(test, funcprof_stats_add(&f->stats[i & 1], &f->cursor, f->values[i]));
+		u64 value = base + random_bits(&state, bits);
+
+		f->values[i] = value;
+		KUNIT_ASSERT_TRUE(test, funcprof_stats_add(&f->stats[i & 1], &f->cursor, value));
 	}
 	sort(f->values, VALUES, sizeof(u64), compare, NULL);
 	summarize(test, f);

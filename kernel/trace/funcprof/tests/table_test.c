@@ -97,13 +97,15 @@ static void a_store_stays_under_its_cap(struct kunit *test)
 			KUNIT_EXPECT_EQ(test, store->normal.nr_records, i);
 		}
 	}
-	KUNIT_EXPECT_LE(test, funcprof_store_bytes(new_store(test, FUNCPROF_MODE_PATHS, 32768)), SZ_1M);
+	KUNIT_EXPECT_LE(test, funcprof_store_bytes(new_store(test, FUNCPROF_MODE_PATHS, 32768)),
+			SZ_1M);
 }
 
 #ifdef CONFIG_FUNCPROF_TIME
 static void a_step_back_is_clamped_and_counted(struct kunit *test)
 {
-	struct funcprof_cpu cpu = { .lane.table = &new_store(test, FUNCPROF_MODE_TIME, 64)->normal };
+	struct funcprof_store *store = new_store(test, FUNCPROF_MODE_TIME, 64);
+	struct funcprof_cpu cpu = { .lane.table = &store->normal };
 	struct funcprof_task *task = kunit_kzalloc(test, sizeof(*task), GFP_KERNEL);
 	struct ftrace_ret_stack call = {};
 	struct funcprof_record *record;

@@ -44,15 +44,40 @@ test_every_context_counts() {
 	equal hits "$(stat fpw_counted hit)" "$(work_result)"
 }
 
-test_a_new_filter_holds_beside_the_function_tracer() {
-	only fpw_empty
-	echo function >current_tracer
+test_a_new_filter_holds_beside_the_tracers() {
+	for tracer in function function_graph; do
+		grep -qw $tracer available_tracers || continue
+		only fpw_empty
+		echo $tracer >current_tracer
+		start
+		only fpw_leaf
+		work empty 10
+		work leaf 3
+		stop
+		equal "rows beside $tracer" "$(table funcprof/functions function)" fpw_leaf
+		equal "hits beside $tracer" "$(field fpw_leaf hits)" 3
+		equal "calls that $tracer saw" "$(grep -c ' fpw_leaf' trace)" 3
+		echo nop >current_tracer
+	done
+	equal "hooked functions" "$(cat enabled_functions)" ""
+}
+
+test_a_dropped_function_is_left_to_another_fgraph_user() {
+	need_config FUNCTION_GRAPH_TRACER
+	only fpw_empty fpw_leaf
+	pin 0
+	mkdir instances/other
+	trap 'rmdir instances/other' EXIT
+	echo fpw_empty >instances/other/set_ftrace_filter
 	start
-	only fpw_leaf
-	work empty 10
+	work empty 2
 	work leaf 3
+	only fpw_leaf
+	echo function_graph >instances/other/current_tracer
+	work empty 10
+	equal "calls that the tracer saw" "$(grep -c ' fpw_empty' instances/other/trace)" 10
 	stop
-	equal rows "$(table funcprof/functions function) $(field fpw_leaf hits)" "fpw_leaf 3"
+	equal hits "$(table funcprof/functions hits | xargs)" "3 2"
 }
 
 test_without_the_graph_tracer_it_is_the_only_mode() {

@@ -21,7 +21,7 @@ fail() {
 
 skip() {
 	echo "$*" >"$TMP/.skip"
-	exit $KSFT_SKIP
+	exit "$KSFT_SKIP"
 }
 
 # equal WHAT GOT WANTED
@@ -242,7 +242,7 @@ run_tests() {
 	echo "KTAP version 1"
 	if [ ! -w "$TRACING/function_profile_enabled" ]; then
 		echo "1..0 # SKIP needs root, tracefs and CONFIG_FUNCTION_PROFILER"
-		exit $KSFT_SKIP
+		return "$KSFT_SKIP"
 	fi
 	names=${SELECTED:-$(sed -n 's/^test_\([a-z0-9_]*\)() .*/\1/p' "$SCRIPT")}
 	echo "1..$(echo "$names" | wc -w)"
@@ -268,5 +268,5 @@ run_tests() {
 		rm -rf "$TMP"
 	done
 	reset_tracing
-	exit $failed
+	return "$failed"
 }

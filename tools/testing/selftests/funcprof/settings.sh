@@ -95,11 +95,11 @@ test_a_start_without_memory_fails_cleanly() {
 	failures=0
 	for nth in $(seq 200); do
 		echo "$nth" >&4
-		result=0
-		echo 1 >&3 2>>"$TMP/errors" || result=$?
+		started=true
+		echo 1 >&3 2>>"$TMP/errors" || started=false
 		read -r left <"/proc/$PID/fail-nth"
 		echo 0 >&4
-		if [ $result = 0 ]; then
+		if $started; then
 			work empty 5
 			stop
 			[ "$left" = 0 ] || break

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Usage: timed_work mix DIR ROUNDS | read FILE | stat FILE COUNT | pread FILE COUNT |
- *		     getppid - COUNT
+ *		     null - COUNT
  *
  * Do a fixed amount of work in the kernel, and print how many nanoseconds it
- * took. With PROFILE=1 in the environment, run the profiler just around it.
+ * took. With PROFILE=MS in the environment, run the profiler around it, and
+ * spin after it until that profile is at least MS milliseconds long.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -13,6 +14,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -63,7 +65,8 @@ static void process_work(void)
 	close(pipes[0]);
 	close(pipes[1]);
 
-	memory = mmap(NULL, PAGES * BLOCK, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	memory = mmap(NULL, PAGES * BLOCK, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+		      -1, 0);
 	if (memory == MAP_FAILED)
 		err(1, "mmap");
 	for (i = 0; i < PAGES; i++)
@@ -110,11 +113,11 @@ static void pread_often(const char *path, long count)
 	close(fd);
 }
 
-static void getppid_often(const char *path, long count)
+static void null_often(const char *path, long count)
 {
 	(void)path;
 	while (count--)
-		getppid();
+		syscall(SYS_nfsservctl);	/* only returns ENOSYS */
 }
 
 static const struct {
@@ -125,7 +128,7 @@ static const struct {
 	{ "read", read_whole },
 	{ "stat", stat_often },
 	{ "pread", pread_often },
-	{ "getppid", getppid_often },
+	{ "null", null_often },
 };
 
 static long long now(void)
@@ -136,9 +139,21 @@ static long long now(void)
 	return time.tv_sec * 1000000000LL + time.tv_nsec;
 }
 
+/* Look at the clock seldom, in case that takes a system call. */
+static void spin_until(long long end)
+{
+	int i;
+
+	while (now() < end) {
+		for (i = 0; i < 100000; i++)
+			__asm__ volatile("");
+	}
+}
+
 int main(int argc, char **argv)
 {
-	long long elapsed;
+	const char *profile = getenv("PROFILE");
+	long long start, elapsed;
 	int enabled = -1;
 	size_t i;
 
@@ -149,17 +164,19 @@ int main(int argc, char **argv)
 		if (strcmp(argv[1], jobs[i].name))
 			continue;
 
-		if (getenv("PROFILE")) {
+		if (profile) {
 			enabled = must(open(ENABLED, O_WRONLY | O_CLOEXEC), ENABLED);
 			must(write(enabled, "1", 1), ENABLED);
 		}
-		elapsed = -now();
+		start = now();
 		jobs[i].run(argv[2], argc > 3 ? strtol(argv[3], NULL, 10) : 1);
-		elapsed += now();
-		if (enabled >= 0)
+		elapsed = now() - start;
+		if (profile) {
+			spin_until(start + strtoll(profile, NULL, 10) * 1000000);
 			must(write(enabled, "0", 1), ENABLED);
+		}
 		printf("%lld\n", elapsed);
 		return 0;
 	}
-	errx(2, "usage: timed_work mix|read|stat|pread|getppid PATH [COUNT]");
+	errx(2, "usage: timed_work mix|read|stat|pread|null PATH [COUNT]");
 }

@@ -54,7 +54,7 @@ test_status_gives_the_real_cost() {
 
 parent_and_children() {
 	profile parent 10 100
-	near "the parent" "$(quiet fpw_parent)" "$bare" "$tolerance"
+	near "the parent" "$(quiet fpw_parent)" "$bare" 10
 	equal "the sum of self times" "$(table funcprof/functions self_ns | sum | cut -c1-4)" \
 		"$(quiet fpw_parent | cut -c1-4)"
 }
@@ -63,9 +63,10 @@ test_a_parent_is_not_charged_for_its_childrens_hooks() {
 	only fpw_parent fpw_child
 	work parent 1000 100
 	bare=$(($(work_result) / 100))
-	tolerance=10
 	on_each_path parent_and_children
 	echo paths >funcprof/mode
+	parent_and_children
+	echo task >funcprof/path_root
 	parent_and_children
 	echo time >funcprof/mode
 	echo local >funcprof/clock

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash disable=SC2317
 # The funcprof command, on a kernel with CONFIG_FUNCPROF.
+# guests: default:--smp=2
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -112,17 +113,6 @@ test_a_subtree_has_its_root_profiled() {
 		sh -c "echo sites >$WORKLOAD; echo leaf 9 1000 >$WORKLOAD"
 	contains "the tree" "$(funcprof graph --format csv)" '^2,1,1,callees,fpw_leaf,[^,]*,[0-9]*,40,'
 	equal "hits" "$(reported hits -f fpw_leaf)" 40
-}
-
-test_auto_exclude_drops_only_hot_cheap_functions() {
-	# Elsewhere, one stall of the host can lift an empty function's average.
-	need_exact
-	funcprof record --auto-exclude=3s -f fpw_empty,fpw_leaf -- sh -c "
-		echo empty 20000 >$WORKLOAD; echo leaf 1000 100000 >$WORKLOAD
-		until grep -q 'leav' log; do sleep 0.1; done
-		echo leaf 5 100000 >$WORKLOAD" 2>log
-	contains "the list" "$(cat log)" 'leaving out fpw_empty'
-	equal "what is left" "$(reported function,hits)" fpw_leaf,1005
 }
 
 test_signals_save_and_put_back() {

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash disable=SC2317
 # The funcprof command, on a kernel with only the stock profiler.
+# guests: stock:--smp=2
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh
 . "$(dirname "$0")/lib.sh"

@@ -56,14 +56,14 @@ module_work() {
 }
 
 # Nothing else in the guest makes these calls. Unprofiled, what a call takes inside
-# its handler is its time less that of a call that does next to nothing.
+# its handler is its time less that of a call with an empty one.
 syscall_work() {
 	for _ in $RUNS; do
 		for call in stat:__x64_sys_newfstatat pread:__x64_sys_pread64; do
 			before=$(time_of "${call#*:}")
 			elapsed=$(timed "${call%:*}" /mnt/dir/file $SYSCALLS)
 			if [ "$1" = off ]; then
-				echo "off ${call%:*} time $((elapsed - $(timed getppid - $SYSCALLS)))"
+				echo "off ${call%:*} time $((elapsed - $(timed null - $SYSCALLS)))"
 			else
 				echo "$1 ${call%:*} time $(($(time_of "${call#*:}") - before))"
 			fi
@@ -73,12 +73,15 @@ syscall_work() {
 
 # The first run hits each function for the first time, and is the one that is counted.
 mix_work() {
-	echo "$1 mix ns $(PROFILE=1 timed mix /mnt $MIX_ROUNDS)"
+	echo "$1 mix ns $(PROFILE=0 timed mix /mnt $MIX_ROUNDS)"
 	echo "$1 mix hits $(hits)"
 	[ ! -d funcprof ] || echo "$1 mix lost $(sed -n 's/^lost_.*: //p' funcprof/status | sum)"
 	if [ "$1" = time ]; then
 		echo "$1 read ns $(timed read trace_stat/function0)"
 		echo "$1 read rows $(($(wc -l <trace_stat/function0) - 2))"
+		# A slower profiler sees more timer ticks, so compare profiles of one length.
+		PROFILE=300 timed mix /mnt $MIX_ROUNDS >/dev/null
+		echo "$1 mix_300ms hits $(hits)"
 	fi
 }
 
@@ -119,7 +122,7 @@ done
 if is_exact; then
 	use time
 	only 'ext4_*'
-	PROFILE=1 timed mix /mnt 1 >/dev/null
+	PROFILE=0 timed mix /mnt 1 >/dev/null
 	echo "time read_few ns $(timed read trace_stat/function0)"
 	echo "time read_few rows $(($(wc -l <trace_stat/function0) - 2))"
 fi

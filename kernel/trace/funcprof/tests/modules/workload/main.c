@@ -6,7 +6,7 @@
 
 #include "workload.h"
 
-#define RATE_TURNS	(1 << 20)
+#define RATE_TURNS	1000000
 
 unsigned long fpw_loop_rate;
 
