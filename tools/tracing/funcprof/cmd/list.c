@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "capture/sources.h"
+#include "capture/profiler.h"
 #include "cmd/debug.h"
 #include "view/listing.h"
 #include "view/summary.h"
@@ -86,7 +86,7 @@ static const struct argp argp = {
 	},
 	.parser = parse,
 	.args_doc = "FUNCTION[@FILE][:RANGE]\nFILE[:RANGE]",
-	.doc = "Print the source of every function of a name, or of a file. "
+	.doc = "Print the source of every function of a name, or of a file.\n"
 	       "RANGE is LINE, FIRST-LAST or FIRST+COUNT.\vExamples:\n"
 	       "  funcprof list -k vmlinux schedule:10-15\n"
 	       "  funcprof list -i funcprof.data vfs_read\n"
@@ -153,10 +153,19 @@ static int print(const struct listings *found, const struct options *options)
 	return count == found->count ? 0 : -1;
 }
 
+/* With no profile, its release and build ids say where to look. */
+static struct profile *running_kernel(void)
+{
+	struct profile *running = funcprof_profile_new("the running kernel");
+
+	funcprof_describe_kernel(&running->status);
+	funcprof_note_modules(&running->build_ids);
+	return running;
+}
+
 static int list(struct options *options)
 {
-	struct profile *profile = options->input ? funcprof_load(options->input) :
-						   funcprof_running_kernel();
+	struct profile *profile = options->input ? funcprof_load(options->input) : running_kernel();
 	struct listings found = {};
 	struct debug *debug;
 	int result = -1;

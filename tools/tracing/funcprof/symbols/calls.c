@@ -43,9 +43,10 @@ static void add_line(struct lookup *lookup, struct place place)
 	struct site *site = &lookup->site;
 
 	if (place.file != listing->start.file || place.line < listing->start.line ||
-	    place.line > listing->end || has_line(site, place.line) || site->count == SITE_MAX_LINES)
+	    place.line > listing->end)
 		return;
-	site->lines[site->count++] = place.line;
+	if (!has_line(site, place.line) && site->count < SITE_MAX_LINES)
+		site->lines[site->count++] = place.line;
 }
 
 static void note_function(struct lookup *lookup, Dwarf_Die *die)
@@ -85,6 +86,12 @@ static struct site site_at(const struct listing *listing, struct image *image, u
 	return lookup.in_function ? lookup.site : (struct site){};
 }
 
+/* The return address itself may be on the next line. */
+static u64 call_before(const struct image *image, u64 return_address)
+{
+	return return_address - image->delay_slot - 1;
+}
+
 struct tail_call {
 	const struct listing *listing;
 	struct image *image;
@@ -111,11 +118,10 @@ static void visit_tail_call(struct scope *scope, void *data)
 		if (dwarf_formaddr(dwarf_attr(die, DW_AT_call_return_pc, &attribute) ?:
 				   dwarf_attr(die, DW_AT_low_pc, &attribute), &address))
 			return;
-		address--;
+		address = call_before(call->image, address);
 	}
 	site = site_at(call->listing, call->image, address);
-	call->ambiguous |= call->found && (site.count != call->site.count ||
-					   memcmp(site.lines, call->site.lines, sizeof(site.lines)));
+	call->ambiguous |= call->found && memcmp(site.lines, call->site.lines, sizeof(site.lines));
 	call->site = site;
 	call->found = true;
 }
@@ -217,9 +223,9 @@ static void place_paths(const struct listing *listing, const struct host *hosts,
 		if (!i || compare_calls(&order[i - 1], &order[i], profile)) {
 			placement->sites = funcprof_grow(placement->sites, placement->nr_sites,
 							 sizeof(*placement->sites));
-			/* The return address itself may be on the next line. */
 			placement->sites[placement->nr_sites++] = path->caller ?
-				site_at(listing, host->image, host->address + path->site - 1) :
+				site_at(listing, host->image,
+					call_before(host->image, host->address + path->site)) :
 				tail_call_site(listing, host, path->function->name);
 		}
 		placement->site_of[order[i]] = placement->nr_sites - 1;

@@ -103,12 +103,32 @@ static void visit(struct scope *scope, void *data)
 	}
 }
 
+/* The functions of a unit, gathered once: most of its DIEs are types. */
+struct functions {
+	Dwarf_Die *items;
+	size_t count;
+};
+
+static void find_instances(const struct functions *functions, struct target *target,
+			   Dwarf_Die *origin)
+{
+	for (size_t i = 0; i < functions->count; i++)
+		if (!dwarf_hasattr(&functions->items[i], DW_AT_inline) &&
+		    funcprof_may_refer_to(target->unit->image, &functions->items[i], origin))
+			funcprof_walk(&functions->items[i], visit, target);
+}
+
 static bool search_unit(struct unit *unit, const char *name, struct listings *found)
 {
+	struct functions functions = {};
 	bool any = false;
-	Dwarf_Die die;
 
-	for_each_function(unit, &die) {
+	for (Dwarf_Die die = {}; funcprof_next_function(unit, &die);) {
+		functions.items = funcprof_grow(functions.items, functions.count, sizeof(die));
+		functions.items[functions.count++] = die;
+	}
+	for (size_t i = 0; i < functions.count; i++) {
+		Dwarf_Die die = functions.items[i];
 		const char *own = dwarf_diename(&die);
 		struct target target = { .unit = unit };
 		struct place start;
@@ -124,10 +144,11 @@ static bool search_unit(struct unit *unit, const char *name, struct listings *fo
 		funcprof_listing_add_unit(target.listing, unit);
 		add_copies(target.listing, unit->image, &die);
 		if (dwarf_hasattr(&die, DW_AT_inline))
-			funcprof_walk_unit(unit, visit, &target);
+			find_instances(&functions, &target, &die);
 		else if (!dwarf_hasattr(&die, DW_AT_abstract_origin))
 			funcprof_walk(&die, visit, &target);
 	}
+	free(functions.items);
 	return any;
 }
 

@@ -75,22 +75,15 @@ struct unit *funcprof_unit_at(struct image *image, u64 address)
 	return span ? unit_of(image, span->die) : NULL;
 }
 
-static bool skip_to_function(Dwarf_Die *die)
+bool funcprof_next_function(const struct unit *unit, Dwarf_Die *die)
 {
-	while (dwarf_tag(die) != DW_TAG_subprogram || dwarf_hasattr(die, DW_AT_declaration))
-		if (dwarf_siblingof(die, die))
-			return false;
-	return true;
-}
+	bool more = die->addr ? !dwarf_siblingof(die, die) :
+				funcprof_unit_die(unit, die) && !dwarf_child(die, die);
 
-bool funcprof_first_function(const struct unit *unit, Dwarf_Die *die)
-{
-	return funcprof_unit_die(unit, die) && !dwarf_child(die, die) && skip_to_function(die);
-}
-
-bool funcprof_next_function(Dwarf_Die *die)
-{
-	return !dwarf_siblingof(die, die) && skip_to_function(die);
+	while (more && (dwarf_tag(die) != DW_TAG_subprogram ||
+			dwarf_hasattr(die, DW_AT_declaration)))
+		more = !dwarf_siblingof(die, die);
+	return more;
 }
 
 bool funcprof_function_at(struct image *image, u64 address, Dwarf_Die *die)
@@ -100,9 +93,8 @@ bool funcprof_function_at(struct image *image, u64 address, Dwarf_Die *die)
 
 	if (!unit)
 		return false;
-	if (!unit->functions.ready)
-		for_each_function(unit, die)
-			add_spans(&unit->functions, die);
+	for (Dwarf_Die each = {}; !unit->functions.ready && funcprof_next_function(unit, &each);)
+		add_spans(&unit->functions, &each);
 	span = find_span(&unit->functions, address);
 	return span && dwarf_offdie(image->dwarf, span->die, die);
 }
@@ -194,14 +186,4 @@ void funcprof_walk(Dwarf_Die *function, void (*visit)(struct scope *scope, void 
 	struct scope top = { .die = *function };
 
 	walk_children(&(struct walk){ visit, data }, function, &top, 0);
-}
-
-void funcprof_walk_unit(struct unit *unit, void (*visit)(struct scope *scope, void *data),
-			void *data)
-{
-	Dwarf_Die die;
-
-	for_each_function(unit, &die)
-		if (!dwarf_hasattr(&die, DW_AT_inline))
-			funcprof_walk(&die, visit, data);
 }

@@ -6,7 +6,7 @@
 #include "symbols/image.h"
 
 /* search.c finds separate debug files, and checks them. libdw would also ask the network. */
-static int find_nothing(Dwfl_Module *module __maybe_unused, void **data __maybe_unused,
+static int find_nothing(struct Dwfl_Module *module __maybe_unused, void **data __maybe_unused,
 			const char *name __maybe_unused, Dwarf_Addr base __maybe_unused,
 			const char *file __maybe_unused, const char *link __maybe_unused,
 			GElf_Word crc __maybe_unused, char **found __maybe_unused)
@@ -41,14 +41,20 @@ const char *funcprof_image_open(struct image *image, const char *file)
 
 bool funcprof_image_read_dwarf(struct image *image)
 {
-	uint8_t offset_size;
+	unsigned char offset_size;
+	GElf_Ehdr elf;
 	Dwarf_Off next;
 	size_t header;
 
+	funcprof_relocate_mips(image->dwfl_module);
 	image->dwarf = dwfl_module_getdwarf(image->dwfl_module, &image->bias);
-	if (!image->dwarf)
+	if (!image->dwarf || !gelf_getehdr(dwarf_getelf(image->dwarf), &elf))
 		return false;
-	image->big_endian = elf_getident(dwarf_getelf(image->dwarf), NULL)[EI_DATA] == ELFDATA2MSB;
+	image->debug_line = funcprof_debug_section(image, ".debug_line");
+	image->debug_str = funcprof_debug_section(image, ".debug_str");
+	image->debug_line_str = funcprof_debug_section(image, ".debug_line_str");
+	image->big_endian = elf.e_ident[EI_DATA] == ELFDATA2MSB;
+	image->delay_slot = elf.e_machine == EM_MIPS ? 4 : 0;
 	for (Dwarf_Off at = 0;
 	     !dwarf_nextcu(image->dwarf, at, &next, &header, NULL, NULL, &offset_size) && next > at;
 	     at = next) {
@@ -92,23 +98,32 @@ static const char *section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 	return elf_strptr(elf, names, header->sh_name);
 }
 
+static Elf_Scn *find_section(Elf *elf, const char *name, GElf_Shdr *header)
+{
+	Elf_Scn *section = NULL;
+
+	while ((section = elf_nextscn(elf, section)))
+		if (!strcmp(section_name(elf, section, header) ?: "", name))
+			break;
+	return section;
+}
+
+bool funcprof_image_has_dwarf(const struct image *image)
+{
+	GElf_Shdr header;
+	GElf_Addr bias;
+
+	return find_section(dwfl_module_getelf(image->dwfl_module, &bias), ".debug_info", &header);
+}
+
 /* As libdw left it: uncompressed and relocated. */
 Elf_Data *funcprof_debug_section(const struct image *image, const char *name)
 {
-	Elf *elf = dwarf_getelf(image->dwarf);
-	Elf_Scn *section = NULL;
-	GElf_Shdr header;
+	GElf_Shdr header = {};
+	Elf_Scn *section = find_section(dwarf_getelf(image->dwarf), name, &header);
+	Elf_Data *data = header.sh_flags & SHF_COMPRESSED ? NULL : elf_getdata(section, NULL);
 
-	while ((section = elf_nextscn(elf, section))) {
-		const char *found = section_name(elf, section, &header);
-		Elf_Data *data;
-
-		if (!found || strcmp(found, name) || header.sh_flags & SHF_COMPRESSED)
-			continue;
-		data = elf_getdata(section, NULL);
-		return data && data->d_buf ? data : NULL;
-	}
-	return NULL;
+	return data && data->d_buf ? data : NULL;
 }
 
 /* The module loader packs the text sections in order, and the init ones apart. */

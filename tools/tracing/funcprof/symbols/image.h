@@ -49,12 +49,15 @@ struct image {
 	char *module, *file, *build_id;
 	char *problem;			/* why it cannot be used; or NULL */
 	bool mismatch;			/* the problem is its build id */
+	bool warned;			/* the user has been told of it */
 
 	Dwfl *dwfl;
 	Dwfl_Module *dwfl_module;
 	Dwarf *dwarf;
 	Dwarf_Addr bias;
+	const Elf_Data *debug_line, *debug_str, *debug_line_str;
 	bool big_endian;
+	u32 delay_slot;			/* bytes between a call and its return address */
 
 	struct unit *units;
 	size_t nr_units;
@@ -98,6 +101,8 @@ const char *funcprof_release(const struct debug *debug);
 /* image.c: opens an ELF file and reads its build id; else returns the reason. */
 const char *funcprof_image_open(struct image *image, const char *file);
 bool funcprof_image_read_dwarf(struct image *image);
+/* After that has failed: whether the file has DWARF all the same. */
+bool funcprof_image_has_dwarf(const struct image *image);
 /* Back to how it was before the open. */
 void funcprof_image_close(struct image *image);
 Elf_Data *funcprof_debug_section(const struct image *image, const char *name);
@@ -107,16 +112,13 @@ const struct symbol *funcprof_symbol_at(struct image *image, u64 address, const 
 /* Whether @symbol is @name, or a clone of it such as name.isra.0. */
 bool funcprof_is_clone_of(const char *symbol, const char *name);
 
+/* mips.c: does nothing for any other file. */
+void funcprof_relocate_mips(Dwfl_Module *module);
+
 /* dies.c */
 bool funcprof_unit_die(const struct unit *unit, Dwarf_Die *die);
-bool funcprof_first_function(const struct unit *unit, Dwarf_Die *die);
-bool funcprof_next_function(Dwarf_Die *die);
-
-/* Over the functions that a unit defines. */
-#define for_each_function(unit, die) \
-	for (bool more = funcprof_first_function(unit, die); more; \
-	     more = funcprof_next_function(die))
-
+/* Steps through the functions that @unit defines. @die starts zeroed. */
+bool funcprof_next_function(const struct unit *unit, Dwarf_Die *die);
 struct unit *funcprof_unit_at(struct image *image, u64 address);
 bool funcprof_function_at(struct image *image, u64 address, Dwarf_Die *die);
 /* The file is NULL if the DIE does not say. */
@@ -134,9 +136,6 @@ struct scope {
 
 /* Calls @visit for each inlined copy and call site in @function, at any depth. */
 void funcprof_walk(Dwarf_Die *function, void (*visit)(struct scope *scope, void *data), void *data);
-/* The same for every function of @unit. */
-void funcprof_walk_unit(struct unit *unit, void (*visit)(struct scope *scope, void *data),
-			void *data);
 
 /* lines.c */
 const struct source_file *funcprof_unit_file(struct unit *unit, u64 index);
@@ -152,6 +151,8 @@ void funcprof_line_table_free(struct line_table *table);
 
 /* mentions.c: by unit index, false for those that cannot hold a DIE called @name. */
 bool *funcprof_units_mentioning(struct image *image, const char *name);
+/* False if nothing in @function can refer to @origin, which is in the same unit. */
+bool funcprof_may_refer_to(const struct image *image, Dwarf_Die *function, Dwarf_Die *origin);
 
 /* paths.c */
 char *funcprof_join_path(const char *folder, const char *name);

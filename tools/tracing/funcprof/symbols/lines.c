@@ -34,6 +34,7 @@ struct line_table {
 	struct entries folders, files;
 	struct cursor program;
 	const unsigned char *operand_counts;
+	bool statements;		/* what a row is until the program says otherwise */
 	int line_base;
 	u32 line_range, opcode_base, offset_size;
 	const Elf_Data *strings, *line_strings;
@@ -186,7 +187,8 @@ static void read_header(struct line_table *table, struct cursor *section)
 		return;
 	skip(&table->program, version == 5 ? 2 : 0);	/* address and selector sizes */
 	in = take(&table->program, read_fixed(&table->program, table->offset_size));
-	skip(&in, version >= 4 ? 3 : 2);		/* what concerns addresses and statements */
+	skip(&in, version >= 4 ? 2 : 1);		/* the sizes of instructions */
+	table->statements = read_fixed(&in, 1);
 	table->line_base = (int)(read_fixed(&in, 1) ^ 0x80) - 0x80;
 	table->line_range = read_fixed(&in, 1);
 	table->opcode_base = read_fixed(&in, 1);
@@ -215,13 +217,13 @@ static struct line_table *table_of(struct unit *unit)
 	table = funcprof_calloc(1, sizeof(*table));
 	unit->lines = table;
 	table->build_dir = "";
-	data = funcprof_debug_section(unit->image, ".debug_line");
+	data = unit->image->debug_line;
 	if (!data || !funcprof_unit_die(unit, &die) ||
 	    dwarf_formudata(dwarf_attr(&die, DW_AT_stmt_list, &attribute), &offset))
 		return table;
 	table->build_dir = dwarf_formstring(dwarf_attr(&die, DW_AT_comp_dir, &attribute)) ?: "";
-	table->strings = funcprof_debug_section(unit->image, ".debug_str");
-	table->line_strings = funcprof_debug_section(unit->image, ".debug_line_str");
+	table->strings = unit->image->debug_str;
+	table->line_strings = unit->image->debug_line_str;
 	section.at = data->d_buf;
 	section.end = section.at + data->d_size;
 	section.big_endian = unit->image->big_endian;
@@ -303,37 +305,51 @@ const struct source_file *funcprof_unit_file(struct unit *unit, u64 index)
 	return entry ? entry->file : NULL;
 }
 
-struct registers {
+struct row {
 	u64 file, line;
+	bool statement;
+	bool moved;			/* the address has changed since the last row */
+	bool ends;			/* it only ends a sequence */
 };
 
-/* Carries out one instruction. Returns whether it adds a row to the table. */
-static bool step(const struct line_table *table, struct cursor *in, struct registers *state)
+/* Carries out one instruction. Returns whether @row is now complete. */
+static bool step(const struct line_table *table, struct cursor *in, struct row *row)
 {
 	u32 opcode = *in->at++;
 	struct cursor operands;
 
 	if (opcode >= table->opcode_base) {
-		state->line += table->line_base +
-			       (int)((opcode - table->opcode_base) % table->line_range);
+		opcode -= table->opcode_base;
+		row->line += table->line_base + (int)(opcode % table->line_range);
+		row->moved |= opcode >= table->line_range;
 		return true;
 	}
 	switch (opcode) {
 	case 0:
 		operands = take(in, read_leb128(in, false));
-		if (read_fixed(&operands, 1) == DW_LNE_end_sequence)
-			*state = (struct registers){ 1, 1 };
-		break;
+		opcode = read_fixed(&operands, 1);
+		row->moved |= opcode == DW_LNE_set_address;
+		row->ends = opcode == DW_LNE_end_sequence;
+		return row->ends;
 	case DW_LNS_copy:
 		return true;
 	case DW_LNS_advance_line:
-		state->line += read_leb128(in, true);
+		row->line += read_leb128(in, true);
 		break;
 	case DW_LNS_set_file:
-		state->file = read_leb128(in, false);
+		row->file = read_leb128(in, false);
+		break;
+	case DW_LNS_negate_stmt:
+		row->statement = !row->statement;
+		break;
+	case DW_LNS_const_add_pc:
+		row->moved = true;
+		break;
+	case DW_LNS_advance_pc:
+		row->moved |= read_leb128(in, false) != 0;
 		break;
 	case DW_LNS_fixed_advance_pc:
-		skip(in, 2);
+		row->moved |= read_fixed(in, 2) != 0;
 		break;
 	default:
 		for (u32 i = 0; i < table->operand_counts[opcode - 1]; i++)
@@ -342,22 +358,61 @@ static bool step(const struct line_table *table, struct cursor *in, struct regis
 	return false;
 }
 
+struct marks {
+	bool *files;			/* by index: those that are the wanted one */
+	size_t nr_files;
+	struct line *lines;
+	u32 last;
+};
+
+static void mark(const struct marks *marks, const struct row *row)
+{
+	if (row->file < marks->nr_files && marks->files[row->file] && row->line <= marks->last)
+		marks->lines[row->line].code = true;
+}
+
+/*
+ * gcc gives a row even to a declaration, so many can share an address. Two of
+ * them count: the last, whose instructions follow, and the first statement,
+ * which is where a probe or a breakpoint there is said to be.
+ */
+static void run_sequence(const struct line_table *table, struct cursor *in,
+			 const struct marks *marks)
+{
+	struct row row = { .file = 1, .line = 1, .statement = table->statements };
+	struct row previous = { .file = U64_MAX };
+	bool had_statement = false;
+
+	while (in->at < in->end && !row.ends) {
+		if (!step(table, in, &row))
+			continue;
+		if (row.moved) {
+			mark(marks, &previous);
+			had_statement = false;
+		}
+		if (row.statement && !had_statement && !row.ends)
+			mark(marks, &row);
+		had_statement |= row.statement;
+		row.moved = false;
+		previous = row;
+	}
+}
+
 void funcprof_mark_lines(struct unit *unit, const struct source_file *file, struct line *lines,
 			 u32 last)
 {
 	const struct line_table *table = table_of(unit);
-	bool *wanted = funcprof_calloc(table->files.count + 1, sizeof(*wanted)), any = false;
-	struct registers state = { 1, 1 };
+	struct marks marks = { .nr_files = table->files.count, .lines = lines, .last = last };
 	struct cursor in = table->program;
+	bool any = false;
 
-	for (size_t i = 0; i < table->files.count; i++) {
-		wanted[i] = !strcmp(funcprof_unit_basename(unit, i), basename(file->path)) &&
-			    funcprof_unit_file(unit, i) == file;
-		any |= wanted[i];
+	marks.files = funcprof_calloc(marks.nr_files + 1, sizeof(*marks.files));
+	for (size_t i = 0; i < marks.nr_files; i++) {
+		marks.files[i] = !strcmp(funcprof_unit_basename(unit, i), basename(file->path)) &&
+				 funcprof_unit_file(unit, i) == file;
+		any |= marks.files[i];
 	}
 	while (any && table->line_range && in.at < in.end)
-		if (step(table, &in, &state) && state.file < table->files.count &&
-		    wanted[state.file] && state.line <= last)
-			lines[state.line].code = true;
-	free(wanted);
+		run_sequence(table, &in, &marks);
+	free(marks.files);
 }

@@ -113,33 +113,45 @@ static size_t best_score(const struct search *search)
 	return best;
 }
 
-/* The modules with a row of that name come first: without them, figures would be missing. */
-static int search_profiled(struct search *search)
+/* A row of that name, in a file that cannot be used, is a function that would go unlisted. */
+static int check_profiled(const struct search *search)
 {
 	const struct profile *profile = search->debug->profile;
+	bool any = best_score(search);
 
-	for (size_t i = 0; i < profile->nr_functions && search->name; i++) {
+	if (!search->name || (any && search->request->file))
+		return 0;
+	for (size_t i = 0; i < profile->nr_functions; i++) {
 		const struct function *function = profile->functions[i];
+		struct image *image;
 
-		if (*function->module && funcprof_is_clone_of(function->name, search->name) &&
-		    search_module(search, function->module, !search->request->file))
-			return -1;
+		if (!*function->module || !funcprof_is_clone_of(function->name, search->name))
+			continue;
+		image = funcprof_image(search->debug, function->module);
+		if (image->problem && (image->mismatch || !any))
+			return funcprof_error("%s", image->problem);
+		if (image->problem && !image->warned)
+			funcprof_warn("there is another %s; %s", search->name, image->problem);
+		image->warned = true;
 	}
-	for (size_t i = 0; i < profile->nr_functions; i++)
-		if (*profile->functions[i]->module)
-			search_module(search, profile->functions[i]->module, false);
 	return 0;
 }
 
 static int search_everywhere(struct search *search)
 {
 	struct debug *debug = search->debug;
+	const struct profile *profile = debug->profile;
 
-	if (search_module(search, VMLINUX, debug->options->vmlinux) || search_profiled(search))
+	if (search_module(search, VMLINUX, debug->options->vmlinux))
 		return -1;
+	for (size_t i = 0; i < profile->nr_functions; i++)
+		if (*profile->functions[i]->module)
+			search_module(search, profile->functions[i]->module, false);
 	for (size_t i = 0; i < debug->nr_module_files; i++)
 		if (debug->module_files[i].named)
 			search_module(search, debug->module_files[i].module, false);
+	if (check_profiled(search))
+		return -1;
 	if (best_score(search))
 		return 0;
 	funcprof_list_usual_modules(debug);
@@ -318,9 +330,9 @@ static void mark_inlined(struct scope *scope, void *data)
 /* The line table leaves out a function's first line, and those that only call inlined code. */
 static void mark_functions(struct listing *listing, struct unit *unit)
 {
-	Dwarf_Die die;
+	Dwarf_Die die = {};
 
-	for_each_function(unit, &die) {
+	while (funcprof_next_function(unit, &die)) {
 		if (dwarf_hasattr(&die, DW_AT_inline))
 			continue;
 		mark(listing, funcprof_declared_at(unit->image, &die));

@@ -6,8 +6,8 @@
 #include "profile/pattern.h"
 #include "symbols/image.h"
 
-/* How far an ftrace call site can be from where another function has its own. */
-#define CALL_SITE_SLACK 16
+/* How much functions can differ in where ftrace's call is: on MIPS it follows the prologue. */
+#define CALL_SITE_SLACK 256
 /* A module's init text follows the rest at a page boundary, whatever the page size. */
 #define SMALLEST_PAGE 4096
 
@@ -139,8 +139,8 @@ static struct place place_of(struct image *image, const struct function *functio
 	return symbol && !place.file ? funcprof_line_at(image, symbol->address) : place;
 }
 
-/* A wrong build is an error, and so is having nothing at all. The rest is only missing. */
-static int report_problems(const struct debug *debug)
+/* A wrong build is an error, and so is having nothing if it is @needed. */
+static int report_problems(const struct debug *debug, bool needed)
 {
 	const struct image *failed = NULL;
 	bool any = false;
@@ -155,7 +155,22 @@ static int report_problems(const struct debug *debug)
 			failed = image;
 		any |= !image->problem;
 	}
-	return failed && !any ? funcprof_error("%s", failed->problem) : 0;
+	return needed && failed && !any ? funcprof_error("%s", failed->problem) : 0;
+}
+
+static void warn_of_gaps(struct debug *debug)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < debug->nr_images; i++) {
+		struct image *image = debug->images[i];
+
+		if (image->problem && !image->warned && !count++)
+			funcprof_warn("%s", image->problem);
+		image->warned = true;
+	}
+	if (count > 1)
+		funcprof_warn("%zu more modules have no debug information at hand", count - 1);
 }
 
 int funcprof_add_sources(struct profile *profile, const struct debug_options *options, bool all)
@@ -180,10 +195,9 @@ int funcprof_add_sources(struct profile *profile, const struct debug_options *op
 		function->source = funcprof_asprintf("%s:%u", place.file->relative, place.line);
 	}
 	if (all || options->vmlinux || options->modules.count)
-		result = report_problems(debug);
-	for (size_t i = 0; i < debug->nr_images && all && !result; i++)
-		if (debug->images[i]->problem)
-			funcprof_warn("%s", debug->images[i]->problem);
+		result = report_problems(debug, all);
+	if (all && !result)
+		warn_of_gaps(debug);
 	funcprof_debug_close(debug);
 	return result;
 }
@@ -210,9 +224,6 @@ static int explain_no_match(struct debug *debug, const char *pattern, const char
 	if (other && strcmp(glob, "*"))
 		return funcprof_error("no function matches '%s'; there is one in %s", pattern,
 				      other->relative);
-	for (size_t i = 0; i < debug->nr_images; i++)
-		if (debug->images[i]->problem)
-			funcprof_warn("%s", debug->images[i]->problem);
 	if (!other && funcprof_require_match(debug->profile, glob))
 		return -1;
 	return funcprof_error("no function in %s matches '%s'; %s", debug->profile->name, pattern,
@@ -246,7 +257,9 @@ int funcprof_mark_source_pattern(struct debug *debug, const char *pattern, bool 
 		scores[i] = last_score;
 		best = max_u64(best, last_score);
 	}
-	result = report_problems(debug);
+	result = report_problems(debug, true);
+	if (!result)
+		warn_of_gaps(debug);
 	if (!result && !best)
 		result = explain_no_match(debug, pattern, glob, last);
 	for (size_t i = 0; i < profile->nr_functions && !result; i++)

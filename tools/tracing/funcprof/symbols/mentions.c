@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Which units mention a name.
+ * Which units mention a name, and which functions mention a DIE.
  *
  * A kernel has no index of names, and to find every function of a name libdw
  * would visit millions of DIEs. But gcc writes a name as its offset in .debug_str,
  * so a unit whose bytes lack that offset can be passed over. The test may let too
- * many units through, never too few.
+ * many through, never too few.
  */
+#include <dwarf.h>
 #include <endian.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,16 +17,16 @@
 #define OFFSET_SIZE 4
 
 struct needles {
-	uint32_t *offsets;		/* sorted, and in the file's byte order */
+	u32 *offsets;		/* sorted, and in the file's byte order */
 	size_t count;
 	/* Wherever an offset lies, one of two pairs of its bytes is at an even place. */
 	bool pairs[1 << 16];
 	size_t first_pair;		/* the other follows; neither has the top byte, often 0 */
 };
 
-static uint16_t pair_at(const void *bytes)
+static unsigned short pair_at(const void *bytes)
 {
-	uint16_t pair;
+	unsigned short pair;
 
 	memcpy(&pair, bytes, sizeof(pair));
 	return pair;
@@ -44,7 +45,7 @@ static void find_offsets(struct needles *needles, const Elf_Data *strings, const
 
 	needles->first_pair = big_endian;
 	for (const char *at = start; (at = memmem(at, end - at, name, strlen(name) + 1)); at++) {
-		uint32_t offset = big_endian ? htobe32(at - start) : htole32(at - start);
+		u32 offset = big_endian ? htobe32(at - start) : htole32(at - start);
 
 		needles->offsets = funcprof_grow(needles->offsets, needles->count, OFFSET_SIZE);
 		needles->offsets[needles->count++] = offset;
@@ -81,7 +82,7 @@ static bool names_are_offsets(const struct image *image)
 
 bool *funcprof_units_mentioning(struct image *image, const char *name)
 {
-	const Elf_Data *strings = funcprof_debug_section(image, ".debug_str");
+	const Elf_Data *strings = image->debug_str;
 	const Elf_Data *info = funcprof_debug_section(image, ".debug_info");
 	bool *mentions = funcprof_calloc(image->nr_units, sizeof(*mentions));
 	struct needles *needles;
@@ -104,4 +105,25 @@ bool *funcprof_units_mentioning(struct image *image, const char *name)
 	free(needles->offsets);
 	free(needles);
 	return mentions;
+}
+
+/* Compilers write each reference within a unit in four bytes; dwz shortens them. */
+static bool has_plain_references(Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute;
+
+	return (dwarf_attr(die, DW_AT_sibling, &attribute) ||
+		dwarf_attr(die, DW_AT_type, &attribute)) && attribute.form == DW_FORM_ref4;
+}
+
+bool funcprof_may_refer_to(const struct image *image, Dwarf_Die *function, Dwarf_Die *origin)
+{
+	u32 offset = dwarf_cuoffset(origin);
+	Dwarf_Die next;
+
+	if (!has_plain_references(origin) || dwarf_siblingof(function, &next))
+		return true;
+	offset = image->big_endian ? htobe32(offset) : htole32(offset);
+	return memmem(function->addr, (char *)next.addr - (char *)function->addr, &offset,
+		      sizeof(offset));
 }

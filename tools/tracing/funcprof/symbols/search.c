@@ -8,6 +8,8 @@
 #include "symbols/image.h"
 
 #define DEBUG_DIR "/usr/lib/debug"
+#define WRONG_BUILD "Name the files of that very build with -k and --module-dir."
+#define NO_DWARF "Build with CONFIG_DEBUG_INFO_DWARF5, or install the debug package."
 
 void funcprof_drop_image(struct image *image)
 {
@@ -236,10 +238,14 @@ static bool try_file(struct image *image, const char *file, const char *id,
 		return reject(image, true,
 			      funcprof_asprintf("%s has build id %s, but %s in %s has %s\n%s", file,
 						image->build_id ?: "(none)", image->module,
-						image->debug->profile->name, id,
-						"Name the files of that very build with -k and --module-dir."));
+						image->debug->profile->name, id, WRONG_BUILD));
 	if (funcprof_image_read_dwarf(image))
 		return true;
+	error = dwfl_errmsg(0) ?: "it is damaged";
+	if (funcprof_image_has_dwarf(image))
+		return reject(image, false,
+			      funcprof_asprintf("libdw cannot read the debug information of %s: %s",
+						file, error));
 	if (elsewhere && image->build_id) {
 		*stripped_id = funcprof_strdup(image->build_id);
 		funcprof_strings_addf(elsewhere, "%s.debug", file);
@@ -248,8 +254,7 @@ static bool try_file(struct image *image, const char *file, const char *id,
 		add_build_id_places(elsewhere, image->build_id);
 	}
 	return reject(image, false,
-		      funcprof_asprintf("%s has no debug information\n%s", file,
-					"Build with CONFIG_DEBUG_INFO_DWARF5 and do not strip, or install the debug package."));
+		      funcprof_asprintf("%s has no debug information\n%s", file, NO_DWARF));
 }
 
 static bool try_places(struct image *image, const struct strings *places, const char *id)

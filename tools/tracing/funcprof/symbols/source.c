@@ -50,7 +50,7 @@ static int find_source(struct listing *listing)
 	if (listing->path)
 		return 0;
 	if (listing->debug->source_dir)
-		return funcprof_error("the source file %s is not in %s; -s takes the top of the tree",
+		return funcprof_error("the source file %s is not in %s; give the tree's top",
 				      file->relative, listing->debug->source_dir);
 	return funcprof_error("the source file %s is missing; name the top of the tree with -s",
 			      file->path);
@@ -183,8 +183,9 @@ static void warn_if_changed(const struct listing *listing, const struct stat *so
 
 	if (!memmem(first->text, first->length, listing->function, strlen(listing->function)) &&
 	    !stat(image, &built) && source->st_mtime > built.st_mtime)
-		funcprof_warn("%s is newer than %s, and line %u does not name %s: it may have changed",
-			      listing->path, image, listing->start.line, listing->function);
+		funcprof_warn("%s is newer than %s, and line %u does not name %s: %s",
+			      listing->path, image, listing->start.line, listing->function,
+			      "it may have changed");
 }
 
 int funcprof_read_source(struct listing *listing)

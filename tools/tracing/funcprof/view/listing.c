@@ -35,7 +35,9 @@ static u32 hottest_line(const struct excerpt *excerpt)
 /* The line that is numbered 0. */
 static u32 origin_of(const struct listing *listing, const struct listing_view *view)
 {
-	return listing->function && !listing->assembly && !view->by_source ? listing->start.line : 0;
+	bool absolute = !listing->function || listing->assembly || view->by_source;
+
+	return absolute ? 0 : listing->start.line;
 }
 
 static void print_header(const struct excerpt *excerpt, u32 origin)
@@ -71,11 +73,11 @@ static void print_row(const struct profile *profile, const struct function *func
 	struct strings figures = {};
 
 	funcprof_strings_addf(&figures, "hits %llu", function->value[METRIC_HITS]);
-	for (size_t i = 0; i < ARRAY_SIZE(times) && timed; i++)
+	for (size_t i = 0; i < ARRAY_SIZE(times) && timed; i++) {
+		funcprof_format_duration(time, function->value[times[i].metric]);
 		if (funcprof_has(profile, times[i].metric))
-			funcprof_strings_addf(&figures, "%s %s", times[i].title,
-					      funcprof_format_duration(time,
-								       function->value[times[i].metric]));
+			funcprof_strings_addf(&figures, "%s %s", times[i].title, time);
+	}
 	text = funcprof_strings_join(&figures, ", ");
 	funcprof_print_comment(STYLE_PLAIN, "%s: %s", name, text);
 	funcprof_strings_free(&figures);
@@ -98,7 +100,7 @@ static void print_figures(const struct listing *listing, const struct profile *p
 	for (size_t i = 0; i < listing->nr_rows; i++)
 		print_row(profile, listing->rows[i]);
 	if (!listing->nr_rows && !listing->nr_copies)
-		funcprof_print_comment(STYLE_DIM, "Its own time is part of its callers' self time.");
+		funcprof_print_comment(STYLE_DIM, "Its time counts as its callers' self time.");
 	else if (!listing->nr_rows && profile->stock && has_namesakes(profile, listing->function))
 		funcprof_print_comment(STYLE_DIM,
 				       "The stock profiler does not say which function of this name it counted.");
@@ -111,6 +113,24 @@ static void print_figures(const struct listing *listing, const struct profile *p
 				       funcprof_format_duration(time, listing->unplaced.total_ns));
 }
 
+/* How many copies have the name of that one; 0 unless it is the first of them. */
+static size_t count_alike(const struct listing *listing, size_t index)
+{
+	const struct copy *copy = &listing->copies[index];
+	size_t count = 0;
+
+	for (size_t i = 0; i < listing->nr_copies && copy->symbol; i++) {
+		const struct copy *other = &listing->copies[i];
+
+		if (other->image != copy->image || strcmp(other->symbol ?: "", copy->symbol))
+			continue;
+		if (i < index)
+			return 0;
+		count++;
+	}
+	return count;
+}
+
 /* Says nothing of the usual case: one copy, under its own name, in vmlinux. */
 static void print_copies(const struct listing *listing)
 {
@@ -119,12 +139,15 @@ static void print_copies(const struct listing *listing)
 	char *text;
 
 	for (size_t i = 0; i < listing->nr_copies; i++) {
-		const struct copy *copy = &listing->copies[i];
+		size_t alike = count_alike(listing, i);
 
-		if (!copy->symbol || count++ >= SYMBOLS_SHOWN)
+		if (!alike || count++ >= SYMBOLS_SHOWN)
 			continue;
-		text = name_in(copy->symbol, copy->module);
-		funcprof_strings_add(&names, text);
+		text = name_in(listing->copies[i].symbol, listing->copies[i].module);
+		if (alike > 1)
+			funcprof_strings_addf(&names, "%s (%zu copies)", text, alike);
+		else
+			funcprof_strings_add(&names, text);
 		free(text);
 	}
 	if (count > SYMBOLS_SHOWN)
@@ -143,7 +166,7 @@ static void print_copies(const struct listing *listing)
 
 static void print_inlinings(const struct listing *listing, bool all)
 {
-	size_t count = all ? listing->nr_inlinings : min_u64(listing->nr_inlinings, INLININGS_SHOWN);
+	size_t count = min_u64(listing->nr_inlinings, all ? U64_MAX : INLININGS_SHOWN);
 
 	for (size_t i = 0; i < count; i++) {
 		const struct inlining *inlining = &listing->inlinings[i];

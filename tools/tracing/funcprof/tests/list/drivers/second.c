@@ -1,0 +1,7 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/fixture.h>
+
+static __kept __in_section(".text.other") int probe(int value)
+{
+	return leaf(value) * 4;
+}

@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/fixture.h>
+
+int leaf(int value)
+{
+	return value * 3;
+}
+
+int other(int value)
+{
+	return value * 5;
+}
+
+void complain(int value)
+{
+}
