@@ -20,7 +20,8 @@ test_the_kernels_functions_are_found_under_kaslr() {
 	grep -qx CONFIG_RANDOMIZE_BASE=y "$KBUILD/.config"
 	assert_equal "$(wc -l <"$WORK/mounts")" "$(hits m_show@fs/namespace.c)"
 	assert_equal "$(wc -l <"$WORK/modules")" "$(hits m_show@kernel/module/procfs.c)"
-	assert_equal "$(hits proc_reg_read)" "$(calls vfs_read 'f_op->read(' | cut -d' ' -f1)"
+	assert_equal "$(hits m_stop@fs/namespace.c)" \
+		"$(calls seq_read_iter 'op->stop(' | awk '{ hits += $1 } END { print hits }')"
 }
 
 test_record_chose_functions_by_their_source() {
