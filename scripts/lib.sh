@@ -41,6 +41,8 @@ select_kernel() {
 	x86_64)
 		KERNEL_ARCH=x86_64
 		KERNEL_IMAGE=arch/x86/boot/bzImage
+		# The older "pc" routes PCI interrupts in an ACPI loop that takes KASAN half a minute.
+		QEMU_MACHINE=q35
 		;;
 	esac
 }

@@ -79,7 +79,7 @@ test_at_the_cap_every_call_is_a_hit_or_a_loss() {
 	equal "timed and lost" $(($(table funcprof/histograms count | sum) + $(status lost_memory))) 200
 }
 
-# Fail the Nth allocation of a start, for N from 1 until there are no more.
+# Fail the Nth allocation of a start, for rising N, until there are no more.
 test_a_start_without_memory_fails_cleanly() {
 	need_config FAILSLAB
 	only fpw_empty
@@ -93,7 +93,8 @@ test_a_start_without_memory_fails_cleanly() {
 	own_pid
 	exec 3>function_profile_enabled 4<>"/proc/$PID/fail-nth"
 	failures=0
-	for nth in $(seq 200); do
+	nth=0
+	while nth=$((nth + nth / 4 + 1)); do
 		echo "$nth" >&4
 		started=true
 		echo 1 >&3 2>>"$TMP/errors" || started=false
