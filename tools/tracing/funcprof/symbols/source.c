@@ -197,8 +197,8 @@ int funcprof_read_source(struct listing *listing)
 		return -1;
 	count = split_lines(listing, status.st_size);
 	if (max_u64(listing->start.line, listing->end) > count)
-		return funcprof_error("%s has only %u lines, so it is not the source of this build; %s",
-				      listing->path, count, "name that with -s");
+		return funcprof_error("%s has only %u lines, so it is not %s", listing->path, count,
+				      "the source of this build; name that with -s");
 	if (!listing->function) {
 		listing->end = count;
 	} else if (!listing->assembly) {
