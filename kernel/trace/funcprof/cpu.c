@@ -7,6 +7,7 @@
 #include <linux/smp.h>
 
 #include "frame.h"
+#include "slow.h"
 
 struct funcprof_run funcprof_run __read_mostly = {
 	.fuse = true,
@@ -105,6 +106,8 @@ enum funcprof_route funcprof_current_route(void)
 void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
 			enum funcprof_route route)
 {
+	u64 slow_limit = funcprof_slow_limit();
+
 	/* An NMI looks at the table first, so that goes away first and comes back last. */
 	funcprof_disarm(cpu);
 	if (!table)
@@ -114,7 +117,8 @@ void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
 	cpu->fused = funcprof_route_is_fused(route) && cpu->store;
 	cpu->short_entry = route == FUNCPROF_ROUTE_FAST || route == FUNCPROF_ROUTE_MIXED ||
 			   route == FUNCPROF_ROUTE_COUNT;
-	cpu->short_limit = route == FUNCPROF_ROUTE_FAST ? FUNCPROF_SHORT : 0;
+	cpu->slow_limit = slow_limit;
+	cpu->short_limit = route == FUNCPROF_ROUTE_FAST ? min(slow_limit, FUNCPROF_SHORT) : 0;
 	barrier();
 	cpu->lane.table = table;
 	funcprof_rearm(cpu);

@@ -4,6 +4,7 @@
  * calls when their context leaves a CPU or comes back. Contexts as in hook.h.
  */
 #include "frame.h"
+#include "slow.h"
 
 static __always_inline void frame_fill(struct funcprof_frame *frame, struct funcprof_table *table,
 				       enum funcprof_route route)
@@ -192,6 +193,7 @@ void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,
 
 	if (likely(frame->active)) {
 		frame_record(table, frame, raw, total, total - child);
+		funcprof_slow_check(cpu, ret_stack, total, retval);
 	} else if (frame->record && !cpu->store && READ_ONCE(funcprof_run.recording)) {
 		frame_abandon(frame);
 		funcprof_unrecorded(cpu);

@@ -77,6 +77,7 @@ struct funcprof_saved {
  * struct funcprof_cpu - a CPU's part of the running profile; no other CPU touches it
  * @lane: see struct funcprof_lane
  * @short_limit: calls that take less may use the short return
+ * @slow_limit: calls that take as much or more are slow; see slow.h
  * @store: the profile's store for this CPU, while the CPU is fully online
  * @owner: the task that the scheduler last switched to
  * @chosen: whether the CPU is in the profile's scope
@@ -89,6 +90,7 @@ struct funcprof_saved {
 struct funcprof_cpu {
 	struct funcprof_lane	lane;
 	u64			short_limit;
+	u64			slow_limit;
 	struct funcprof_store	*store;
 	struct task_struct	*owner;
 	bool			chosen;

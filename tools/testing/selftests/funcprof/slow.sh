@@ -1,0 +1,163 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash disable=SC2317
+# guests: default:--icount debug:--smp=2
+# The funcprof:slow_call event, through tracefs alone.
+
+# shellcheck source=tools/testing/selftests/funcprof/lib.sh
+. "$(dirname "$0")/lib.sh"
+# shellcheck source=tools/testing/selftests/funcprof/events.inc
+. "$HERE/events.inc"
+
+EVENT=$TRACING/events/funcprof/slow_call
+
+reset_more() {
+	load_module funcprof_events
+	echo 0 >funcprof/slow_threshold
+	echo 0 >"$EVENT/enable"
+	echo 0 >"$EVENT/filter"
+	# Truncating removes only histograms.
+	! grep -q '^traceoff' "$EVENT/trigger" || echo '!traceoff' >>"$EVENT/trigger"
+	: >"$EVENT/trigger"
+	set_default options/stacktrace 0
+	echo 1 >tracing_on
+	: >trace
+}
+
+# watch THRESHOLD GLOB...
+watch() {
+	echo "$1" >funcprof/slow_threshold
+	shift
+	only "$@"
+	echo 1 >"$EVENT/enable"
+	start
+}
+
+# slow FIELD [FUNCTION]: that field of each event, on one line.
+slow() {
+	grep "slow_call: func=${2:-}" trace | sed -n "s/.* $1=\([^ ]*\).*/\1/p" | xargs
+}
+
+check_two_of_three() {
+	: >trace
+	fire waits 1 5 20
+	equal "functions" "$(slow func)" "fpw_wait fpw_wait"
+	contains "callers" "$(slow caller)" '^run_waits\+0x\S+ run_waits\+0x\S+$'
+	near "the first" "$(slow duration_ns | cut -d' ' -f1)" 5000000 1
+	near "the second" "$(slow duration_ns | cut -d' ' -f2)" 20000000 1
+	near "its sleep" "$(slow sleep_ns | cut -d' ' -f2)" 20000000 1
+}
+
+test_only_calls_over_the_threshold_fire() {
+	need_exact
+	watch 3ms fpw_wait
+	check_two_of_three
+	echo 0 >funcprof/fused
+	check_two_of_three
+	equal "hits" "$(field fpw_wait hits)" 6
+	equal "missed" "$(cat funcprof/slow_missed)" 0
+}
+
+test_a_threshold_within_the_short_return_is_kept() {
+	need_exact
+	watch 5.5us fpw_leaf
+	work spread 10 1000
+	equal "calls of 6 to 10 us" "$(slow func | wc -w)" 5
+	near "the first" "$(slow duration_ns | cut -d' ' -f1)" 6000 2
+	equal "the last, and the profile's longest" "$(slow duration_ns | cut -d' ' -f5)" \
+		"$(field fpw_leaf max_ns)"
+}
+
+test_the_threshold_changes_while_running() {
+	watch 1000s fpw_wait
+	fire waits 1 1 1
+	equal "events under 1000 s" "$(slow func)" ""
+	echo 500 >funcprof/slow_threshold
+	fire waits 1 1 1
+	echo 0 >funcprof/slow_threshold
+	fire waits 1 1 1
+	echo 18446744073709551615ns >funcprof/slow_threshold
+	fire waits 1 1 1
+	equal "events" "$(slow func | wc -w)" 3
+}
+
+test_interrupt_time_is_split_off() {
+	need_exact
+	watch 3ms fpw_interrupted fpw_handler
+	work interrupt 1000000 5000000 0
+	near "the duration" "$(slow duration_ns fpw_interrupted)" 6000000 1
+	near "the interrupt's part" "$(slow irq_ns fpw_interrupted)" 5000000 1
+	between "the sleep, if it was preempted" "$(slow sleep_ns fpw_interrupted)" 0 60000
+	near "the handler itself" "$(slow duration_ns fpw_handler)" 5000000 1
+}
+
+test_events_leave_the_callers_time_true() {
+	need_exact
+	# The unwinder calls the last of these for each event's stack.
+	watch 1ns fpw_parent fpw_child __kernel_text_address
+	echo 1 >options/stacktrace
+	work parent 1 100
+	equal "events" "$(slow func | wc -w)" 101
+	near "the parent" "$(slow duration_ns fpw_parent)" 10600 10
+}
+
+test_return_values_are_numbers_and_never_addresses() {
+	need_config FUNCTION_GRAPH_RETVAL
+	watch 500us 'fpw_returns_*'
+	fire returns
+	echo 0 >funcprof/fused
+	fire returns
+	equal "values" "$(sed -n 's/.* retval=//p' trace | xargs)" \
+		"42 -22 -12 1 (address) 42 -22 -12 1 (address)"
+}
+
+test_a_tail_call_names_where_it_returns_to() {
+	watch 500us fpw_tail_caller fpw_leaf
+	work tail 1 20000000
+	contains "callers" "$(slow caller)" '^run_tail\+0x\S+ run_tail\+0x\S+$'
+}
+
+test_filters_and_histogram_triggers_work() {
+	need_config FUNCTION_GRAPH_RETVAL
+	watch 500us 'fpw_returns_*'
+	echo 'retval < 0' >"$EVENT/filter"
+	echo 'hist:keys=func.sym' >"$EVENT/trigger"
+	fire returns
+	equal "failed calls" "$(slow retval)" "-22 -12"
+	contains "the histogram" "$(cat "$EVENT/hist")" 'fpw_returns_int .*hitcount: +2$'
+}
+
+test_a_trigger_freezes_the_buffer_after_the_stack() {
+	watch 500us fpw_wait
+	echo 1 >options/stacktrace
+	echo traceoff >"$EVENT/trigger"
+	fire waits 1 1 1
+	equal "tracing_on" "$(cat tracing_on)" 0
+	equal "events" "$(slow func)" fpw_wait
+	contains "the stack" "$(sed -n 's/^ => //p' trace | xargs)" 'run_waits.* fpw_write.* vfs_write'
+}
+
+test_every_call_fires_once_in_every_context() {
+	local calls
+
+	echo 0 >funcprof/compensate
+	echo 'hist:keys=func.sym' >"$EVENT/trigger"
+	watch 1ns fpw_counted
+	work storm 5 2000
+	stop
+	calls=$(work_result)
+	equal "hits" "$(field fpw_counted hits)" "$calls"
+	equal "events" "$(awk '/fpw_counted/ { print $NF }' "$EVENT/hist")" "$calls"
+}
+
+test_bad_thresholds_are_refused() {
+	echo 1.5ms >funcprof/slow_threshold
+	equal "1.5ms" "$(cat funcprof/slow_threshold)" 1500000ns
+	refused funcprof/slow_threshold -1 'Invalid argument' 'not negative'
+	refused funcprof/slow_threshold 5days 'Invalid argument' 'ns, us .*, ms or s'
+	refused funcprof/slow_threshold 99999999999s 'Invalid argument' '64 bits'
+	echo 10s >funcprof/slow_threshold
+	equal "10s" "$(cat funcprof/slow_threshold)" 10000000000ns
+}
+
+run_tests
