@@ -19,7 +19,7 @@ typedef unsigned int u32;
 #define BIT(n) (1U << (n))
 #define ARRAY_SIZE(a) (sizeof(a) / sizeof(*(a)))
 #define __printf(a, b) __attribute__((__format__(printf, a, b)))
-#define __maybe_unused __attribute__((__unused__))
+#define __maybe_unused __attribute__((unused))
 #define __noreturn __attribute__((__noreturn__))
 #define __weak __attribute__((__weak__))
 #define __constructor __attribute__((__constructor__))
@@ -85,6 +85,7 @@ void funcprof_mute(bool mute);
 const char *funcprof_last_error(void);
 
 /* These end the program, through exit(), when memory runs out. */
+__noreturn void funcprof_out_of_memory(void);
 __nonnull_result void *funcprof_calloc(size_t count, size_t size);
 __nonnull_result void *funcprof_realloc(void *old, size_t count, size_t size);
 __nonnull_result char *funcprof_strdup(const char *text);
@@ -99,6 +100,10 @@ __nonnull_result __printf(1, 2) char *funcprof_asprintf(const char *format, ...)
  *	items[nr_items++].name = name;
  */
 __nonnull_result void *funcprof_grow(void *array, size_t count, size_t size);
+
+/* Finds @key in a tree of tsearch(3), or else adds a copy of its @size bytes. */
+__nonnull_result void *funcprof_tree_get(void **tree, const void *key, size_t size,
+					 int (*compare)(const void *a, const void *b));
 
 /* A list of strings that owns them. Starts zeroed. */
 struct strings {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Allocation that cannot fail, growing arrays and lists of strings. */
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,12 +8,16 @@
 
 #include "base/base.h"
 
+void funcprof_out_of_memory(void)
+{
+	funcprof_print_error("out of memory");
+	exit(EXIT_TROUBLE);
+}
+
 static void *checked(void *memory)
 {
-	if (!memory) {
-		funcprof_print_error("out of memory");
-		exit(EXIT_TROUBLE);
-	}
+	if (!memory)
+		funcprof_out_of_memory();
 	return memory;
 }
 
@@ -67,6 +72,16 @@ static void strings_take(struct strings *list, char *text)
 {
 	list->items = funcprof_grow(list->items, list->count, sizeof(*list->items));
 	list->items[list->count++] = text;
+}
+
+void *funcprof_tree_get(void **tree, const void *key, size_t size,
+			int (*compare)(const void *a, const void *b))
+{
+	void **node = checked(tsearch(key, tree, compare));
+
+	if (*node == key)
+		*node = memcpy(funcprof_calloc(1, size), key, size);
+	return *node;
 }
 
 void funcprof_strings_add(struct strings *list, const char *text)

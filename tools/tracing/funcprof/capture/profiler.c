@@ -34,7 +34,7 @@ static int check_stock(const struct profiler *profiler)
 	return 0;
 }
 
-static bool in_initial_pid_namespace(void)
+bool funcprof_in_initial_pid_namespace(void)
 {
 	struct stat namespace;
 
@@ -48,7 +48,7 @@ int funcprof_profiler_check(struct profiler *profiler)
 	if (profiler->stock && check_stock(profiler))
 		return -1;
 	if (!profiler->stock && (follows_command(profiler) || profiler->workload.nr_pids) &&
-	    !in_initial_pid_namespace())
+	    !funcprof_in_initial_pid_namespace())
 		return funcprof_error("ftrace does not know this container's process ids\n%s",
 				      "Run this on the host, or use -a or --cgroup.");
 	return funcprof_select(&profiler->selection, &profiler->filter, &profiler->roots);
@@ -162,7 +162,7 @@ static int set_tasks(const struct profiler *profiler)
 
 	if (!follows_command(profiler) && !workload->nr_pids) {
 		/* All but ourselves, who would only show how we wait and read. */
-		if (in_initial_pid_namespace())
+		if (funcprof_in_initial_pid_namespace())
 			snprintf(pid, sizeof(pid), "%d", getpid());
 		return set_if_present("set_ftrace_pid", "") ?:
 		       set_if_present("set_ftrace_notrace_pid", profiler->stock ? "" : pid);

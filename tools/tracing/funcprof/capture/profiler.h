@@ -24,6 +24,9 @@ struct profiler {
 	u64 started_ns, stopped_ns;
 };
 
+/* Whether our process ids are the ones that ftrace knows. */
+bool funcprof_in_initial_pid_namespace(void);
+
 /* Finds the profiler and resolves the patterns. Changes nothing. */
 int funcprof_profiler_check(struct profiler *profiler);
 /*

@@ -23,6 +23,7 @@ static int flame_section(const struct export *export, FILE *out)
 static int (*const sections[])(const struct export *export, FILE *out) = {
 	flame_section,
 	funcprof_html_functions,
+	funcprof_html_slow_calls,
 };
 
 static void put_element(FILE *out, const char *tag, const char *class, const char *text)

@@ -127,3 +127,15 @@ json_t *funcprof_sections_json(const struct profile *profile)
 	}
 	return object;
 }
+
+void funcprof_with_section(const struct profile *profile, const char *name,
+			   void (*use)(const struct table *table, void *data), void *data)
+{
+	const struct section *section = funcprof_section(profile, name);
+	struct section_table table;
+
+	if (!section || !open_table(&table, section, 0))
+		return;
+	use(&table.table, data);
+	close_table(&table);
+}

@@ -17,4 +17,8 @@ void funcprof_print_sections(const struct profile *profile, u64 top);
 /* An object with an array of rows, or else the text, for each. */
 json_t *funcprof_sections_json(const struct profile *profile);
 
+/* Calls @use with the section @name as a table, if the profile has it and it is one. */
+void funcprof_with_section(const struct profile *profile, const char *name,
+			   void (*use)(const struct table *table, void *data), void *data);
+
 #endif

@@ -20,6 +20,7 @@ static const char *explain_loss(const char *key)
 		{ "lost_no_stack", "calls were not timed: their task had no return stack" },
 		{ "lost_nested_nmi", "calls in an exception within an NMI were not counted" },
 		{ "lost_cpu_offline", "calls on a CPU coming up or going down were not counted" },
+		{ "lost_slow_calls", "slow calls were not saved; raise --slow or --slow-buffer" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++)

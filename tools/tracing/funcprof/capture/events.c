@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Collecting trace events in a tracefs instance of our own. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "capture/decode.h"
+#include "capture/profiler.h"
+#include "capture/ring.h"
+#include "capture/tracefs.h"
+
+/* How long a CPU may take from stamping an event to committing it, without upsetting the order. */
+#define COMMIT_NS (20 * NSEC_PER_MSEC)
+
+struct events {
+	struct tracefs_instance *instance;
+	struct decoder decoder;
+	struct ring *ring;
+	const struct event_sink *sink;
+};
+
+static int set(const struct events *events, const char *file, const char *text)
+{
+	char *path = funcprof_asprintf("instances/%s/%s",
+				       tracefs_instance_get_name(events->instance), file);
+	int result = funcprof_tracefs_append(path, text);
+
+	free(path);
+	return result;
+}
+
+static int destroy(void *data)
+{
+	struct events *events = data;
+	int result = 0;
+
+	funcprof_ring_close(events->ring);
+	funcprof_decoder_free(&events->decoder);
+	if (events->instance && tracefs_instance_destroy(events->instance))
+		result = funcprof_error("cannot remove %s/instances/%s: %m\n%s",
+					funcprof_tracefs_path(),
+					tracefs_instance_get_name(events->instance),
+					"Close what has its files open, and use rmdir.");
+	tracefs_instance_free(events->instance);
+	free(events);
+	return result;
+}
+
+static int create_instance(struct events *events)
+{
+	char name[32];
+
+	tracefs_set_tracing_dir((char *)funcprof_tracefs_path());
+	/* A killed run, or one in another container, may have had our id. */
+	snprintf(name, sizeof(name), "funcprof-%d", getpid());
+	for (int again = 2; tracefs_instance_exists(name); again++)
+		snprintf(name, sizeof(name), "funcprof-%d-%d", getpid(), again);
+	events->instance = tracefs_instance_create(name);
+	if (!events->instance)
+		return funcprof_error("cannot create %s/instances/%s: %m", funcprof_tracefs_path(),
+				      name);
+	return 0;
+}
+
+/* The kernel takes words of 32 bits, the highest first, and no more than it has CPUs for. */
+static int set_cpus(const struct events *events, const char *list)
+{
+	bool cpus[PROFILE_MAX_CPUS] = {};
+	struct strings words = {};
+	char *mask;
+	int result;
+
+	if (funcprof_parse_cpus(list, cpus))
+		return -1;
+	for (int base = PROFILE_MAX_CPUS - 32; base >= 0; base -= 32) {
+		u32 word = 0;
+
+		for (int bit = 0; bit < 32; bit++)
+			word |= cpus[base + bit] ? BIT(bit) : 0;
+		if (word || words.count)
+			funcprof_strings_addf(&words, "%08x", word);
+	}
+	mask = funcprof_strings_join(&words, ",");
+	result = set(events, "tracing_cpumask", mask);
+	if (result)
+		funcprof_note("-C %s: choose from the CPUs that this machine has", list);
+	funcprof_strings_free(&words);
+	free(mask);
+	return result;
+}
+
+static int set_list(const struct events *events, const char *file, const struct strings *list)
+{
+	char *text = funcprof_strings_join(list, " ");
+	int result = list->count ? set(events, file, text) : 0;
+
+	free(text);
+	return result;
+}
+
+static int configure(const struct events *events, const struct event_request *request)
+{
+	char size[32];
+	/* An instance starts with the top level's options, so each that matters is set. */
+	const char *const settings[][2] = {
+		{ "tracing_on", "0" },
+		{ "trace_clock", "mono" },
+		{ "buffer_size_kb", request->buffer_kb ? size : NULL },
+		/* Only then does the kernel mark where events are missing. */
+		{ "trace_options", "overwrite" },
+		{ "trace_options", "record-cmd" },
+		{ "trace_options", "nouserstacktrace" },
+		{ "trace_options", request->details & DETAIL_PID ? "record-tgid" : NULL },
+		{ "trace_options", request->tids.count ? "event-fork" : NULL },
+		{ "trace_options", request->details & (DETAIL_PLACE | DETAIL_STACK) ?
+				   "stacktrace" : "nostacktrace" },
+		{ "events/funcprof/slow_call/trigger",
+		  request->stop_at_slow_call ? "traceoff" : NULL },
+		{ "set_event", request->details & DETAIL_RENAMES ?
+			       "task:task_newtask task:task_rename" : NULL },
+	};
+
+	snprintf(size, sizeof(size), "%llu", request->buffer_kb);
+	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
+		if (settings[i][1] && set(events, settings[i][0], settings[i][1]))
+			return -1;
+	if (request->cpus && set_cpus(events, request->cpus))
+		return -1;
+	return set_list(events, "set_event_pid", &request->tids) ?:
+	       set_list(events, "set_event", &request->names);
+}
+
+struct events *funcprof_events_open(const struct event_request *request)
+{
+	struct events *events = funcprof_calloc(1, sizeof(*events));
+	int result = funcprof_decoder_init(&events->decoder, request);
+
+	funcprof_tracefs_defer(destroy, events);
+	if (result || create_instance(events) || configure(events, request))
+		return NULL;
+	events->ring = funcprof_ring_open(events->instance, events->decoder.tep);
+	return events->ring ? events : NULL;
+}
+
+int funcprof_events_start(struct events *events)
+{
+	return set(events, "tracing_on", "1");
+}
+
+static void on_record(void *data, struct tep_record *record, struct tep_record *stack)
+{
+	struct events *events = data;
+
+	funcprof_decode(&events->decoder, record, stack, events->sink);
+}
+
+static void on_loss(void *data, const struct loss *loss)
+{
+	struct events *events = data;
+
+	events->decoder.tasks.losses++;
+	if (events->sink->loss)
+		events->sink->loss(events->sink->data, loss);
+}
+
+static int read_until(struct events *events, u64 until_ns, const struct event_sink *sink)
+{
+	const struct ring_reader reader = { on_record, on_loss, events };
+
+	events->sink = sink;
+	funcprof_decoder_refresh(&events->decoder);
+	return funcprof_ring_read(events->ring, until_ns, &reader);
+}
+
+int funcprof_events_read(struct events *events, const struct event_sink *sink)
+{
+	return read_until(events, sub_sat(funcprof_ring_now(events->ring), COMMIT_NS), sink);
+}
+
+int funcprof_events_finish(struct events *events, const struct event_sink *sink, u64 *lost)
+{
+	if (set(events, "tracing_on", "0") || read_until(events, U64_MAX, sink))
+		return -1;
+	*lost = funcprof_ring_lost(events->ring);
+	return 0;
+}

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The running kernel's symbols, also those of modules that are loaded meanwhile. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "capture/names.h"
+#include "profile/rows.h"
+
+/* kallsyms gives no sizes. Within this reach of a module's last symbol lies no other module. */
+#define LAST_SYMBOL_REACH 4096
+
+/* The columns of /proc/modules. */
+#define MODULE_NAME 0
+#define MODULE_ADDRESS 5
+
+/* Empty if it cannot be read. */
+static char *read_whole(const char *name)
+{
+	FILE *file = fopen(name, "re");
+	char *text = NULL;
+	size_t size = 0;
+
+	if (!file || getdelim(&text, &size, '\0', file) < 0) {
+		free(text);
+		text = funcprof_strdup("");
+	}
+	if (file)
+		fclose(file);
+	return text;
+}
+
+/* Returns whether a module has come since the last call. */
+static bool update_modules(struct kernel_symbols *symbols)
+{
+	char *text = read_whole("/proc/modules");
+	struct strings old = symbols->modules, *now = &symbols->modules;
+	struct fields fields;
+	bool added = false;
+
+	*now = (struct strings){};
+	for (char *rest = text; rest;) {
+		bool known = false;
+
+		funcprof_split_fields(strsep(&rest, "\n"), &fields);
+		if (fields.count <= MODULE_ADDRESS)
+			continue;
+		funcprof_strings_addf(now, "%s %s", fields.items[MODULE_NAME],
+				      fields.items[MODULE_ADDRESS]);
+		for (size_t i = 0; i < old.count && !known; i++)
+			known = !strcmp(old.items[i], now->items[now->count - 1]);
+		added |= !known;
+	}
+	funcprof_strings_free(&old);
+	free(text);
+	return added;
+}
+
+/* Of several names for one address, the first in the file comes last, and so is found. */
+static int compare_symbols(const void *left, const void *right)
+{
+	const struct kernel_symbol *a = left, *b = right;
+
+	return cmp_u64(a->address, b->address) ?: (a->name < b->name) - (a->name > b->name);
+}
+
+static void read_symbols(struct kernel_symbols *symbols)
+{
+	struct fields fields;
+
+	free(symbols->items);
+	free(symbols->text);
+	symbols->items = NULL;
+	symbols->count = 0;
+	symbols->text = read_whole("/proc/kallsyms");
+	for (char *rest = symbols->text; rest;) {
+		struct kernel_symbol symbol = {};
+
+		funcprof_split_fields(strsep(&rest, "\n"), &fields);
+		if (fields.count < 3 || *fields.items[1] == 'A' || *fields.items[2] == '$')
+			continue;
+		symbol.address = strtoull(fields.items[0], NULL, 16);
+		symbol.name = fields.items[2];
+		if (fields.count > 3) {
+			symbol.module = fields.items[3] + strlen("[");
+			symbol.module[strcspn(symbol.module, "]")] = '\0';
+		}
+		if (!symbol.address)
+			continue;
+		symbols->items = funcprof_grow(symbols->items, symbols->count, sizeof(symbol));
+		symbols->items[symbols->count++] = symbol;
+	}
+	if (symbols->count)
+		qsort(symbols->items, symbols->count, sizeof(*symbols->items), compare_symbols);
+}
+
+void funcprof_kallsyms_load(struct kernel_symbols *symbols)
+{
+	update_modules(symbols);
+	read_symbols(symbols);
+	if (!symbols->count)
+		funcprof_warn("functions have no names, since /proc/kallsyms gives no addresses\n%s",
+			      "Run this as root, with the sysctl kernel.kptr_restrict below 2.");
+}
+
+const struct kernel_symbol *funcprof_kallsyms_find(struct kernel_symbols *symbols, u64 address)
+{
+	const struct kernel_symbol *symbol;
+	size_t low = 0, high;
+
+	if (symbols->stale && symbols->count && update_modules(symbols))
+		read_symbols(symbols);
+	symbols->stale = false;
+
+	for (high = symbols->count; low < high;) {
+		size_t middle = low + (high - low) / 2;
+
+		if (symbols->items[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (!low)
+		return NULL;
+	symbol = &symbols->items[low - 1];
+	if (low < symbols->count && !strcmp(symbol->module ?: "", symbol[1].module ?: ""))
+		return symbol;
+	return address - symbol->address < LAST_SYMBOL_REACH ? symbol : NULL;
+}
+
+void funcprof_kallsyms_free(struct kernel_symbols *symbols)
+{
+	funcprof_strings_free(&symbols->modules);
+	free(symbols->items);
+	free(symbols->text);
+}

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+/* funcprof slow: print each call that takes too long. */
+#include "cmd/live.h"
+#include "view/slow.h"
+
+#define DEFAULT_THRESHOLD_NS (10 * NSEC_PER_MSEC)
+
+static error_t parse(int key, char *arg __maybe_unused, struct argp_state *state)
+{
+	struct live *live = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = live;
+		return 0;
+	case 's':
+		live->request.details |= DETAIL_STACK;
+		return 0;
+	}
+	return ARGP_ERR_UNKNOWN;
+}
+
+static const struct argp argp = {
+	.options = (const struct argp_option[]){
+		{ "stack", 's', NULL, 0, "Show each call's stack", 0 },
+		{}
+	},
+	.parser = parse,
+	.args_doc = "[-- COMMAND [ARG...]]",
+	.doc = "Print each call that takes 10ms, or -t, or longer, as it returns.\vExamples:\n"
+	       "  funcprof slow -f 'vfs_*' -t 5ms\n"
+	       "  funcprof slow -m ext4 -t 500us --stack -- sync\n"
+	       "  funcprof slow -f do_fsync -t 100ms --freeze",
+	.children = (const struct argp_child[]){ { .argp = &funcprof_live_argp }, {} },
+};
+
+static int watch(struct live *live)
+{
+	struct slow_view view = { { stdout, live->format }, live->request.details & DETAIL_STACK };
+	struct events *events = funcprof_live_prepare(live);
+	struct event_sink sink;
+
+	if (!events)
+		return -1;
+	sink = funcprof_slow_view_begin(&view);
+	return funcprof_live_run(live, events, &sink);
+}
+
+static int run(int argc, char **argv)
+{
+	struct live live = { .threshold_ns = DEFAULT_THRESHOLD_NS };
+
+	return funcprof_live_finish(&live,
+				    funcprof_parse_args(&argp, argc, argv, &live) ?: watch(&live));
+}
+
+static const struct verb slow_verb = {
+	.name = "slow",
+	.summary = "Print each call that takes too long, live",
+	.argp = &argp,
+	.run = run,
+};
+
+FUNCPROF_VERB(slow_verb);

@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0
+/* funcprof trace: print trace events in time order, with the time between them. */
+#include <string.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "capture/tracefs.h"
+#include "cmd/live.h"
+#include "view/timeline.h"
+
+struct trace {
+	struct live live;
+	struct strings patterns;
+	struct timeline timeline;
+	bool follow;
+};
+
+enum { OPTION_DT = OPTION_LONG_ONLY, OPTION_MIN_DT, OPTION_FOLLOW };
+
+/* Whether any option is of use only to the profiler. */
+static bool needs_profiler(const struct live *live)
+{
+	struct profiler rest = live->profiler;
+
+	rest.workload = (struct workload){};
+	rest.cpus = NULL;
+	return funcprof_profiler_is_custom(&rest) || live->request.stop_at_slow_call;
+}
+
+static int check_options(struct trace *trace)
+{
+	struct live *live = &trace->live;
+	struct profiler *profiler = &live->profiler;
+	u32 fields = trace->timeline.fields;
+
+	if (!trace->patterns.count && !live->threshold_ns)
+		return funcprof_error("name some events, such as -e sched:sched_switch");
+	if (!live->threshold_ns && needs_profiler(live))
+		return funcprof_error("-f, --cgroup, --freeze and the like are for slow calls; %s",
+				      "add -t TIME");
+	if (trace->follow && (!profiler->workload.command || profiler->all_tasks ||
+			      profiler->workload.nr_pids || profiler->cgroup))
+		return funcprof_error("--follow needs a command, and no -a, -p or --cgroup");
+
+	live->filter_tasks = trace->follow || profiler->workload.nr_pids;
+	profiler->all_tasks = !live->filter_tasks && !profiler->cgroup;
+	live->request.cpus = profiler->cpus;
+	live->request.details = (fields & BIT(FIELD_PID) ? DETAIL_PID : 0) |
+				(fields & BIT(FIELD_TRACE) ? DETAIL_TEXT : 0) |
+				(fields & (BIT(FIELD_IP) | BIT(FIELD_SYM)) ? DETAIL_PLACE : 0) |
+				(fields & BIT(FIELD_STACK) ? DETAIL_STACK : 0);
+	/* A task may get its name on a CPU that is not watched. */
+	if (fields & BIT(FIELD_COMM) && !profiler->cpus)
+		live->request.details |= DETAIL_RENAMES;
+	return 0;
+}
+
+static error_t parse(int key, char *arg, struct argp_state *state)
+{
+	struct trace *trace = state->input;
+	int mode;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &trace->live;
+		return 0;
+	case 'e':
+		funcprof_strings_split(&trace->patterns, arg, ", \t\n");
+		return 0;
+	case 'F':
+		return funcprof_parse_fields(arg, &trace->timeline.fields);
+	case OPTION_DT:
+		mode = funcprof_choose("--dt", arg, funcprof_dt_names);
+		if (mode < 0)
+			return -1;
+		trace->timeline.dt_mode = mode;
+		return 0;
+	case OPTION_MIN_DT:
+		return funcprof_parse_duration("--min-dt", arg, NSEC_PER_USEC,
+					       &trace->timeline.min_dt_ns);
+	case OPTION_FOLLOW:
+		trace->follow = true;
+		return 0;
+	case ARGP_KEY_SUCCESS:
+		return check_options(trace);
+	}
+	return ARGP_ERR_UNKNOWN;
+}
+
+static const struct argp argp = {
+	.options = (const struct argp_option[]){
+		{ "event", 'e', "EVENT,...", 0, "These events: sched:sched_switch, 'irq:*'", 0 },
+		{ "fields", 'F', "FIELD,...", 0,
+		  "Of comm, pid, tid, cpu, time, dt, event, trace, ip, sym and stack; or +ip,-cpu",
+		  0 },
+		{ "dt", OPTION_DT, "cpu|task|global", 0,
+		  "Which earlier event dt is measured from (cpu)", 0 },
+		{ "min-dt", OPTION_MIN_DT, "TIME", 0, "Only the events after so long a gap", 0 },
+		{ "follow", OPTION_FOLLOW, NULL, 0, "Only COMMAND and its children", 0 },
+		{}
+	},
+	.parser = parse,
+	.args_doc = "[-- COMMAND [ARG...]]",
+	.doc = "Print all tasks' trace events in time order, and with -t, slow calls.\vExamples:\n"
+	       "  funcprof trace -e net:netif_receive_skb,sched:sched_switch -- ping -c1 localhost\n"
+	       "  funcprof trace -e irq:softirq_entry -F cpu,time,dt,trace --min-dt 2ms\n"
+	       "  funcprof trace -e 'block:*' -f 'vfs_*' -t 5ms",
+	.children = (const struct argp_child[]){ { .argp = &funcprof_live_argp }, {} },
+};
+
+static int choose_events(struct trace *trace)
+{
+	struct strings *names = &trace->live.request.names;
+
+	if (funcprof_tracefs_open(true))
+		return -1;
+	for (size_t i = 0; i < trace->patterns.count; i++)
+		if (funcprof_match_events(trace->patterns.items[i], names))
+			return -1;
+	for (size_t i = 0; i < names->count && !trace->live.threshold_ns; i++)
+		if (!strcmp(names->items[i], SLOW_CALL_EVENT) &&
+		    funcprof_tracefs_is("funcprof/slow_threshold", "0"))
+			funcprof_warn("%s fires only with a threshold; add -t TIME",
+				      SLOW_CALL_EVENT);
+	return 0;
+}
+
+static int watch(struct trace *trace)
+{
+	struct events *events = choose_events(trace) ? NULL : funcprof_live_prepare(&trace->live);
+	struct event_sink sink;
+
+	if (!events)
+		return -1;
+	trace->timeline.stream = (struct stream){ stdout, trace->live.format };
+	sink = funcprof_timeline_begin(&trace->timeline);
+	return funcprof_live_run(&trace->live, events, &sink);
+}
+
+static int run(int argc, char **argv)
+{
+	struct trace trace = { .timeline.fields = DEFAULT_FIELDS };
+	int result = funcprof_parse_args(&argp, argc, argv, &trace) ?: watch(&trace);
+
+	funcprof_timeline_free(&trace.timeline);
+	funcprof_strings_free(&trace.patterns);
+	return funcprof_live_finish(&trace.live, result);
+}
+
+static const char *const *values(const char *option)
+{
+	return strcmp(option, "fields") ? NULL : funcprof_field_names;
+}
+
+static const struct verb trace_verb = {
+	.name = "trace",
+	.summary = "Print trace events in time order, with the time between them",
+	.argp = &argp,
+	.run = run,
+	.values = values,
+};
+
+FUNCPROF_VERB(trace_verb);
