@@ -16,4 +16,5 @@ obj-$(CONFIG_FUNCPROF_SLOW) += slow.o
 obj-$(CONFIG_FUNCPROF_FUSED) += fused.o
 
 obj-y += files/
+obj-$(CONFIG_FUNCPROF_LOCKS) += locks/
 obj-$(CONFIG_FUNCPROF_KUNIT_TEST) += tests/
