@@ -24,6 +24,7 @@ static int (*const sections[])(const struct export *export, FILE *out) = {
 	flame_section,
 	funcprof_html_functions,
 	funcprof_html_slow_calls,
+	funcprof_html_locks,
 };
 
 static void put_element(FILE *out, const char *tag, const char *class, const char *text)

@@ -38,5 +38,6 @@ void funcprof_html_heading(FILE *out, const char *title, const char *note);
 /* The sections. Each returns 0, or -1 after an error. */
 int funcprof_html_functions(const struct export *export, FILE *out);
 int funcprof_html_slow_calls(const struct export *export, FILE *out);
+int funcprof_html_locks(const struct export *export, FILE *out);
 
 #endif

@@ -105,6 +105,9 @@ int funcprof_print_section(const struct profile *profile, const char *name, enum
 void funcprof_print_sections(const struct profile *profile, u64 top)
 {
 	for (size_t i = 0; i < profile->nr_sections; i++) {
+		/* Rows of buckets are for programs, and for the verb that draws them. */
+		if (!strcmp(strrchr(profile->sections[i].name, '_') ?: "", "_histograms"))
+			continue;
 		putchar('\n');
 		funcprof_print_comment(STYLE_BOLD, "%s", profile->sections[i].name);
 		funcprof_print_section(profile, profile->sections[i].name, FORMAT_TABLE, top);

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Running the kernel's lock-wait collector, and reading it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "capture/locks.h"
+#include "capture/tracefs.h"
+#include "profile/locks.h"
+
+#define FOLDER "funcprof/locks/"
+#define SWITCH FOLDER "enable"
+
+static int set_list(const char *file, const struct strings *list)
+{
+	char *text = funcprof_strings_join(list, " ");
+	int result = funcprof_tracefs_set(file, text);
+
+	free(text);
+	return result;
+}
+
+int funcprof_locks_start(const struct lock_request *request)
+{
+	char filter[32];
+
+	if (funcprof_tracefs_open(true))
+		return -1;
+	if (!funcprof_tracefs_has(SWITCH))
+		return funcprof_error("this kernel does not collect lock waits\n%s",
+				      "Boot one built with CONFIG_FUNCPROF_LOCKS.");
+	snprintf(filter, sizeof(filter), "%lluns", request->filter_ns);
+
+	if (funcprof_tracefs_claim(SWITCH, "the lock-wait collector") ||
+	    set_list(FOLDER "group_by", &request->groups) ||
+	    set_list(FOLDER "types", &request->types) ||
+	    set_list(FOLDER "lock_names", &request->names) ||
+	    set_list(FOLDER "pids", &request->pids) ||
+	    funcprof_tracefs_set(FOLDER "cgroup", request->cgroup ?: "") ||
+	    funcprof_tracefs_set(FOLDER "duration_filter", filter))
+		return -1;
+	if (request->max_memory_kb &&
+	    funcprof_tracefs_set(FOLDER "max_memory_kb", request->max_memory_kb))
+		return -1;
+	return funcprof_tracefs_set(SWITCH, "1");
+}
+
+static int add_table(struct profile *profile, const char *name, const char *file)
+{
+	char *text = funcprof_tracefs_read(file);
+
+	if (!text)
+		return -1;
+	funcprof_set_section(profile, name, text);
+	return 0;
+}
+
+/* The numbers among the "key: value" lines, as a table of one row. */
+static int add_status(struct profile *profile)
+{
+	char *text = funcprof_tracefs_read(FOLDER "status"), *header, *row;
+	struct strings keys = {}, values = {};
+	struct fields fields;
+
+	if (!text)
+		return -1;
+	for (char *rest = text; rest;) {
+		funcprof_split_fields(strsep(&rest, "\n"), &fields);
+		if (fields.count != 2 || !funcprof_is_number(fields.items[1]))
+			continue;
+		funcprof_strings_split(&keys, fields.items[0], ":");
+		funcprof_strings_add(&values, fields.items[1]);
+	}
+	header = funcprof_strings_join(&keys, " ");
+	row = funcprof_strings_join(&values, " ");
+	funcprof_set_section(profile, LOCK_STATUS, funcprof_asprintf("%s\n%s\n", header, row));
+
+	funcprof_strings_free(&keys);
+	funcprof_strings_free(&values);
+	free(header);
+	free(row);
+	free(text);
+	return 0;
+}
+
+int funcprof_locks_collect(struct profile *profile)
+{
+	if (funcprof_tracefs_is(SWITCH, "0"))
+		funcprof_warn("somebody else stopped the lock-wait collector, so it ends early");
+	return funcprof_tracefs_write(SWITCH, "0") ?:
+	       add_table(profile, LOCK_WAITS, FOLDER "waits") ?:
+	       add_table(profile, LOCK_HISTOGRAMS, FOLDER "histograms") ?: add_status(profile);
+}
+
+void funcprof_lock_request_free(struct lock_request *request)
+{
+	funcprof_strings_free(&request->groups);
+	funcprof_strings_free(&request->types);
+	funcprof_strings_free(&request->names);
+	funcprof_strings_free(&request->pids);
+}
