@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash disable=SC2034
+# What the tests of lock waits share. Source it after lib.sh.
+
+LOCKS=$TRACING/funcprof/locks
+export CONTEND=/sys/kernel/debug/funcprof_contend
+TEST_LOCKS='fpl_spinlock fpl_irq_lock fpl_rwlock fpl_mutex fpl_rwsem fpl_rtmutex fpl_semaphore fpl_percpu'
+
+# Who waits for whom, and what the holder does meanwhile: see funcprof_contend.c.
+SPINLOCK=0 RWLOCK_READ=1 RWLOCK_WRITE=2 RWLOCK_BH=3 MUTEX=4 HEAP_MUTEX=5 RWSEM_READ=6
+RWSEM_WRITE=7 RWSEM_BEHIND_READER=8 RTMUTEX=9 SEMAPHORE=10 PERCPU_READ=11 PERCPU_WRITE=12
+SLEEP=0 SPIN=1 SPIN_THEN_SLEEP=2 INTERRUPT=3
+
+reset_more() {
+	local file
+
+	if [ ! -d "$LOCKS" ]; then
+		[ ! -d "$TMP" ] || skip "needs CONFIG_FUNCPROF_LOCKS"
+		return
+	fi
+	load_module funcprof_contend
+	contend release
+	cd "$LOCKS" || exit 1
+	echo 0 >enable
+	echo 1 >free
+	echo 0 >duration_filter
+	echo 8192 >max_memory_kb
+	for file in group_by types lock_names pids cgroup; do
+		echo >$file
+	done
+}
+
+contend() {
+	echo "$*" >$CONTEND
+}
+
+# watch_locks [KEY]...: start, for the module's locks alone.
+watch_locks() {
+	echo "$*" >group_by
+	echo "$TEST_LOCKS" >lock_names
+	echo 1 >enable
+}
+
+# waits COLUMN [KEY=VALUE]...
+waits() {
+	table "$LOCKS/waits" "$@" | xargs
+}
+
+lock_status() {
+	sed -n "s/^$1: //p" "$LOCKS/status"
+}
+
+# csv FILE COLUMN [KEY=VALUE]...
+csv() {
+	sed 's/,,/,-,/g; s/,,/,-,/g; s/,/ /g' "$1" >"$TMP/.csv"
+	shift
+	table "$TMP/.csv" "$@" | xargs
+}
