@@ -28,25 +28,41 @@ static const char * const helper_names[] = {
 #endif
 };
 
-static struct funcprof_lock_range helpers[ARRAY_SIZE(helper_names)] __ro_after_init;
+/* Where the compiler does not inline the tracepoint, each kind of lock has a copy. */
+#define TRACEPOINT_NAME		"trace_contention_end"
+#define MAX_HELPERS		(ARRAY_SIZE(helper_names) + 16)
+
+static struct funcprof_lock_range helpers[MAX_HELPERS] __ro_after_init;
+static unsigned int nr_helpers __ro_after_init;
+
+static int __init add_helper(void *unused, unsigned long address)
+{
+	unsigned long offset;
+
+	if (nr_helpers < MAX_HELPERS &&
+	    kallsyms_lookup_size_offset(address, &helpers[nr_helpers].size, &offset))
+		helpers[nr_helpers++].start = address;
+	return 0;
+}
 
 void __init funcprof_lock_stack_init(void)
 {
-	unsigned long offset;
+	static const char * const copies[] __initconst = {
+		TRACEPOINT_NAME, TRACEPOINT_NAME ".constprop.0", TRACEPOINT_NAME ".isra.0",
+	};
 	unsigned int i;
 
-	for (i = 0; i < ARRAY_SIZE(helpers); i++) {
-		helpers[i].start = kallsyms_lookup_name(helper_names[i]);
-		if (helpers[i].start)
-			kallsyms_lookup_size_offset(helpers[i].start, &helpers[i].size, &offset);
-	}
+	for (i = 0; i < ARRAY_SIZE(helper_names); i++)
+		kallsyms_on_each_match_symbol(add_helper, helper_names[i], NULL);
+	for (i = 0; i < ARRAY_SIZE(copies); i++)
+		kallsyms_on_each_match_symbol(add_helper, copies[i], NULL);
 }
 
 static bool is_locking_code(unsigned long address)
 {
 	unsigned int i;
 
-	for (i = 0; i < ARRAY_SIZE(helpers); i++) {
+	for (i = 0; i < nr_helpers; i++) {
 		if (address - helpers[i].start < helpers[i].size)
 			return true;
 	}
