@@ -342,7 +342,7 @@ static s64 run_brief(u64 which, u64 count, u64 c)
 		waits[which]();
 	ns = fpw_now() - start;
 
-	scoped_guard(spinlock_irq, &current->sighand->siglock)
+	scoped_guard(spinlock_irq, &unrcu_pointer(current->sighand)->siglock)
 		recalc_sigpending();
 	kthread_stop(keeper);
 	return div64_u64(ns + count / 2, count);
