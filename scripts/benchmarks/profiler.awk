@@ -77,9 +77,9 @@ END {
 	instructions("count", "default", "count", "0.17")
 	instructions("time, not fused", "default", "shared", "")
 
-	hits = 100 * (median("icount default time mix_300ms hits") / median("icount stock time mix_300ms hits") - 1)
+	hits = 100 * (median("icount default time paced hits") / median("icount stock time paced hits") - 1)
 	idle = 100 * (median("icount default off mix ns") / median("icount stock off mix ns") - 1)
-	printf "\nHits in 300 ms of mix, against stock's: %+6.2f%%  %s\n", hits, verdict(sqrt(hits * hits), 1)
+	printf "\nHits at one pace, against stock's:      %+6.2f%%  %s\n", hits, verdict(sqrt(hits * hits), 1)
 	printf "Built in and off, against stock:        %+6.2f%%  %s\n", idle, verdict(idle, 1)
 	printf "Instructions to read a trace_stat row:  %6.0f   %s (stock %.0f)\n", per_row("default", "read"),
 	       verdict(per_row("default", "read"), 3800), per_row("stock", "read")

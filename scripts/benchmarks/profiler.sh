@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Usage: [ARCH=] scripts/benchmarks/profiler.sh
-# The function profiler's cost and accuracy beside the stock profiler's: counted
-# in instructions, and then by the clock (emulated, unless the host has KVM).
+# The function profiler's cost and accuracy beside the stock profiler's: by the
+# clock (emulated, unless the host has KVM), and counted in instructions.
 
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
@@ -10,7 +10,7 @@ set -euo pipefail
 
 results=$BUILD/bench-profiler.txt
 : >"$results"
-for timing in icount clock; do
+for timing in clock icount; do
 	for flavor in stock default; do
 		say "  measuring $flavor by $timing"
 		options=(--arch "${ARCH:-x86_64}" --flavor "$flavor" --smp 1 --timeout 3000)

@@ -4,8 +4,8 @@
  *		     null - COUNT
  *
  * Do a fixed amount of work in the kernel, and print how many nanoseconds it
- * took. With PROFILE=MS in the environment, run the profiler around it, and
- * spin after it until that profile is at least MS milliseconds long.
+ * took. With PROFILE set in the environment, run the profiler just around it.
+ * With PACE=MS, spin after each round of the mix until it has taken MS.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -31,6 +31,25 @@ static long must(long result, const char *what)
 	if (result < 0)
 		err(1, "%s", what);
 	return result;
+}
+
+static long long now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+/* Look at the clock seldom, in case that takes a system call. */
+static void spin_until(long long end)
+{
+	int i;
+
+	while (now() < end) {
+		for (i = 0; i < 100000; i++)
+			__asm__ volatile("");
+	}
 }
 
 static void file_work(void)
@@ -76,13 +95,18 @@ static void process_work(void)
 
 static void mix(const char *dir, long rounds)
 {
+	const char *pace = getenv("PACE");
 	int i;
 
 	must(chdir(dir), dir);
 	while (rounds--) {
+		long long end = pace ? now() + strtoll(pace, NULL, 10) * 1000000 : 0;
+
 		for (i = 0; i < FILES; i++)
 			file_work();
 		process_work();
+		if (pace)
+			spin_until(end);
 	}
 }
 
@@ -131,25 +155,6 @@ static const struct {
 	{ "null", null_often },
 };
 
-static long long now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return time.tv_sec * 1000000000LL + time.tv_nsec;
-}
-
-/* Look at the clock seldom, in case that takes a system call. */
-static void spin_until(long long end)
-{
-	int i;
-
-	while (now() < end) {
-		for (i = 0; i < 100000; i++)
-			__asm__ volatile("");
-	}
-}
-
 int main(int argc, char **argv)
 {
 	const char *profile = getenv("PROFILE");
@@ -171,10 +176,8 @@ int main(int argc, char **argv)
 		start = now();
 		jobs[i].run(argv[2], argc > 3 ? strtol(argv[3], NULL, 10) : 1);
 		elapsed = now() - start;
-		if (profile) {
-			spin_until(start + strtoll(profile, NULL, 10) * 1000000);
+		if (profile)
 			must(write(enabled, "0", 1), ENABLED);
-		}
 		printf("%lld\n", elapsed);
 		return 0;
 	}

@@ -12,9 +12,9 @@ set -e
 EMPTY_CALLS=100000
 MIX_ROUNDS=20
 TREE_CALLS=2000
-SYSCALLS=2000
+SYSCALLS=500
+# One tick, or one run of a worker, shows in the short jobs even under icount.
 RUNS="1 2 3 4 5"
-! is_exact || RUNS=1
 
 timed() {
 	"$HERE/../timed_work" "$@"
@@ -73,15 +73,15 @@ syscall_work() {
 
 # The first run hits each function for the first time, and is the one that is counted.
 mix_work() {
-	echo "$1 mix ns $(PROFILE=0 timed mix /mnt $MIX_ROUNDS)"
+	echo "$1 mix ns $(PROFILE=1 timed mix /mnt $MIX_ROUNDS)"
 	echo "$1 mix hits $(hits)"
 	[ ! -d funcprof ] || echo "$1 mix lost $(sed -n 's/^lost_.*: //p' funcprof/status | sum)"
 	if [ "$1" = time ]; then
 		echo "$1 read ns $(timed read trace_stat/function0)"
 		echo "$1 read rows $(($(wc -l <trace_stat/function0) - 2))"
-		# A slower profiler sees more timer ticks, so compare profiles of one length.
-		PROFILE=300 timed mix /mnt $MIX_ROUNDS >/dev/null
-		echo "$1 mix_300ms hits $(hits)"
+		# A slower run sees more ticks and RCU work, so compare runs of one pace.
+		PROFILE=1 PACE=15 timed mix /mnt $MIX_ROUNDS >/dev/null
+		echo "$1 paced hits $(hits)"
 	fi
 }
 
@@ -122,7 +122,7 @@ done
 if is_exact; then
 	use time
 	only 'ext4_*'
-	PROFILE=0 timed mix /mnt 1 >/dev/null
+	PROFILE=1 timed mix /mnt 1 >/dev/null
 	echo "time read_few ns $(timed read trace_stat/function0)"
 	echo "time read_few rows $(($(wc -l <trace_stat/function0) - 2))"
 fi
