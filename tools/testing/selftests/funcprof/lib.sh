@@ -66,8 +66,19 @@ refused() {
 }
 
 # Times are exact only where each instruction takes one nanosecond.
+read -r CMDLINE </proc/cmdline
 is_exact() {
-	grep -qw funcprof_icount /proc/cmdline
+	[ "${CMDLINE#*funcprof_icount}" != "$CMDLINE" ]
+}
+
+# The test's own processes leave RCU callbacks and work behind, which would run in
+# the middle of what is timed. Wait for them, with no process to add more.
+settle() {
+	if is_exact; then
+		[ -p /tmp/.settle ] || mkfifo /tmp/.settle
+		# shellcheck disable=SC3045
+		read -r -t 0.2 _ <>/tmp/.settle || true
+	fi
 }
 
 need_exact() {
@@ -92,6 +103,7 @@ load_module() {
 
 # work COMMAND [A [B [C]]]: see kernel/trace/funcprof/tests/modules/workload/.
 work() {
+	settle
 	echo "$*" >/sys/kernel/debug/funcprof_workload
 }
 

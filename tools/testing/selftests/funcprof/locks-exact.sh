@@ -9,7 +9,9 @@
 # shellcheck source=tools/testing/selftests/funcprof/locks-lib.inc
 . "$HERE/locks-lib.inc"
 
-THREE_WAITS="for us in 1000 5000 20000; do echo wait $MUTEX \$us >$CONTEND; done"
+# The first line does for the new shell what settle() does.
+THREE_WAITS="mkfifo /tmp/.quiet 2>/dev/null; read -t 0.2 _ <>/tmp/.quiet
+	for us in 1000 5000 20000; do echo wait $MUTEX \$us >$CONTEND; done"
 
 need_command() {
 	command -v funcprof >/dev/null || skip "needs the funcprof command"

@@ -31,6 +31,7 @@ reset_more() {
 }
 
 contend() {
+	settle
 	echo "$*" >$CONTEND
 }
 

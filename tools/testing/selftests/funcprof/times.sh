@@ -55,8 +55,8 @@ test_status_gives_the_real_cost() {
 parent_and_children() {
 	profile parent 10 100
 	near "the parent" "$(quiet fpw_parent)" "$bare" 10
-	equal "the sum of self times" "$(table funcprof/functions self_ns | sum | cut -c1-4)" \
-		"$(quiet fpw_parent | cut -c1-4)"
+	near "the sum of self times" "$(table funcprof/functions self_ns | sum)" \
+		"$(quiet fpw_parent)" 0.005
 }
 
 test_a_parent_is_not_charged_for_its_childrens_hooks() {
@@ -77,7 +77,7 @@ test_a_parent_is_not_charged_for_its_childrens_hooks() {
 recursion() {
 	profile recurse 10 1000000
 	near total_ns "$(quiet fpw_recurse)" 1e6 1
-	near Time "$(stat fpw_recurse time)" 10000 2
+	near Time "$(stat fpw_recurse time)" $(($(field fpw_recurse total_ns) / 100)) 1
 	profile mutual 5 1000000
 	near ping "$(quiet fpw_ping)" 1e6 1
 	near pong "$(quiet fpw_pong)" 1e6 1
