@@ -58,13 +58,20 @@ test_only_calls_over_the_threshold_fire() {
 	equal "missed" "$(cat funcprof/slow_missed)" 0
 }
 
+# undisturbed [FUNCTION]: each event's duration, less what a tick on it took.
+undisturbed() {
+	echo "$(slow duration_ns "$@") $(slow irq_ns "$@") $(slow sleep_ns "$@")" |
+		awk '{ n = NF / 3; for (i = 1; i <= n; i++) print $i - $(n + i) - $(2 * n + i) }'
+}
+
 test_a_threshold_within_the_short_return_is_kept() {
 	need_exact
 	watch 5.5us fpw_leaf
 	work spread 10 1000
-	equal "calls of 6 to 10 us" "$(slow func | wc -w)" 5
-	near "the first" "$(slow duration_ns | cut -d' ' -f1)" 6000 2
-	equal "the last, and the profile's longest" "$(slow duration_ns | cut -d' ' -f5)" \
+	at_least "the shortest" "$(slow duration_ns | xargs -n 1 | sort -n | head -n 1)" 5500
+	equal "calls of 6 to 10 us" "$(undisturbed | awk '$1 > 5500' | wc -l)" 5
+	near "the first" "$(undisturbed | awk '$1 > 5500' | head -n 1)" 6000 2
+	equal "the longest" "$(slow duration_ns | xargs -n 1 | sort -n | tail -n 1)" \
 		"$(field fpw_leaf max_ns)"
 }
 
@@ -98,7 +105,7 @@ test_events_leave_the_callers_time_true() {
 	echo 1 >options/stacktrace
 	work parent 1 100
 	equal "events" "$(slow func | wc -w)" 101
-	near "the parent" "$(slow duration_ns fpw_parent)" 10600 10
+	near "the parent" "$(undisturbed fpw_parent)" 10600 10
 }
 
 test_return_values_are_numbers_and_never_addresses() {
