@@ -17,4 +17,5 @@ obj-$(CONFIG_FUNCPROF_FUSED) += fused.o
 
 obj-y += files/
 obj-$(CONFIG_FUNCPROF_LOCKS) += locks/
+obj-y += irq/
 obj-$(CONFIG_FUNCPROF_KUNIT_TEST) += tests/

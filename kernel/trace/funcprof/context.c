@@ -16,6 +16,7 @@
 #include <trace/events/sched.h>
 
 #include "frame.h"
+#include "irq/dispatch.h"
 
 DEFINE_STATIC_KEY_FALSE(funcprof_switch_key);
 DEFINE_STATIC_KEY_FALSE(funcprof_irq_key);
@@ -136,6 +137,7 @@ void __funcprof_irq_enter(enum funcprof_kind kind)
 	struct funcprof_task *task = &current->funcprof;
 	u64 now;
 
+	funcprof_dispatch_mark(kind == FUNCPROF_HARDIRQ);
 	if (!funcprof_attach(current))
 		return;
 
@@ -155,6 +157,8 @@ void __funcprof_irq_exit(enum funcprof_kind kind)
 	struct funcprof_cpu *cpu = this_cpu_ptr(&funcprof_cpu);
 	struct funcprof_task *task = &current->funcprof;
 	u64 now;
+
+	funcprof_dispatch_mark(false);
 
 	/* At depth 0, the interrupt began before the profile. */
 	if (!funcprof_attached(task) || !task->depth || --task->depth >= FUNCPROF_MAX_CONTEXTS - 1)

@@ -25,6 +25,7 @@ static int (*const sections[])(const struct export *export, FILE *out) = {
 	funcprof_html_functions,
 	funcprof_html_slow_calls,
 	funcprof_html_locks,
+	funcprof_html_irqs,
 };
 
 static void put_element(FILE *out, const char *tag, const char *class, const char *text)

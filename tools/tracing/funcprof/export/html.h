@@ -39,5 +39,6 @@ void funcprof_html_heading(FILE *out, const char *title, const char *note);
 int funcprof_html_functions(const struct export *export, FILE *out);
 int funcprof_html_slow_calls(const struct export *export, FILE *out);
 int funcprof_html_locks(const struct export *export, FILE *out);
+int funcprof_html_irqs(const struct export *export, FILE *out);
 
 #endif

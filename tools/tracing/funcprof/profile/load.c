@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "profile/irqs.h"
 #include "profile/stats.h"
 #include "profile/tables.h"
 
@@ -59,17 +60,25 @@ static int begin_section(struct loader *loader)
 	return 0;
 }
 
-/* The NAME of "==> folder/NAME <==", as tail and head print it; or NULL. */
+/*
+ * The NAME of "==> folder/NAME <==", as tail and head print it; or NULL. An
+ * interrupt collector's folder is part of the name: irqs_status.
+ */
 static char *heading(char *line)
 {
-	char *end;
+	char *end, *slash, *folder;
 
 	line += strspn(line, " \t");
 	end = strncmp(line, "==> ", 4) ? NULL : strstr(line + 4, " <==");
 	if (!end)
 		return NULL;
 	*end = '\0';
-	return (strrchr(line, '/') ?: line + 3) + 1;
+	slash = strrchr(line, '/');
+	if (!slash)
+		return line + 4;
+	*slash = '_';
+	folder = (strrchr(line, '/') ?: line + 3) + 1;
+	return funcprof_is_irq_folder(folder, slash - folder) ? folder : slash + 1;
 }
 
 static int read_heading(struct loader *loader, const char *name)
@@ -207,7 +216,8 @@ static bool resembles_header(const struct fields *fields)
 
 		if (name[strspn(name, NAME_CHARS)] || funcprof_is_number(name))
 			return false;
-		has_time |= !strcmp(strrchr(name, '_') ?: "", "_ns") || !strcmp(name, "count");
+		has_time |= !strcmp(strrchr(name, '_') ?: "", "_ns") || !strcmp(name, "count") ||
+			    !strcmp(name, "depth");
 	}
 	return has_time && fields->count > 1;
 }
@@ -235,11 +245,25 @@ static int read_captured_header(struct loader *loader, const struct fields *fiel
 	return 0;
 }
 
+/* Whether the last heading was of an interrupt collector's status, which is not the profiler's. */
+static bool is_collector_status(const struct loader *loader)
+{
+	const char *name = loader->section_name, *end = name ? strchr(name, '_') : NULL;
+
+	return end && !strcmp(end, "_status") && funcprof_is_irq_folder(name, end - name);
+}
+
 static int read_captured_line(struct loader *loader, char *line)
 {
 	struct fields fields;
 	int result;
 
+	if (is_collector_status(loader) && strstr(line, ": ")) {
+		if (loader->state == AT_HEADER && begin_section(loader))
+			return -1;
+		fprintf(loader->section, "%s\n", line + strspn(line, " \t"));
+		return 0;
+	}
 	if (!strncmp(line + strspn(line, " \t"), "state:", strlen("state:"))) {
 		end_section(loader);
 		loader->state = IN_PAIRS;
@@ -336,6 +360,10 @@ static int finish(struct loader *loader)
 		return funcprof_error("%s is empty; record a profile with funcprof record", name);
 	if (loader->saved && loader->state != AT_END)
 		return funcprof_error("%s is truncated; copy or record it again", name);
+	/* The interrupt collectors run without the profiler too. */
+	for (int kind = 0; kind < NR_IRQ_KINDS && !loader->stock.profile->metrics; kind++)
+		if (!loader->profile->metrics && funcprof_has_irq_data(loader->profile, kind))
+			loader->profile->metrics = BIT(METRIC_HITS);
 	if (!loader->profile->metrics && !loader->stock.profile->metrics)
 		return funcprof_error("%s is not a profile: it has no table of functions\n%s", name,
 				      "Give a saved profile, or the text of funcprof/functions or of trace_stat/function*.");

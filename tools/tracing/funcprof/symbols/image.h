@@ -168,6 +168,8 @@ bool funcprof_looks_like_file(const char *word);
 
 /* locate.c: the symbol of one of the profile's functions; NULL if @image has none. */
 const struct symbol *funcprof_locate(struct image *image, const struct function *function);
+/* Of the images that have been asked for. */
+int funcprof_report_debug_problems(const struct debug *debug, bool needed);
 
 /* definitions.c: adds the functions called @name. Returns whether there was one. */
 bool funcprof_find_definitions(struct image *image, const char *name, struct listings *found);

@@ -140,7 +140,7 @@ static struct place place_of(struct image *image, const struct function *functio
 }
 
 /* A wrong build is an error, and so is having nothing if it is @needed. */
-static int report_problems(const struct debug *debug, bool needed)
+int funcprof_report_debug_problems(const struct debug *debug, bool needed)
 {
 	const struct image *failed = NULL;
 	bool any = false;
@@ -195,7 +195,7 @@ int funcprof_add_sources(struct profile *profile, const struct debug_options *op
 		function->source = funcprof_asprintf("%s:%u", place.file->relative, place.line);
 	}
 	if (all || options->vmlinux || options->modules.count)
-		result = report_problems(debug, all);
+		result = funcprof_report_debug_problems(debug, all);
 	if (all && !result)
 		warn_of_gaps(debug);
 	funcprof_debug_close(debug);
@@ -257,7 +257,7 @@ int funcprof_mark_source_pattern(struct debug *debug, const char *pattern, bool 
 		scores[i] = last_score;
 		best = max_u64(best, last_score);
 	}
-	result = report_problems(debug, true);
+	result = funcprof_report_debug_problems(debug, true);
 	if (!result)
 		warn_of_gaps(debug);
 	if (!result && !best)

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The interrupt collectors' part of a profile. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "profile/irqs.h"
+
+const struct irq_kind_info funcprof_irq_kinds[NR_IRQ_KINDS] = {
+	[IRQ_IRQSOFF] = { "irqsoff", "Interrupts off", "CONFIG_FUNCPROF_IRQSOFF",
+			  { "worst", "summary", "histogram", "stacks" } },
+	[IRQ_PREEMPTOFF] = { "preemptoff", "Preemption off",
+			     "CONFIG_FUNCPROF_IRQSOFF and CONFIG_PREEMPT_TRACER",
+			     { "worst", "summary", "histogram", "stacks" } },
+	[IRQ_DISPATCH] = { "irqs", "Interrupt dispatch", "CONFIG_FUNCPROF_IRQS",
+			   { "handlers", "per_cpu", "histograms" } },
+};
+
+char *funcprof_irq_section(char buffer[IRQ_SECTION_MAX], enum irq_kind kind, const char *file)
+{
+	snprintf(buffer, IRQ_SECTION_MAX, "%s_%s", funcprof_irq_kinds[kind].name, file);
+	return buffer;
+}
+
+bool funcprof_is_irq_folder(const char *folder, size_t length)
+{
+	for (int kind = 0; kind < NR_IRQ_KINDS; kind++) {
+		const char *name = funcprof_irq_kinds[kind].name;
+
+		if (strlen(name) == length && !strncmp(name, folder, length))
+			return true;
+	}
+	return false;
+}
+
+static const char *section_text(const struct profile *profile, enum irq_kind kind, const char *file)
+{
+	char name[IRQ_SECTION_MAX];
+	const struct section *section = funcprof_section(profile,
+							 funcprof_irq_section(name, kind, file));
+
+	return section ? section->text : "";
+}
+
+bool funcprof_has_irq_data(const struct profile *profile, enum irq_kind kind)
+{
+	return *section_text(profile, kind, funcprof_irq_kinds[kind].tables[0]);
+}
+
+bool funcprof_irq_rows(const struct profile *profile, enum irq_kind kind, const char *file,
+		       struct rows *rows)
+{
+	return funcprof_rows_parse(rows, section_text(profile, kind, file));
+}
+
+const char *funcprof_irq_text(const struct rows *rows, size_t row, const char *column)
+{
+	for (size_t i = 0; i < rows->nr_columns; i++)
+		if (!strcmp(rows->names[i], column))
+			return funcprof_rows_cell(rows, row, i);
+	return "";
+}
+
+u64 funcprof_irq_number(const struct rows *rows, size_t row, const char *column)
+{
+	u64 number;
+
+	return funcprof_scan_u64(funcprof_irq_text(rows, row, column), &number) ? number : 0;
+}
+
+struct profile *funcprof_parse_status(const char *text)
+{
+	struct profile *holder = funcprof_profile_new("");
+	struct strings lines = {};
+
+	funcprof_strings_split(&lines, text, "\n");
+	for (size_t i = 0; i < lines.count && i < PROFILE_MAX_KEYS; i++) {
+		char *value = lines.items[i], *key = strsep(&value, ":");
+
+		if (value)
+			funcprof_set(&holder->status, key, "%s", value + strspn(value, " "));
+	}
+	funcprof_strings_free(&lines);
+	return holder;
+}
+
+struct profile *funcprof_irq_status(const struct profile *profile, enum irq_kind kind)
+{
+	return funcprof_parse_status(section_text(profile, kind, "status"));
+}
+
+void funcprof_irq_losses(const struct profile *profile, enum irq_kind kind, struct strings *lines)
+{
+	static const char *const reasons[][2] = {
+		{ "lost_no_start", "sections were not timed: their start was not seen" },
+		{ "lost_no_end", "sections were not timed: their end was not seen" },
+		{ "lost_no_entry", "handlers have no delay: no interrupt entry came before them" },
+		{ "lost_depth", "handlers were not counted: they were nested too deeply" },
+		{ "lost_memory", "were not recorded in full; raise the collector's max_memory_kb" },
+	};
+	struct profile *holder = funcprof_irq_status(profile, kind);
+	const char *name = funcprof_irq_kinds[kind].name;
+
+	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++) {
+		u64 count = funcprof_get_u64(&holder->status, reasons[i][0]);
+
+		if (count)
+			funcprof_strings_addf(lines, "%s %s: %llu %s", name, reasons[i][0], count,
+					      reasons[i][1]);
+	}
+	funcprof_profile_free(holder);
+}
+
+static bool is_owner(const struct rows *histograms, size_t bucket, const struct rows *owners,
+		     size_t row, const char *which)
+{
+	static const char *const of_handler[] = { "irq", "position", "name", NULL };
+	static const char *const of_cpu[] = { "cpu", NULL };
+
+	for (const char *const *key = which ? of_handler : of_cpu; *key; key++)
+		if (strcmp(funcprof_irq_text(histograms, bucket, *key),
+			   funcprof_irq_text(owners, row, *key)))
+			return false;
+	return !which || !strcmp(funcprof_irq_text(histograms, bucket, "kind"), which);
+}
+
+size_t funcprof_irq_buckets(const struct rows *histograms, const struct rows *owners, size_t row,
+			    const char *which, struct bucket **buckets)
+{
+	size_t count = 0;
+
+	*buckets = NULL;
+	for (size_t i = 0; i < histograms->nr_rows; i++) {
+		struct bucket bucket;
+
+		if (!is_owner(histograms, i, owners, row, which))
+			continue;
+		bucket = (struct bucket){
+			.low_ns = funcprof_irq_number(histograms, i, "low_ns"),
+			.high_ns = funcprof_irq_number(histograms, i, "high_ns") ?: U64_MAX,
+			.count = funcprof_irq_number(histograms, i, "count"),
+		};
+		/* What is drawn must rise, whatever the file holds. */
+		if (!bucket.count || bucket.low_ns >= bucket.high_ns ||
+		    (count && bucket.low_ns < (*buckets)[count - 1].high_ns))
+			continue;
+		*buckets = funcprof_grow(*buckets, count, sizeof(bucket));
+		(*buckets)[count++] = bucket;
+	}
+	return count;
+}

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From the places in the interrupt collectors' tables to lines of source. */
+#include <dwarf.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "symbols/image.h"
+#include "symbols/sections.h"
+
+#define SOURCE_SUFFIX "_source"
+
+/* Whether @file holds inline wrappers, such as spin_lock_irq(), that only pass a call on. */
+static bool is_helper(const struct source_file *file)
+{
+	static const char *const headers[] = {
+		"spinlock*", "rwlock*", "seqlock", "local_lock*", "irqflags", "preempt",
+		"bottom_half", "cleanup",
+	};
+	bool found = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(headers) && !found; i++) {
+		char *pattern = funcprof_asprintf("*include/linux/%s.h", headers[i]);
+
+		found = !fnmatch(pattern, file->path, 0);
+		free(pattern);
+	}
+	return found;
+}
+
+struct search {
+	struct image *image;
+	u64 address;
+	struct place caller;
+};
+
+/* Copies are visited from the outside in, so the innermost call from outside a helper stays. */
+static void visit(struct scope *scope, void *data)
+{
+	struct search *search = data;
+	struct place call;
+
+	if (dwarf_tag(&scope->die) != DW_TAG_inlined_subroutine ||
+	    dwarf_haspc(&scope->die, search->address) <= 0)
+		return;
+	call = funcprof_called_at(search->image, &scope->die);
+	if (call.file && !is_helper(call.file))
+		search->caller = call;
+}
+
+static struct place line_outside_helpers(struct image *image, u64 address)
+{
+	struct place place = funcprof_line_at(image, address);
+	struct search search = { image, address, place };
+	Dwarf_Die die;
+
+	if (place.file && is_helper(place.file) && funcprof_function_at(image, address, &die))
+		funcprof_walk(&die, visit, &search);
+	return search.caller;
+}
+
+/* @site is a return address as "function+0x1f", at @offset in the text of @module. */
+static struct place place_of(struct debug *debug, const char *site, const char *module, u64 offset)
+{
+	const char *plus = strrchr(site, '+');
+	struct function function = { .module = module };
+	const struct symbol *symbol;
+	struct image *image;
+	char *name;
+	u64 delta;
+
+	if (!plus || *site == '[' || !*module || strchr(module, '/'))
+		return (struct place){};
+	delta = strtoull(plus + 1, NULL, 16);
+	name = funcprof_strndup(site, plus - site);
+	function.name = name;
+	function.offset = offset - delta;
+	image = funcprof_image(debug, module);
+	symbol = funcprof_locate(image, &function);
+	free(name);
+	/* The call is the instruction before. */
+	return symbol ? line_outside_helpers(image, symbol->address + sub_sat(delta, 1)) :
+			(struct place){};
+}
+
+static const char *cell_of(const struct rows *rows, size_t row, const char *place,
+			   const char *suffix)
+{
+	char column[IRQ_SECTION_MAX];
+
+	snprintf(column, sizeof(column), "%s%s", place, suffix);
+	return funcprof_irq_text(rows, row, column);
+}
+
+static void add_source(struct strings *fields, struct debug *debug, const struct rows *rows,
+		       size_t row, const char *name)
+{
+	const char *known = cell_of(rows, row, name, SOURCE_SUFFIX);
+	struct place place = place_of(debug, cell_of(rows, row, name, ""),
+				      cell_of(rows, row, name, "_module"),
+				      strtoull(cell_of(rows, row, name, "_offset"), NULL, 10));
+	char *file;
+
+	if (!place.file) {
+		funcprof_strings_add(fields, *known ? known : "-");
+		return;
+	}
+	file = funcprof_escape(place.file->relative);
+	funcprof_strings_addf(fields, "%s:%u", file, place.line);
+	free(file);
+}
+
+/* Line 0 is the header. */
+static char *line_with_sources(struct debug *debug, const struct rows *rows, size_t line,
+			       const char *const *places)
+{
+	struct strings fields = {};
+	char *text;
+
+	for (size_t i = 0; i < rows->nr_columns; i++)
+		if (strcmp(strrchr(rows->names[i], '_') ?: "", SOURCE_SUFFIX))
+			funcprof_strings_add(&fields, line ? funcprof_rows_cell(rows, line - 1, i) :
+							     rows->names[i]);
+	for (; *places; places++) {
+		if (line)
+			add_source(&fields, debug, rows, line - 1, *places);
+		else
+			funcprof_strings_addf(&fields, "%s" SOURCE_SUFFIX, *places);
+	}
+	text = funcprof_strings_join(&fields, " ");
+	funcprof_strings_free(&fields);
+	return text;
+}
+
+static void add_columns(struct debug *debug, struct profile *profile, enum irq_kind kind,
+			const char *file, const char *const *places)
+{
+	char name[IRQ_SECTION_MAX];
+	struct strings lines = {};
+	struct rows rows;
+
+	if (!funcprof_irq_rows(profile, kind, file, &rows))
+		return;
+	for (size_t line = 0; line <= rows.nr_rows; line++) {
+		char *text = line_with_sources(debug, &rows, line, places);
+
+		funcprof_strings_add(&lines, text);
+		free(text);
+	}
+	funcprof_set_section(profile, funcprof_irq_section(name, kind, file),
+			     funcprof_strings_join(&lines, "\n"));
+	funcprof_strings_free(&lines);
+	funcprof_rows_free(&rows);
+}
+
+int funcprof_add_section_sources(struct profile *profile, enum irq_kind kind,
+				 const struct debug_options *options)
+{
+	struct debug *debug = funcprof_debug_open(options, profile, TARGET_PROFILE);
+	int result = 0;
+
+	if (!debug)
+		return -1;
+	add_columns(debug, profile, kind, "worst", (const char *const[]){ "start", "end", NULL });
+	add_columns(debug, profile, kind, "stacks", (const char *const[]){ "frame", NULL });
+	if (options->vmlinux || options->modules.count)
+		result = funcprof_report_debug_problems(debug, true);
+	funcprof_debug_close(debug);
+	return result;
+}
