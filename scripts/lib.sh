@@ -32,19 +32,38 @@ choices() {
 
 # select_kernel ARCH FLAVOR: set OUT, the kbuild folder, and the facts of ARCH.
 select_kernel() {
-	[ -f "$TOP/configs/arch-$1.config" ] ||
-		die "unknown architecture '$1'; choose from: $(choices arch)"
+	select_arch "$1"
 	[ -f "$TOP/configs/flavor-$2.config" ] ||
 		die "unknown flavor '$2'; choose from: $(choices flavor)"
 	OUT=$BUILD/$1-$2
+}
+
+# select_arch ARCH: set its facts. PROGRAMS is where programs for it are built.
+select_arch() {
 	case $1 in
 	x86_64)
-		KERNEL_ARCH=x86_64
-		KERNEL_IMAGE=arch/x86/boot/bzImage
-		# The older "pc" routes PCI interrupts in an ACPI loop that takes KASAN half a minute.
-		QEMU_MACHINE=q35
+		KERNEL_ARCH=x86_64 KERNEL_IMAGE=arch/x86/boot/bzImage TRIPLET=''
+		DEBIAN_ARCH=amd64
 		;;
+	arm64)
+		KERNEL_ARCH=arm64 KERNEL_IMAGE=arch/arm64/boot/Image TRIPLET=aarch64-linux-gnu
+		DEBIAN_ARCH=arm64
+		;;
+	mipsel)
+		KERNEL_ARCH=mips KERNEL_IMAGE=vmlinux TRIPLET=mipsel-linux-gnu
+		DEBIAN_ARCH=mipsel
+		;;
+	*) die "unknown architecture '$1'; choose from: $(choices arch)" ;;
 	esac
+	PROGRAMS=$BUILD${TRIPLET:+/$1}
+	export CROSS_COMPILE=${TRIPLET:+$TRIPLET-}
+}
+
+# Let ccache stand in for the compiler by name, so that a plain "make M=" sees the same one.
+use_ccache() {
+	# Depend mode spares a first build from preprocessing every file twice.
+	[ ! -d /usr/lib/ccache ] ||
+		export PATH=/usr/lib/ccache:$PATH CCACHE_DIR=$CACHE/ccache CCACHE_DEPEND=1
 }
 
 # lock FILE: wait until no other script holds FILE; hold it until exit.

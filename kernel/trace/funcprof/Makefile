@@ -8,14 +8,18 @@ CFLAGS_probe.o = $(CC_FLAGS_FTRACE)
 KCSAN_SANITIZE := n
 KCOV_INSTRUMENT := n
 
+# It has no array on its stack, and every call would pay for two canaries.
+CFLAGS_fused_generic.o = -fno-stack-protector
+
 obj-y += math.o arena.o pool.o stats.o table.o paths.o clock.o symbols.o
 obj-y += cpu.o context.o scope.o count.o probe.o calibrate.o
 obj-y += control.o modules.o snapshot.o snapshot_paths.o
 obj-$(CONFIG_FUNCPROF_TIME) += frame.o shared.o
 obj-$(CONFIG_FUNCPROF_SLOW) += slow.o
-obj-$(CONFIG_FUNCPROF_FUSED) += fused.o
+obj-$(CONFIG_FUNCPROF_FUSED) += fused.o $(if $(CONFIG_X86_64),fused_x86.o,fused_generic.o)
 
 obj-y += files/
 obj-$(CONFIG_FUNCPROF_LOCKS) += locks/
-obj-y += irq/
+obj-$(or $(CONFIG_FUNCPROF_IRQS),$(CONFIG_FUNCPROF_IRQSOFF)) += irq/
 obj-$(CONFIG_FUNCPROF_KUNIT_TEST) += tests/
+obj-$(CONFIG_FUNCPROF_WORKLOADS) += tests/modules/

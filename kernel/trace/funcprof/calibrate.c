@@ -45,15 +45,13 @@ static __always_inline u64 time_probe(void (*probe)(void), unsigned int calls)
 	return funcprof_elapsed(start, funcprof_now());
 }
 
-/*
- * Another tracer may hold the probe's ftrace site, and then it does not lead to
- * the fused trampoline. So the fused routes have a probe that calls that itself.
- */
 static noinline u64 time_calls(enum funcprof_route route, unsigned int calls)
 {
 	if (route == UNHOOKED)
 		return time_probe(unhooked_probe, calls);
-	if (funcprof_route_is_fused(route))
+	/* Another tracer may hold the probe's site, which then leads past the fused trampoline. */
+	if (IS_ENABLED(CONFIG_FUNCPROF_FUSED) && IS_ENABLED(CONFIG_X86_64) &&
+	    funcprof_route_is_fused(route))
 		return time_probe(funcprof_fused_probe, calls);
 	return time_probe(funcprof_probe, calls);
 }
@@ -167,7 +165,7 @@ static bool route_is_possible(const struct funcprof_profile *profile, enum funcp
 		return route == FUNCPROF_ROUTE_COUNT;
 
 	if (route == FUNCPROF_ROUTE_FAST || route == FUNCPROF_ROUTE_MIXED)
-		return funcprof_can_fuse() && profile->clock.cycles;
+		return funcprof_can_fuse() && profile->clock.native;
 	return funcprof_route_is_fused(route) ? funcprof_can_fuse() : route != FUNCPROF_ROUTE_COUNT;
 }
 

@@ -2,28 +2,65 @@
 /*
  * The choice of a clock.
  */
+#include <linux/cpumask.h>
+#include <linux/math64.h>
 #include <linux/time64.h>
 
 #include "clock.h"
 
-/* The cycle counter's frequency if it ticks evenly and alike on all CPUs, or 0. */
-static u32 stable_cycles_khz(void)
+/* Describe the counter in @clock, if it ticks evenly and alike on all CPUs. */
+#if defined(CONFIG_X86_64)
+static bool choose_counter(struct funcprof_clock *clock)
 {
-#ifdef CONFIG_X86_64
 	bool even = boot_cpu_has(X86_FEATURE_CONSTANT_TSC) && boot_cpu_has(X86_FEATURE_NONSTOP_TSC);
 
-	if (!check_tsc_unstable() && (even || tsc_clocksource_reliable))
-		return tsc_khz;
+	*clock = (struct funcprof_clock){ .name = "tsc", .khz = tsc_khz, .native = true };
+	return tsc_khz && !check_tsc_unstable() && (even || tsc_clocksource_reliable);
+}
+#elif defined(CONFIG_ARM64)
+static bool counter_has_erratum(void)
+{
+#ifdef CONFIG_ARM_ARCH_TIMER_OOL_WORKAROUND
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		const struct arch_timer_erratum_workaround *workaround =
+			per_cpu(timer_unstable_counter_workaround, cpu);
+
+		if (workaround && workaround->read_cntvct_el0)
+			return true;
+	}
 #endif
-	return 0;
+	return false;
 }
 
-void funcprof_clock_choose(struct funcprof_clock *clock, bool allow_cycles)
+static bool choose_counter(struct funcprof_clock *clock)
 {
-	u32 khz = allow_cycles ? stable_cycles_khz() : 0;
+	u64 hz = arch_timer_get_rate();
 
-	if (khz)
-		*clock = (struct funcprof_clock){ .name = "tsc", .khz = khz, .cycles = true };
-	else
-		*clock = (struct funcprof_clock){ .name = "local", .khz = NSEC_PER_MSEC };
+	if (!hz || counter_has_erratum())
+		return false;
+
+	*clock = (struct funcprof_clock){ .name = "cntvct", .native = true };
+	while (hz << clock->shift < NSEC_PER_SEC)
+		clock->shift++;
+	clock->khz = DIV_ROUND_CLOSEST_ULL(hz << clock->shift, MSEC_PER_SEC);
+	return true;
+}
+#else
+static bool choose_counter(struct funcprof_clock *clock)
+{
+	return false;
+}
+#endif
+
+void funcprof_clock_choose(struct funcprof_clock *clock, bool allow_counter)
+{
+	if (allow_counter && choose_counter(clock))
+		return;
+	*clock = (struct funcprof_clock){
+		.name	= "local",
+		.khz	= NSEC_PER_MSEC,
+		.native	= !FUNCPROF_HAS_COUNTER,
+	};
 }

@@ -8,21 +8,44 @@
 #include <linux/sched/clock.h>
 #include <linux/timex.h>
 
+/**
+ * struct funcprof_clock - a clock
+ * @name: as the status files show it
+ * @khz: its ticks in a millisecond
+ * @shift: a slow counter is shifted up by this, so that the hook's cost, which
+ *	may be less than one of its steps, can be given in ticks
+ * @native: whether it is the one that funcprof_clock_native() reads
+ */
 struct funcprof_clock {
 	const char	*name;
 	u32		khz;
-	bool		cycles;		/* the raw cycle counter, not local_clock() */
+	u8		shift;
+	bool		native;
 };
 
-void funcprof_clock_choose(struct funcprof_clock *clock, bool allow_cycles);
+#define FUNCPROF_HAS_COUNTER	(IS_ENABLED(CONFIG_X86_64) || IS_ENABLED(CONFIG_ARM64))
 
-/* Any context, with preemption off. Calls nothing traceable. */
+void funcprof_clock_choose(struct funcprof_clock *clock, bool allow_counter);
+
+/*
+ * The architecture's cheapest clock, with no barrier. This and the next run in
+ * any context, with preemption off, and call nothing traceable.
+ */
+static __always_inline u64 funcprof_clock_native(const struct funcprof_clock *clock)
+{
+#if defined(CONFIG_X86_64)
+	return rdtsc();
+#elif defined(CONFIG_ARM64)
+	return read_sysreg(cntvct_el0) << clock->shift;
+#else
+	return local_clock();
+#endif
+}
+
 static __always_inline u64 funcprof_clock_read(const struct funcprof_clock *clock)
 {
-#ifdef CONFIG_X86_64
-	if (likely(clock->cycles))
-		return rdtsc();
-#endif
+	if (FUNCPROF_HAS_COUNTER && likely(clock->native))
+		return funcprof_clock_native(clock);
 	return local_clock();
 }
 

@@ -16,7 +16,7 @@
 #include <trace/events/sched.h>
 
 #include "frame.h"
-#include "irq/dispatch.h"
+#include "irq/entry.h"
 
 DEFINE_STATIC_KEY_FALSE(funcprof_switch_key);
 DEFINE_STATIC_KEY_FALSE(funcprof_irq_key);
@@ -137,7 +137,7 @@ void __funcprof_irq_enter(enum funcprof_kind kind)
 	struct funcprof_task *task = &current->funcprof;
 	u64 now;
 
-	funcprof_dispatch_mark(kind == FUNCPROF_HARDIRQ);
+	funcprof_dispatch_enter(kind);
 	if (!funcprof_attach(current))
 		return;
 
@@ -158,7 +158,7 @@ void __funcprof_irq_exit(enum funcprof_kind kind)
 	struct funcprof_task *task = &current->funcprof;
 	u64 now;
 
-	funcprof_dispatch_mark(false);
+	funcprof_dispatch_exit(kind);
 
 	/* At depth 0, the interrupt began before the profile. */
 	if (!funcprof_attached(task) || !task->depth || --task->depth >= FUNCPROF_MAX_CONTEXTS - 1)
@@ -173,6 +173,19 @@ void __funcprof_irq_exit(enum funcprof_kind kind)
 	funcprof_rearm(cpu);
 	context_resume(cpu, task, now);
 }
+
+#ifdef CONFIG_MIPS
+/* For entry code in assembly. */
+asmlinkage void funcprof_hardirq_enter(void)
+{
+	funcprof_irq_enter(FUNCPROF_HARDIRQ);
+}
+
+asmlinkage void funcprof_hardirq_exit(void)
+{
+	funcprof_irq_exit(FUNCPROF_HARDIRQ);
+}
+#endif
 
 /*
  * An NMI can land in the middle of any hook, so it leaves the interrupted calls

@@ -55,7 +55,6 @@ static int profile_prepare(struct funcprof_profile *profile)
 	funcprof_run.clock = profile->clock;
 	funcprof_run.subtree = false;
 	memset(funcprof_run.residues, 0, sizeof(funcprof_run.residues));
-	funcprof_fused_init();
 
 	err = funcprof_contexts_start();
 	if (err)
@@ -166,6 +165,7 @@ void __init funcprof_boot(void)
 {
 	int err;
 
+	funcprof_fused_init();
 	funcprof_modules_init();
 	if (!start_at_boot)
 		return;

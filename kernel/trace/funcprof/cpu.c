@@ -97,7 +97,7 @@ enum funcprof_route funcprof_current_route(void)
 		return FUNCPROF_ROUTE_COUNT;
 	if (!funcprof_can_fuse() || !READ_ONCE(run->fuse) || !READ_ONCE(run->alone))
 		return FUNCPROF_ROUTE_SHARED;
-	if (!run->clock.cycles || run->subtree)
+	if (!run->clock.native || run->subtree)
 		return FUNCPROF_ROUTE_FULL;
 	return READ_ONCE(run->graph_time) ? FUNCPROF_ROUTE_FAST : FUNCPROF_ROUTE_MIXED;
 }

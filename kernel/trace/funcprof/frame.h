@@ -14,11 +14,11 @@
 
 static inline bool funcprof_can_fuse(void)
 {
-#ifdef CONFIG_FUNCPROF_FUSED
-	return !cpu_feature_enabled(X86_FEATURE_XENPV);
-#else
-	return false;
+#ifdef CONFIG_XEN_PV
+	if (cpu_feature_enabled(X86_FEATURE_XENPV))
+		return false;
 #endif
+	return IS_ENABLED(CONFIG_FUNCPROF_FUSED);
 }
 
 #ifdef CONFIG_FUNCPROF_TIME
@@ -103,7 +103,8 @@ void funcprof_frames_activate(struct funcprof_cpu *cpu, struct funcprof_task *ta
 void funcprof_frames_slept(struct funcprof_task *task, u64 sleep, u64 runq);
 void funcprof_frames_interrupted(struct funcprof_task *task, u64 irq);
 
-/* shared.c; may sleep. */
+/* shared.c; the second may sleep. */
+bool funcprof_graph_hooks(unsigned long ip);
 void funcprof_graph_follow(bool on);
 
 #else
@@ -117,15 +118,10 @@ static inline void funcprof_graph_follow(bool on) { }
 
 #endif /* CONFIG_FUNCPROF_TIME */
 
-/* fused.c and the trampolines. */
 #ifdef CONFIG_FUNCPROF_FUSED
 void funcprof_fused_init(void);
-void funcprof_fused_probe(void);
-void funcprof_fused_enter(unsigned long *retp);
-void funcprof_fused_return(unsigned long *retp);
 #else
 static inline void funcprof_fused_init(void) { }
-static inline void funcprof_fused_probe(void) { }
 #endif
 
 #endif /* _FUNCPROF_FRAME_H */

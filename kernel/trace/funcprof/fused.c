@@ -1,20 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The fused path: while funcprof is fgraph's only user, the trampolines in
- * arch/x86/kernel/funcprof_64.S come straight here, with interrupts off, and
- * the frames on fgraph's shadow stack are pushed and popped here.
+ * The fused path: while funcprof is fgraph's only user, calls come straight here,
+ * with interrupts off, and the frames on fgraph's shadow stack are pushed and
+ * popped here.
  *
  * The short entry and return handle the common call and call nothing. Anything
  * unusual makes one of their few tests fail, and goes to the full ones.
  */
 #include "fgraph.h"
 #include "frame.h"
-
-/* What the trampolines have saved below the function's return address. */
-#define ENTRY_IP(retp)		((retp)[-1] - MCOUNT_INSN_SIZE)
-#define ENTRY_FLAGS(retp)	((retp)[-2])
-#define RETURN_FLAGS(retp)	((retp)[-1])
-#define RETURN_VALUE(retp)	((retp)[-2])
+#include "fused.h"
 
 /* A fused frame, as it lies on the shadow stack. */
 struct fused_frame {
@@ -28,9 +23,9 @@ struct fused_frame {
 static_assert(sizeof(struct fused_frame) == FUNCPROF_FRAME_WORDS * sizeof(long));
 
 /* funcprof_bucket() of every short duration. Few lines of it are ever in use. */
-static u8 short_buckets[FUNCPROF_SHORT] __read_mostly;
+static u8 short_buckets[FUNCPROF_SHORT] __ro_after_init;
 
-void funcprof_fused_init(void)
+void __init funcprof_fused_init(void)
 {
 	unsigned int ticks;
 
@@ -64,7 +59,7 @@ static __always_inline struct fused_frame *push(struct task_struct *task, unsign
 	barrier();
 	top->word = word;
 	top->ret_stack.ret = *retp;
-	top->ret_stack.retp = retp;
+	top->ret_stack.retp = funcprof_entry_key(retp);
 	barrier();
 	*retp = (unsigned long)return_to_handler;
 	return top;
@@ -79,27 +74,17 @@ static __always_inline void pop(struct task_struct *task, struct fused_frame *to
 	task->curr_ret_stack -= FUNCPROF_FRAME_WORDS;
 }
 
-/* Other fgraph users see the interrupt state of the traced function. */
-static __always_inline void restore_irqs(unsigned long flags)
-{
-	if (!arch_irqs_disabled_flags(flags) && funcprof_can_fuse())
-		native_irq_enable();
-}
-
 static noinline void enter_full(unsigned long *retp)
 {
 	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
 	struct funcprof_task *task = &current->funcprof;
-	unsigned long ip = ENTRY_IP(retp);
+	unsigned long ip = funcprof_entry_ip(retp);
 	enum funcprof_verdict verdict;
 	struct fused_frame *top;
 	u64 now;
 
-	if (!cpu->fused) {
-		restore_irqs(ENTRY_FLAGS(retp));
-		prepare_ftrace_return(ip, retp, 0);
-		return;
-	}
+	if (!cpu->fused)
+		return funcprof_enter_shared(retp);
 
 	verdict = funcprof_judge(cpu, task, ip);
 	if (verdict == FUNCPROF_SKIP)
@@ -138,7 +123,7 @@ static __always_inline void enter_short(struct task_struct *task, struct fused_f
 					struct funcprof_record *record)
 {
 	funcprof_frame_link(&task->funcprof, &top->ret_stack.funcprof, record);
-	top->ret_stack.funcprof.start = rdtsc();
+	top->ret_stack.funcprof.start = funcprof_clock_native(&funcprof_run.clock);
 }
 
 /* Whether a call here has no path above it, not even a label. */
@@ -164,7 +149,7 @@ static noinline void enter_path(unsigned long *retp)
 		return enter_full(retp);
 
 	node = funcprof_path_find(table, node, FUNCPROF_NODE_CALL,
-				  funcprof_call_key(ENTRY_IP(retp), *retp));
+				  funcprof_call_key(funcprof_entry_ip(retp), *retp));
 	if (unlikely(!node || !node->record))
 		return enter_full(retp);
 
@@ -174,29 +159,28 @@ static noinline void enter_path(unsigned long *retp)
 	enter_short(task, top, node->record);
 }
 
+/* Finds nothing unless the call needs nothing but its record. */
+static __always_inline bool find_armed(unsigned long ip, struct funcprof_record **record)
+{
+	const struct funcprof_hash armed = {
+		.slots = raw_cpu_read(funcprof_cpu.lane.armed.slots),
+		.mask = raw_cpu_read(funcprof_cpu.lane.armed.mask),
+	};
+
+	return funcprof_find(&armed, ip, record);
+}
+
 void funcprof_fused_enter(unsigned long *retp)
 {
 	struct task_struct *task = current;
 	struct funcprof_record *record;
 
-	if (unlikely(!funcprof_find_armed(ENTRY_IP(retp), &record) || !may_push(task)))
+	if (unlikely(!find_armed(funcprof_entry_ip(retp), &record) || !may_push(task)))
 		return enter_path(retp);
 	enter_short(task, push(task, retp, FUNCPROF_FUSED_WORD), record);
 }
 
-/* The frame is fgraph's own. */
-static noinline void return_shared(unsigned long *retp)
-{
-	struct __arch_ftrace_regs fregs __uninitialized;
-
-	fregs.regs.ax = RETURN_VALUE(retp);
-	fregs.regs.sp = (unsigned long)(retp + 1);
-	fregs.regs.bp = 0;
-	restore_irqs(RETURN_FLAGS(retp));
-	*retp = ftrace_return_to_handler((struct ftrace_regs *)&fregs);
-}
-
-static noinline void return_full(unsigned long *retp, u64 cycles)
+static noinline void return_full(unsigned long *retp, u64 native)
 {
 	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
 	struct funcprof_task *task = &current->funcprof;
@@ -205,8 +189,8 @@ static noinline void return_full(unsigned long *retp, u64 cycles)
 
 	/* A frame from an earlier profile is in no list. */
 	if (likely(funcprof_attached(task) && task->context.top == &top->ret_stack.funcprof)) {
-		now = funcprof_run.clock.cycles ? cycles : funcprof_now();
-		funcprof_frame_close(cpu, task, &top->ret_stack, now, RETURN_VALUE(retp));
+		now = funcprof_run.clock.native ? native : funcprof_now();
+		funcprof_frame_close(cpu, task, &top->ret_stack, now, to_return(retp)->value);
 		funcprof_tend(cpu);
 		funcprof_discount(task, now);
 	}
@@ -285,13 +269,13 @@ static noinline void return_path(unsigned long *retp, u64 now)
 	struct fused_frame *top = stack_end(current) - 1;
 
 	if (top->word != PATH_WORD)
-		return return_shared(retp);
+		return funcprof_return_shared(retp);
 	return_fused(current, top, retp, now, true);
 }
 
 void funcprof_fused_return(unsigned long *retp)
 {
-	u64 now = rdtsc();
+	u64 now = funcprof_clock_native(&funcprof_run.clock);
 	struct task_struct *task = current;
 	struct fused_frame *top = stack_end(task) - 1;
 

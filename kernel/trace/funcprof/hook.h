@@ -145,17 +145,6 @@ static __always_inline bool funcprof_in_scope(const struct funcprof_cpu *cpu,
 	return task->context.kind == FUNCPROF_TASK ? cpu->chosen && task->chosen : cpu->interrupts;
 }
 
-/* Finds nothing unless the call needs nothing but its record. */
-static __always_inline bool funcprof_find_armed(unsigned long ip, struct funcprof_record **record)
-{
-	const struct funcprof_hash armed = {
-		.slots = raw_cpu_read(funcprof_cpu.lane.armed.slots),
-		.mask = raw_cpu_read(funcprof_cpu.lane.armed.mask),
-	};
-
-	return funcprof_find(&armed, ip, record);
-}
-
 /* cpu.c */
 void funcprof_disarm(struct funcprof_cpu *cpu);
 bool funcprof_may_arm(const struct funcprof_cpu *cpu, const struct task_struct *task);
@@ -177,6 +166,8 @@ static __always_inline void funcprof_tend(struct funcprof_cpu *cpu)
 
 /* context.c */
 bool funcprof_attach(struct task_struct *task);
+asmlinkage void funcprof_hardirq_enter(void);
+asmlinkage void funcprof_hardirq_exit(void);
 
 /* These may sleep, and need funcprof_mutex. */
 int funcprof_cpus_start(void);
@@ -211,5 +202,7 @@ static inline const struct funcprof_hook *funcprof_hook_for(enum funcprof_mode m
 
 /* probe.c: an empty function that can be profiled. */
 void funcprof_probe(void);
+/* funcprof_64.S: one that calls the fused trampoline itself. */
+void funcprof_fused_probe(void);
 
 #endif /* _FUNCPROF_HOOK_H */

@@ -63,9 +63,30 @@ static __always_inline void entry_end(struct funcprof_task *task)
 	dispatch_end(task);
 }
 
+/*
+ * Where fgraph has no callback, its ops is a stub in ftrace's list, and the
+ * trampoline calls fgraph after the list, even if nothing else is in it.
+ */
+static __always_inline bool list_is_only_a_stub(void)
+{
+	struct ftrace_ops *first = rcu_dereference_raw_check(ftrace_ops_list);
+
+	return (first->flags & FTRACE_OPS_GRAPH_STUB) &&
+	       rcu_access_pointer(first->next) == &ftrace_list_end;
+}
+
+static __always_inline bool fgraph_follows_list(void)
+{
+	return FTRACE_OPS_GRAPH_STUB && !atomic_read(&current->tracing_graph_pause) &&
+	       !ftrace_graph_is_dead();
+}
+
 void __funcprof_list_begin(void)
 {
 	struct funcprof_task *task;
+
+	if (list_is_only_a_stub())
+		return;
 
 	guard(funcprof_irqsave)();
 	task = dispatching_task();
@@ -78,6 +99,9 @@ void __funcprof_list_begin(void)
 void __funcprof_list_end(void)
 {
 	struct funcprof_task *task;
+
+	if (fgraph_follows_list())
+		return;
 
 	guard(funcprof_irqsave)();
 	task = dispatching_task();
@@ -121,6 +145,12 @@ static int shared_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 	return timed;
 }
 
+/* Whether @ip is in funcprof's filter. Interrupts are off. */
+bool funcprof_graph_hooks(unsigned long ip)
+{
+	return ftrace_ops_test(&READ_ONCE(active_gops)->ops, ip, NULL);
+}
+
 void __funcprof_graph_entered(unsigned long ip)
 {
 	struct funcprof_task *task;
@@ -134,12 +164,11 @@ void __funcprof_graph_entered(unsigned long ip)
 	/* With no frame to give, fgraph calls no client. */
 	cpu = raw_cpu_ptr(&funcprof_cpu);
 	if (!(task->context.dispatch & FUNCPROF_SEEN) && cpu->lane.table &&
-	    ftrace_ops_test(&READ_ONCE(active_gops)->ops, ip, NULL) &&
-	    funcprof_judge(cpu, task, ip) == FUNCPROF_TAKE)
+	    funcprof_graph_hooks(ip) && funcprof_judge(cpu, task, ip) == FUNCPROF_TAKE)
 		funcprof_count_untimed(cpu, ip, current->ret_stack ? FUNCPROF_LOST_DEPTH :
 								     FUNCPROF_LOST_NO_STACK);
 
-	if (!(task->context.dispatch & FUNCPROF_LISTED))
+	if (FTRACE_OPS_GRAPH_STUB || !(task->context.dispatch & FUNCPROF_LISTED))
 		entry_end(task);
 }
 

@@ -11,6 +11,7 @@
 #include <trace/events/irq.h>
 
 #include "dispatch.h"
+#include "entry.h"
 
 enum { LOST_NO_ENTRY, LOST_DEPTH, LOST_MEMORY };
 
@@ -37,6 +38,28 @@ static struct vector vectors[] = {
 };
 
 DEFINE_PER_CPU(struct funcprof_irq_store *, funcprof_dispatch_live);
+
+void __funcprof_dispatch_enter(struct funcprof_irq_store *base, enum funcprof_kind kind)
+{
+	struct funcprof_dispatch_store *store = to_dispatch_store(base);
+
+	store->entry = kind == FUNCPROF_HARDIRQ ? funcprof_clock_read(&base->clock) : 0;
+	store->interrupts += kind == FUNCPROF_HARDIRQ;
+}
+
+void __funcprof_dispatch_exit(struct funcprof_irq_store *base, enum funcprof_kind kind)
+{
+	struct funcprof_dispatch_store *store = to_dispatch_store(base);
+
+	store->entry = 0;
+	/* With none, this one began before the start. */
+	if (!store->interrupts)
+		return;
+	if (kind == FUNCPROF_HARDIRQ)
+		store->interrupts--;
+	else	/* On MIPS one entry can serve more lines after the soft interrupts. */
+		store->entry = funcprof_clock_read(&base->clock);
+}
 
 static struct funcprof_handler *handler_get(struct funcprof_dispatch_store *store,
 					    const char *label, int irq, unsigned int position,

@@ -5,8 +5,6 @@
 #ifndef _FUNCPROF_IRQ_DISPATCH_H
 #define _FUNCPROF_IRQ_DISPATCH_H
 
-#include <linux/funcprof.h>
-
 #include "collector.h"
 
 #define FUNCPROF_HANDLER_BITS	8
@@ -59,6 +57,7 @@ struct funcprof_handler_call {
  * struct funcprof_dispatch_store - one CPU's handlers; all times are in ticks
  * @base: the common part
  * @entry: when the interrupt that is being dispatched was entered; 0 if there is none
+ * @interrupts: how many hard interrupts have been entered and not left
  * @follower: the next handler on the line of the last that returned
  * @position: the place of that last one
  * @depth: how many handlers are running
@@ -69,6 +68,7 @@ struct funcprof_handler_call {
 struct funcprof_dispatch_store {
 	struct funcprof_irq_store	base;
 	u64				entry;
+	unsigned int			interrupts;
 	const struct irqaction		*follower;
 	unsigned int			position;
 	unsigned int			depth;
@@ -80,20 +80,5 @@ struct funcprof_dispatch_store {
 #define to_dispatch_store(pointer)	container_of(pointer, struct funcprof_dispatch_store, base)
 
 extern struct funcprof_irq_collector funcprof_dispatch;
-DECLARE_PER_CPU(struct funcprof_irq_store *, funcprof_dispatch_live);
-
-/*
- * A hard interrupt has been @entered; or else it is over, or has gone on to its
- * soft interrupts. Interrupts are off.
- */
-static __always_inline void funcprof_dispatch_mark(bool entered)
-{
-#ifdef CONFIG_FUNCPROF_IRQS
-	struct funcprof_irq_store *store = raw_cpu_read(funcprof_dispatch_live);
-
-	if (store)
-		to_dispatch_store(store)->entry = entered ? funcprof_clock_read(&store->clock) : 0;
-#endif
-}
 
 #endif /* _FUNCPROF_IRQ_DISPATCH_H */

@@ -9,8 +9,9 @@
 #include <linux/smp.h>
 
 #include "commands.h"
+#include "raise.h"
 
-#define MAX_LINES	300
+#define MAX_LINES	(IS_ENABLED(CONFIG_SPARSE_IRQ) ? 300 : 100)
 
 static DEFINE_RAW_SPINLOCK(outer);
 static DEFINE_RAW_SPINLOCK(inner);
@@ -173,7 +174,7 @@ static void raise_irq(unsigned int irq)
 	struct irq_work work = IRQ_WORK_INIT_HARD(raise_line);
 
 	raised_irq = irq;
-	irq_work_queue(&work);
+	fpw_raise(&work);
 	irq_work_sync(&work);
 }
 
@@ -290,7 +291,7 @@ static s64 run_raise(u64 count, u64 b, u64 c)
 	u64 start = fpw_now();
 
 	while (count--) {
-		irq_work_queue(&work);
+		fpw_raise(&work);
 		irq_work_sync(&work);
 	}
 	return fpw_now() - start;

@@ -15,6 +15,7 @@
 #include <asm/nmi.h>
 #endif
 
+#include "../raise.h"
 #include "workload.h"
 
 static u64 handler_ns;
@@ -49,7 +50,7 @@ static noinline void fpw_interrupted(u64 ns, bool soft)
 		tasklet_schedule(&soft_work);
 		local_bh_enable();
 	} else {
-		irq_work_queue(&hard_work);
+		fpw_raise(&hard_work);
 	}
 	while (!READ_ONCE(handled))
 		cpu_relax();

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the fused path and its front end, fused_x86.c or fused_generic.c, pass
+ * each other. Every @retp here points to the @ret of one of these structures,
+ * which on x86-64 are the stack itself, as the trampolines leave it.
+ */
+#ifndef _FUNCPROF_FUSED_H
+#define _FUNCPROF_FUSED_H
+
+#include <linux/container_of.h>
+#include <linux/ftrace.h>
+
+/**
+ * struct funcprof_entry - a function that is being entered
+ * @flags: its interrupt state
+ * @site: its ftrace site, plus FUNCPROF_SITE_BIAS
+ * @ret: its return address; return_to_handler once it has a frame
+ * @key: what unwinders find its frame by, where that is not the address of @ret
+ */
+struct funcprof_entry {
+	unsigned long	flags;
+	unsigned long	site;
+	unsigned long	ret;
+#ifndef CONFIG_X86_64
+	unsigned long	*key;
+#endif
+};
+
+/**
+ * struct funcprof_return - a function that has returned
+ * @value: with what
+ * @flags: its interrupt state
+ * @ret: gets its real return address
+ */
+struct funcprof_return {
+	unsigned long	value;
+	unsigned long	flags;
+	unsigned long	ret;
+};
+
+#define to_entry(retp)		container_of(retp, struct funcprof_entry, ret)
+#define to_return(retp)		container_of(retp, struct funcprof_return, ret)
+
+#ifdef CONFIG_X86_64
+#define FUNCPROF_SITE_BIAS	MCOUNT_INSN_SIZE
+#define funcprof_entry_key(retp) (retp)
+#else
+#define FUNCPROF_SITE_BIAS	0
+#define funcprof_entry_key(retp) (to_entry(retp)->key)
+#endif
+
+static __always_inline unsigned long funcprof_entry_ip(unsigned long *retp)
+{
+	return to_entry(retp)->site - FUNCPROF_SITE_BIAS;
+}
+
+/* fused.c; call them with interrupts off. */
+void funcprof_fused_enter(unsigned long *retp);
+void funcprof_fused_return(unsigned long *retp);
+
+/* The front end; these leave a call to fgraph. */
+void funcprof_enter_shared(unsigned long *retp);
+void funcprof_return_shared(unsigned long *retp);
+
+#endif /* _FUNCPROF_FUSED_H */
