@@ -4,44 +4,41 @@ ARCH ?= x86_64
 FLAVOR ?= default
 export LINUX
 
-LINUX_PACKAGES := kernel $(if $(LINUX),,linux)
-TOOL := $(MAKE) -C tools/tracing/funcprof O=$(CURDIR)/build
+ARCHES := $(patsubst configs/arch-%.config,%,$(wildcard configs/arch-*))
+PACKAGES := kernel $(if $(LINUX),,linux) guest $(addprefix arch-,$(filter $(ARCH),$(ARCHES)))
+TEST_PACKAGES := $(PACKAGES) lint $(notdir $(wildcard scripts/packages/tool*))
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: help demo test test-all kernel tool selftests shell bench lint install clean
+.PHONY: help demo test test-all cross kernel tool selftests shell bench lint install patches deb clean
 
 help:
 	@echo 'make demo      build, boot and profile real work'
-	@echo 'make test      lint, and test the default and debug kernels and the command'
-	@echo 'make test-all  the same, and every other flavor'
+	@echo 'make test      lint, and test the default and debug kernels and the command;'
+	@echo '               with ARCH= or FLAVOR=, test that kernel'
+	@echo 'make test-all  test every architecture and flavor, the series and the packages'
+	@echo 'make cross     compile our files, and the command, for the other architectures'
 	@echo 'make bench     measure the cost and the accuracy beside the stock kernel'
 	@echo 'make kernel    build build/ARCH-FLAVOR/, ready for make M='
-	@echo 'make tool      build the command, build/funcprof'
+	@echo 'make tool      build the command, build/funcprof (or build/ARCH/funcprof)'
 	@echo 'make install   install the command (PREFIX=, DESTDIR=)'
+	@echo 'make patches   write a series for git am to build/patches/'
+	@echo 'make deb       package the command and a kernel (CONFIG=FILE) in build/deb/'
 	@echo 'make shell     open a shell in a guest'
 	@echo 'make lint      run the linters and type checkers'
 	@echo 'make clean     remove build/'
 	@echo
 	@echo 'FLAVOR=        $(patsubst configs/flavor-%.config,%,$(wildcard configs/flavor-*))'
-	@echo 'ARCH=          $(patsubst configs/arch-%.config,%,$(wildcard configs/arch-*))'
+	@echo 'ARCH=          $(ARCHES)'
 	@echo 'LINUX=DIR      build from this 6.12.y tree, not from linux-source-6.12'
 
 kernel:
-	@scripts/install-deps $(LINUX_PACKAGES) guest
+	@scripts/install-deps $(PACKAGES)
 	@scripts/build-kernel $(ARCH) $(FLAVOR)
 
-tool:
-	@scripts/install-deps tool
-	@$(TOOL) -s -j$$(nproc)
-
-install: tool
-	@$(TOOL) install
-
-selftests:
-	@scripts/install-deps kernel
-	@mkdir -p build/selftests
-	@$(MAKE) -s -C tools/testing/selftests/funcprof -f programs.mk OUTPUT=$(CURDIR)/build/selftests
+tool selftests install:
+	@scripts/install-deps tool $(filter-out arch-x86_64,$(filter arch-%,$(PACKAGES)))
+	@scripts/build-programs $(ARCH) $@
 
 demo: kernel tool selftests
 	@scripts/demo $(ARCH) $(FLAVOR)
@@ -49,17 +46,37 @@ demo: kernel tool selftests
 shell: kernel tool selftests
 	@scripts/run-qemu --arch $(ARCH) --flavor $(FLAVOR)
 
-test test-all:
-	@scripts/install-deps $(LINUX_PACKAGES) $(filter-out linux bench%,$(notdir $(wildcard scripts/packages/*)))
-	@$(MAKE) tool selftests
-	@scripts/test $(if $(filter test-all,$@),--all) --arch $(ARCH) $(SUITES)
+test:
+	@scripts/install-deps $(TEST_PACKAGES)
+	@scripts/test --arch $(ARCH) --flavor $(FLAVOR) $(SUITES)
+
+test-all:
+	@scripts/install-deps $(TEST_PACKAGES) $(ARCHES:%=arch-%) patches deb distribution-test
+	@scripts/test --all $(SUITES)
+
+cross:
+	@scripts/install-deps $(PACKAGES) tool $(ARCHES:%=arch-%)
+	@set -e; for arch in $(filter-out x86_64,$(ARCHES)); do \
+		scripts/configure "$$(scripts/patched-source)" $$arch latency; \
+		scripts/compile $$arch build/$$arch-latency; \
+		scripts/build-programs $$arch tool selftests; \
+		echo "funcprof compiles for $$arch"; \
+	done
 
 bench: kernel tool selftests
-	@scripts/bench --arch $(ARCH) $(BENCH)
+	@scripts/bench --arch $(ARCH) --flavor $(FLAVOR) $(BENCH)
 
 lint: kernel
 	@scripts/install-deps lint tool tool-test
 	@scripts/lint
+
+patches:
+	@scripts/install-deps $(if $(LINUX),,linux) patches
+	@scripts/export-patches build/patches
+
+deb:
+	@scripts/install-deps $(PACKAGES) tool deb
+	@scripts/package --arch $(ARCH) $(if $(CONFIG),--config '$(CONFIG)',--flavor $(FLAVOR))
 
 clean:
 	rm -rf build

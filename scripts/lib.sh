@@ -59,11 +59,34 @@ select_arch() {
 	export CROSS_COMPILE=${TRIPLET:+$TRIPLET-}
 }
 
+# The unpatched flavor to compare FLAVOR with.
+stock_flavor() {
+	[ -f "$TOP/configs/flavor-$1-stock.config" ] && echo "$1-stock" || echo stock
+}
+
 # Let ccache stand in for the compiler by name, so that a plain "make M=" sees the same one.
 use_ccache() {
 	# Depend mode spares a first build from preprocessing every file twice.
 	[ ! -d /usr/lib/ccache ] ||
 		export PATH=/usr/lib/ccache:$PATH CCACHE_DIR=$CACHE/ccache CCACHE_DEPEND=1
+}
+
+# Our files that go into a Linux tree, at the same path.
+new_files() {
+	(cd "$TOP" && find arch include kernel tools Documentation -type f \
+		! -name '*.o' ! -name '*~' ! -name '.*.sw?') | sort
+}
+
+# The files of Linux's own that the patches change.
+patched_files() {
+	sed -n 's|^+++ b/\([^[:space:]]*\).*|\1|p' "$TOP"/patches/*.patch | sort -u
+}
+
+# The objects that those become, on the architecture that is selected.
+patched_objects() {
+	patched_files | sed -n 's/\.[cS]$/.o/p' | grep -vP "^arch/(?!${KERNEL_ARCH%_64}/)"
+	# It is where the hooks in idtentry.h land.
+	[ "$KERNEL_ARCH" != x86_64 ] || echo arch/x86/kernel/irq.o
 }
 
 # lock FILE: wait until no other script holds FILE; hold it until exit.

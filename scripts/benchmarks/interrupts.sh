@@ -26,13 +26,14 @@ awk '
 		return ns[flavor, setting, "mix"] / ns[base, "off", "mix"]
 	}
 
-	function row(name, setting, targets,    bare, lock, mix) {
+	function row(name, setting, targets,    bare, lock, mix, verdict) {
 		bare = added("latency", setting, "bare")
 		lock = added("latency", setting, "lock")
 		mix = slowdown("latency", setting, "latency")
-		printf "%-24s %6d %6d %7.3fx  %s\n", name, bare, lock, mix, !targets ? "" :
-		       sprintf("200 %s, 1.25x %s", bare <= 200 && lock <= 200 ? "met" : "MISSED",
-			       mix <= 1.25 ? "met" : "MISSED")
+		if (targets)
+			verdict = sprintf("200 %s, 1.25x %s", bare <= 200 && lock <= 200 ? "met" : "MISSED",
+					  mix <= 1.25 ? "met" : "MISSED")
+		printf "%-24s %6d %6d %7.3fx  %s\n", name, bare, lock, mix, verdict
 	}
 
 	END {

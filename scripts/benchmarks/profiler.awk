@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Make the tables of profiler.sh from its lines of
-# "TIMING FLAVOR SETTING WORK QUANTITY VALUE".
+# "TIMING FLAVOR SETTING WORK QUANTITY VALUE". With cost_only, make just the first,
+# with "target" for time mode.
 
 {
 	key = $1 " " $2 " " $3 " " $4 " " $5
@@ -72,10 +73,12 @@ END {
 	print "Instructions added per call, and as a share of stock's"
 	printf "%-18s %12s %12s %9s %9s %5s  %s\n", "", "empty", "mix", "slowdown", "hits", "lost", "target"
 	instructions("stock", "stock", "time", "")
-	instructions("time", "default", "time", "0.40")
-	instructions("paths", "default", "paths", "0.60")
-	instructions("count", "default", "count", "0.17")
+	instructions("time", "default", "time", cost_only ? target : "0.40")
+	instructions("paths", "default", "paths", cost_only ? "" : "0.60")
+	instructions("count", "default", "count", cost_only ? "" : "0.17")
 	instructions("time, not fused", "default", "shared", "")
+	if (cost_only)
+		exit
 
 	hits = 100 * (median("icount default time paced hits") / median("icount stock time paced hits") - 1)
 	idle = 100 * (median("icount default off mix ns") / median("icount stock off mix ns") - 1)

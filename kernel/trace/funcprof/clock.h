@@ -29,7 +29,8 @@ void funcprof_clock_choose(struct funcprof_clock *clock, bool allow_counter);
 
 /*
  * The architecture's cheapest clock, with no barrier. This and the next run in
- * any context, with preemption off, and call nothing traceable.
+ * any context, with preemption off, and call nothing traceable, as
+ * local_clock() itself can be.
  */
 static __always_inline u64 funcprof_clock_native(const struct funcprof_clock *clock)
 {
@@ -38,7 +39,7 @@ static __always_inline u64 funcprof_clock_native(const struct funcprof_clock *cl
 #elif defined(CONFIG_ARM64)
 	return read_sysreg(cntvct_el0) << clock->shift;
 #else
-	return local_clock();
+	return local_clock_noinstr();
 #endif
 }
 
@@ -46,7 +47,7 @@ static __always_inline u64 funcprof_clock_read(const struct funcprof_clock *cloc
 {
 	if (FUNCPROF_HAS_COUNTER && likely(clock->native))
 		return funcprof_clock_native(clock);
-	return local_clock();
+	return local_clock_noinstr();
 }
 
 /* The ticks from @then to @now. A clock that stepped back gives 0. */

@@ -8,6 +8,7 @@
  */
 #include <linux/cgroup.h>
 #include <linux/ftrace_irq.h>
+#include <linux/kprobes.h>
 #include <linux/smp.h>
 
 #ifdef CONFIG_CGROUPS
@@ -22,7 +23,7 @@ DEFINE_STATIC_KEY_FALSE(funcprof_switch_key);
 DEFINE_STATIC_KEY_FALSE(funcprof_irq_key);
 bool funcprof_nmi_callback_enabled __read_mostly;
 
-static void context_begin(struct funcprof_task *task, enum funcprof_kind kind)
+static __always_inline void context_begin(struct funcprof_task *task, enum funcprof_kind kind)
 {
 	task->context = (struct funcprof_context){ .top = &task->root, .kind = kind };
 }
@@ -194,7 +195,7 @@ asmlinkage void funcprof_hardirq_exit(void)
  * Breakpoints count as NMIs, so one can land in here too. It takes the next
  * level, and puts back exactly what it found, however half-changed that was.
  */
-static void nmi_enter_level(struct funcprof_cpu *cpu, struct funcprof_task *task)
+static __always_inline void nmi_enter_level(struct funcprof_cpu *cpu, struct funcprof_task *task)
 {
 	unsigned int level = cpu->nmi_depth;
 
@@ -211,7 +212,7 @@ static void nmi_enter_level(struct funcprof_cpu *cpu, struct funcprof_task *task
 	cpu->store->nmis++;
 }
 
-static void nmi_exit_level(struct funcprof_cpu *cpu, struct funcprof_task *task)
+static __always_inline void nmi_exit_level(struct funcprof_cpu *cpu, struct funcprof_task *task)
 {
 	unsigned int level = cpu->nmi_depth - 1;
 
@@ -232,6 +233,9 @@ void funcprof_nmi_callback(bool enter)
 	else if (!enter && cpu->nmi_depth)
 		nmi_exit_level(cpu, &current->funcprof);
 }
+
+/* A breakpoint comes through here before kprobes can tell that it is nested. */
+NOKPROBE_SYMBOL(funcprof_nmi_callback);
 
 #ifdef CONFIG_CGROUPS
 /* A task that moves itself is in its new cgroup from its next call. */

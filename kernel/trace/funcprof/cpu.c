@@ -4,6 +4,7 @@
  * and with CPU hotplug.
  */
 #include <linux/cpuhotplug.h>
+#include <linux/kprobes.h>
 #include <linux/smp.h>
 
 #include "frame.h"
@@ -30,6 +31,9 @@ void funcprof_disarm(struct funcprof_cpu *cpu)
 	cpu->lane.armed_paths = NULL;
 	cpu->lane.armed_counts = cpu->lane.armed;
 }
+
+/* As funcprof_nmi_callback(), which calls it. */
+NOKPROBE_SYMBOL(funcprof_disarm);
 
 /* Whether a call that @task makes now needs nothing but its record. */
 bool funcprof_may_arm(const struct funcprof_cpu *cpu, const struct task_struct *task)

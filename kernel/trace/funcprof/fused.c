@@ -11,11 +11,11 @@
 #include "frame.h"
 #include "fused.h"
 
-/* A fused frame, as it lies on the shadow stack. */
+/* A fused frame, as it lies on the shadow stack, whose slots are only words. */
 struct fused_frame {
 	struct ftrace_ret_stack	ret_stack;
 	unsigned long		word;
-};
+} __packed __aligned(sizeof(long));
 
 /* fgraph looks at no bit this high. It marks a frame of the short entry for paths. */
 #define PATH_WORD		(FUNCPROF_FUSED_WORD | BIT(30))

@@ -69,6 +69,10 @@ int funcprof_pool_init(struct funcprof_pool *pool, int cpu, size_t reserve, size
 /* Once nothing takes from @pool any more, wait for its last refill. */
 void funcprof_pool_settle(struct funcprof_pool *pool)
 {
+	/* Without an interrupt of its own, or with PREEMPT_RT, this takes a grace period. */
+	if (!pool->kicked)
+		return;
+	pool->kicked = false;
 	irq_work_sync(&pool->irq_work);
 	cancel_work_sync(&pool->work);
 }
@@ -119,5 +123,6 @@ void *funcprof_pool_alloc(struct funcprof_cursor *cursor, size_t size)
 void funcprof_pool_kick(struct funcprof_pool *pool)
 {
 	pool->low = false;
+	pool->kicked = true;
 	irq_work_queue(&pool->irq_work);
 }

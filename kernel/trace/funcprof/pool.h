@@ -21,6 +21,7 @@
  * @max_pages: the cap on @nr_pages
  * @node: the NUMA node to allocate on
  * @low: a refill is due; see funcprof_pool_kick()
+ * @kicked: a refill has been started since the last funcprof_pool_settle()
  * @irq_work: refills at once, however busy the scheduler is
  * @work: refills with reclaim, if that was not enough
  */
@@ -33,6 +34,7 @@ struct funcprof_pool {
 	long			max_pages;
 	int			node;
 	bool			low;
+	bool			kicked;
 	struct irq_work		irq_work;
 	struct work_struct	work;
 };

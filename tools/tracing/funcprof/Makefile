@@ -13,8 +13,8 @@
 
 VERSION := 1.0
 
-O ?= .
-OUT := $(abspath $(O))
+# Linux's tools/Makefile passes O and subdir.
+OUT := $(abspath $(if $(O),$(O)/$(subdir),.))
 OBJ := $(OUT)/funcprof-obj
 SAN := $(OBJ)/sanitized
 GEN := $(OBJ)/generated

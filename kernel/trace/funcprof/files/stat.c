@@ -61,6 +61,7 @@ static int enabled_show(struct seq_file *m, const struct funcprof_control *contr
 static int enabled_store(const struct funcprof_control *control, const char *text)
 {
 	unsigned long enable;
+	size_t position;
 	int err;
 
 	err = kstrtoul(text, 10, &enable);
@@ -77,7 +78,14 @@ static int enabled_store(const struct funcprof_control *control, const char *tex
 		return funcprof_refuse(control, text, -EINVAL,
 				       "Count mode cannot follow a subtree; clear funcprof/subtree or change funcprof/mode");
 
-	err = funcprof_start();
+	/* A module with roots in it may have been loaded again, elsewhere. */
+	if (!funcprof_running)
+		err = funcprof_scope_set_subtree(funcprof_scope_get_subtree(), &position);
+	if (err == -EINVAL)
+		return funcprof_refuse(control, text, err,
+				       "A root in funcprof/subtree is gone; load its module, or change that file");
+
+	err = err ?: funcprof_start();
 	if (err == -ENOMEM)
 		return funcprof_refuse(control, text, err,
 				       "Out of memory; free some, or lower funcprof/max_memory_kb");

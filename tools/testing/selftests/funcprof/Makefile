@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # The tests load the modules of kernel/trace/funcprof/tests/modules/ from
-# $FUNCPROF_MODULES, by default /lib/modules.
+# $FUNCPROF_MODULES, by default /lib/modules, or else with modprobe.
 
 CFLAGS += -O2 -Wall -Wextra
 

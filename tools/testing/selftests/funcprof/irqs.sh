@@ -10,6 +10,10 @@ COLLECTOR=irqs
 # shellcheck source=tools/testing/selftests/funcprof/irq-lib.inc
 . "$HERE/irq-lib.inc"
 
+# Without sparse numbers there are 256 in all.
+MANY=300
+has_config SPARSE_IRQ || MANY=150
+
 # handler NAME COLUMN
 handler() {
 	table handlers "$2" "name=$1"
@@ -50,8 +54,8 @@ test_handlers_of_one_name_stay_apart_and_stay_text() {
 }
 
 test_hundreds_of_lines() {
-	collect many 300
-	equal "lines with one hit" "$(table handlers irq name=fpl_many hits=1 | sort -u | wc -l)" 300
+	collect many "$MANY"
+	equal "lines with one hit" "$(table handlers irq name=fpl_many hits=1 | sort -u | wc -l)" "$MANY"
 	equal "lost_memory" "$(key lost_memory)" 0
 }
 
@@ -60,10 +64,10 @@ test_full_memory_is_counted() {
 
 	before=$(cat max_memory_kb)
 	echo 64 >max_memory_kb
-	collect many 300
+	collect many "$MANY"
 	echo "$before" >max_memory_kb
 	at_least "lost_memory" "$(key lost_memory)" 1
-	at_least "recorded and lost" $(($(handler fpl_many hits | sum) + $(key lost_memory))) 300
+	at_least "recorded and lost" $(($(handler fpl_many hits | sum) + $(key lost_memory))) "$MANY"
 }
 
 test_handler_without_an_interrupt_has_no_delay() {

@@ -162,6 +162,19 @@ test_enable_without_a_disable_is_counted() {
 	equal "sections that end there" "$(grep -c ' fpl_no_start+.* fpl_no_start+' worst)" 0
 }
 
+# Its breakpoint turns interrupts off and on again, in a way of its own.
+test_a_kprobe_leaves_no_section_open() {
+	need_exact
+	need_config KPROBE_EVENTS
+	echo 'p:fpw/leaf fpw_leaf' >"$TRACING/kprobe_events"
+	trap 'echo 0 >"$TRACING/events/fpw/enable"; : >"$TRACING/kprobe_events"' EXIT
+	echo 1 >"$TRACING/events/fpw/enable"
+	echo 1 >enable
+	work leaf 5 $MS
+	echo 0 >enable
+	between "the longest section" "$(total max_ns)" 1 300000
+}
+
 test_bad_settings_are_refused() {
 	refused limits "10 5" Invalid "must rise"
 	refused limits "10 10us" Invalid "must rise"
@@ -190,6 +203,7 @@ test_reading_and_resetting_while_running() {
 }
 
 test_names_outlast_the_module() {
+	need_modules
 	keep_all
 	echo 1 >enable
 	cause bare $MS 2
@@ -247,6 +261,8 @@ check_preemption() {
 	done
 	echo 0 >enable
 	for name in fpl_preempt fpl_preempt_locked fpl_bh; do
+		# There, soft interrupts go off with preemption on.
+		[ $name != fpl_bh ] || ! has_config PREEMPT_RT || continue
 		equal "$name" "$(site $name count) $(site $name end)" "2 $name"
 		about "the length of $name" "$(site $name max_ns)" $((2 * MS))
 	done

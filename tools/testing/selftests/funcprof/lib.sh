@@ -94,11 +94,22 @@ has_config() {
 }
 
 need_config() {
-	has_config "$1" || skip "needs CONFIG_$1"
+	has_config "$1" || skip "needs CONFIG_$1, which this $(uname -m) kernel lacks"
 }
 
+need_modules() {
+	[ -d /sys/module/funcprof_workload/sections ] || skip "needs the workloads as modules"
+}
+
+# load_module NAME [PARAMETER]
 load_module() {
-	[ -d "/sys/module/$1" ] || insmod "$MODULES/$1.ko"
+	if [ -e "/sys/kernel/debug/$1" ] || [ -d "/sys/module/$1" ]; then
+		return
+	elif [ -f "$MODULES/$1.ko" ]; then
+		insmod "$MODULES/$1.ko" ${2:+"$2"}
+	else
+		modprobe "$@" || skip "needs CONFIG_FUNCPROF_WORKLOADS"
+	fi
 }
 
 # work COMMAND [A [B [C]]]: see kernel/trace/funcprof/tests/modules/workload/.

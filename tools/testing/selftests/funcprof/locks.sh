@@ -208,6 +208,7 @@ test_waits_that_give_up_are_marked() {
 }
 
 test_names_outlive_their_module() {
+	need_modules
 	local before
 
 	echo caller lock >group_by

@@ -134,4 +134,17 @@ test_a_subtree_takes_what_runs_under_its_roots() {
 	subtree
 }
 
+test_a_subtree_finds_its_root_in_a_reloaded_module() {
+	need_modules
+	echo fpw_level3 >funcprof/subtree
+	rmmod funcprof_workload
+	refused function_profile_enabled 1 Invalid "root in funcprof/subtree is gone"
+	# Another module takes its place.
+	load_module funcprof_latency
+	load_module funcprof_workload
+	only 'fpw_*'
+	profile tree 2 5
+	equal rows "$(table funcprof/functions function | sort | xargs)" "fpw_level1 fpw_level2 fpw_level3"
+}
+
 run_tests

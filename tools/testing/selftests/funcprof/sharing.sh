@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # The profiler beside tracers, interrupts, NMIs, unwinders and probes.
 # guests: default:--smp=2 debug:--smp=2
+# guests: hardened:--cpu=Skylake-Client,--append=spectre_v2=retpoline,--append=retbleed=stuff
 # shellcheck shell=dash
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh

@@ -55,6 +55,7 @@ test_long_names_are_whole() {
 }
 
 test_names_outlive_their_module() {
+	need_modules
 	only 'fpw_*'
 	profile twins
 	cat trace_stat/function* funcprof/functions >"$TMP/before"
@@ -64,6 +65,7 @@ test_names_outlive_their_module() {
 }
 
 test_a_reloaded_module_adds_to_its_rows() {
+	need_modules
 	only vfs_write fpw_empty
 	start
 	work empty 4

@@ -23,6 +23,7 @@ start_bystander() {
 BOTH="echo leaf 7 1000 >$WORKLOAD; (echo leaf 100 1000 >$WORKLOAD); echo >go; read x <done"
 
 test_the_report_is_the_kernels_table() {
+	need_modules
 	record 'mixed 1000' --paths
 	equal "the table" "$(funcprof report --format csv | sort)" \
 		"$(tr -s ' ' , <"$TRACING/funcprof/functions" | sort)"
@@ -86,6 +87,7 @@ test_chosen_cpus() {
 }
 
 test_functions_by_glob_and_module() {
+	need_modules
 	record 'parent 2 3' -m funcprof_workload -x 'run_*' --count
 	equal "hits" "$(reported function,hits)" 'fpw_child,6 fpw_parent,2'
 	record twins -f 'fpw_tw*:mod:funcprof_workload'
@@ -174,6 +176,7 @@ test_top_intervals_add_up() {
 }
 
 test_printed_files_read_as_the_saved_profile() {
+	need_modules
 	record sites --paths -m funcprof_workload
 	(cd "$TRACING/funcprof" && cat status functions per_cpu histograms paths folded) >text
 	equal "report" "$(funcprof report text --format csv)" "$(funcprof report --format csv)"

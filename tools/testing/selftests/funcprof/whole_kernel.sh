@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Every function profiled, through real work.
 # guests: default:--smp=2 debug:--smp=2
+# guests: hardened:--cpu=Skylake-Client,--append=spectre_v2=retpoline,--append=retbleed=stuff
 # shellcheck shell=dash
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh
@@ -11,7 +12,7 @@ test_nothing_is_lost_and_the_columns_agree() {
 	mount_ext4
 	start
 	"$HERE/timed_work" mix /mnt 2 >/dev/null
-	ping -c 1 127.0.0.1 >/dev/null
+	! has_config INET || ping -c 1 127.0.0.1 >/dev/null
 	cat /proc/self/maps /proc/meminfo funcprof/functions >/dev/null
 	sync
 	stop
@@ -36,6 +37,18 @@ test_nothing_is_lost_and_the_columns_agree() {
 
 	cat trace_stat/function* funcprof/functions funcprof/histograms >"$TMP/first"
 	cat trace_stat/function* funcprof/functions funcprof/histograms | cmp - "$TMP/first"
+}
+
+# A clock that could be profiled would call the hook from the hook.
+test_the_schedulers_clock_is_not_profiled() {
+	only '*clock*' fpw_empty
+	echo local >funcprof/clock
+	for fused in 1 0; do
+		echo $fused >funcprof/fused
+		profile empty 10
+		equal "the clock and the hits" "$(status clock) $(field fpw_empty hits)" "local 10"
+		no_losses
+	done
 }
 
 run_tests

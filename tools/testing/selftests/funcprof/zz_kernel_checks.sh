@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # What the kernel's own checkers found: KUnit at boot, and kmemleak after all other tests.
-# guests: debug:--smp=2
+# guests: debug:--smp=2 latency:--smp=2
 # shellcheck shell=dash
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh

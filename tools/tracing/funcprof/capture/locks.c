@@ -54,31 +54,13 @@ static int add_table(struct profile *profile, const char *name, const char *file
 	return 0;
 }
 
-/* The numbers among the "key: value" lines, as a table of one row. */
 static int add_status(struct profile *profile)
 {
-	char *text = funcprof_tracefs_read(FOLDER "status"), *header, *row;
-	struct strings keys = {}, values = {};
-	struct fields fields;
+	char *text = funcprof_tracefs_read(FOLDER "status");
 
 	if (!text)
 		return -1;
-	for (char *rest = text; rest;) {
-		funcprof_split_fields(strsep(&rest, "\n"), &fields);
-		if (fields.count != 2 || !funcprof_is_number(fields.items[1]))
-			continue;
-		funcprof_strings_split(&keys, fields.items[0], ":");
-		funcprof_strings_add(&values, fields.items[1]);
-	}
-	header = funcprof_strings_join(&keys, " ");
-	row = funcprof_strings_join(&values, " ");
-	funcprof_set_section(profile, LOCK_STATUS, funcprof_asprintf("%s\n%s\n", header, row));
-
-	funcprof_strings_free(&keys);
-	funcprof_strings_free(&values);
-	free(header);
-	free(row);
-	free(text);
+	funcprof_locks_set_status(profile, text);
 	return 0;
 }
 

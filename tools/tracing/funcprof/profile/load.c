@@ -9,6 +9,7 @@
 
 #include "base/units.h"
 #include "profile/irqs.h"
+#include "profile/locks.h"
 #include "profile/stats.h"
 #include "profile/tables.h"
 
@@ -41,7 +42,11 @@ static void end_section(struct loader *loader)
 {
 	if (loader->section) {
 		fclose(loader->section);
-		funcprof_set_section(loader->profile, loader->section_name, loader->section_text);
+		if (!loader->saved && !strcmp(loader->section_name, LOCK_STATUS))
+			funcprof_locks_set_status(loader->profile, loader->section_text);
+		else
+			funcprof_set_section(loader->profile, loader->section_name,
+					     loader->section_text);
 	}
 	free(loader->section_name);
 	loader->section_name = NULL;
@@ -61,8 +66,8 @@ static int begin_section(struct loader *loader)
 }
 
 /*
- * The NAME of "==> folder/NAME <==", as tail and head print it; or NULL. An
- * interrupt collector's folder is part of the name: irqs_status.
+ * The NAME of "==> folder/NAME <==", as tail and head print it; or NULL. A
+ * collector's folder is part of the name: irqs_status, lock_waits.
  */
 static char *heading(char *line)
 {
@@ -78,6 +83,8 @@ static char *heading(char *line)
 		return line + 4;
 	*slash = '_';
 	folder = (strrchr(line, '/') ?: line + 3) + 1;
+	if (slash - folder == strlen("locks") && !strncmp(folder, "locks", strlen("locks")))
+		return memmove(folder + 1, folder, strlen("lock"));
 	return funcprof_is_irq_folder(folder, slash - folder) ? folder : slash + 1;
 }
 
@@ -245,12 +252,13 @@ static int read_captured_header(struct loader *loader, const struct fields *fiel
 	return 0;
 }
 
-/* Whether the last heading was of an interrupt collector's status, which is not the profiler's. */
+/* Whether the last heading was of a collector's status, which is not the profiler's. */
 static bool is_collector_status(const struct loader *loader)
 {
 	const char *name = loader->section_name, *end = name ? strchr(name, '_') : NULL;
 
-	return end && !strcmp(end, "_status") && funcprof_is_irq_folder(name, end - name);
+	return end && !strcmp(end, "_status") &&
+	       (!strcmp(name, LOCK_STATUS) || funcprof_is_irq_folder(name, end - name));
 }
 
 static int read_captured_line(struct loader *loader, char *line)
@@ -352,6 +360,14 @@ static void use_stock_tables(struct loader *loader)
 	loader->stock.profile = rest;
 }
 
+static bool has_collector_data(const struct profile *profile)
+{
+	for (int kind = 0; kind < NR_IRQ_KINDS; kind++)
+		if (funcprof_has_irq_data(profile, kind))
+			return true;
+	return funcprof_section(profile, LOCK_WAITS);
+}
+
 static int finish(struct loader *loader)
 {
 	const char *name = loader->profile->name;
@@ -360,10 +376,10 @@ static int finish(struct loader *loader)
 		return funcprof_error("%s is empty; record a profile with funcprof record", name);
 	if (loader->saved && loader->state != AT_END)
 		return funcprof_error("%s is truncated; copy or record it again", name);
-	/* The interrupt collectors run without the profiler too. */
-	for (int kind = 0; kind < NR_IRQ_KINDS && !loader->stock.profile->metrics; kind++)
-		if (!loader->profile->metrics && funcprof_has_irq_data(loader->profile, kind))
-			loader->profile->metrics = BIT(METRIC_HITS);
+	/* The collectors run without the profiler too. */
+	if (!loader->profile->metrics && !loader->stock.profile->metrics &&
+	    has_collector_data(loader->profile))
+		loader->profile->metrics = BIT(METRIC_HITS);
 	if (!loader->profile->metrics && !loader->stock.profile->metrics)
 		return funcprof_error("%s is not a profile: it has no table of functions\n%s", name,
 				      "Give a saved profile, or the text of funcprof/functions or of trace_stat/function*.");

@@ -114,6 +114,32 @@ int funcprof_locks_load(struct lock_waits *locks, const struct profile *profile)
 	return result;
 }
 
+void funcprof_locks_set_status(struct profile *profile, char *text)
+{
+	struct strings keys = {}, values = {};
+	struct fields fields;
+	char *header, *row;
+
+	for (char *rest = text; rest;) {
+		funcprof_split_fields(strsep(&rest, "\n"), &fields);
+		if (fields.count != 2 || !funcprof_is_number(fields.items[1]))
+			continue;
+		funcprof_strings_split(&keys, fields.items[0], ":");
+		funcprof_strings_add(&values, fields.items[1]);
+	}
+	header = funcprof_strings_join(&keys, " ");
+	row = funcprof_strings_join(&values, " ");
+	if (*row)
+		funcprof_set_section(profile, LOCK_STATUS,
+				     funcprof_asprintf("%s\n%s\n", header, row));
+
+	funcprof_strings_free(&keys);
+	funcprof_strings_free(&values);
+	free(header);
+	free(row);
+	free(text);
+}
+
 void funcprof_locks_free(struct lock_waits *locks)
 {
 	funcprof_rows_free(&locks->waits);

@@ -23,6 +23,8 @@ struct lock_waits {
 /* An error if @profile has none, or if they are damaged. Free them in any case. */
 int funcprof_locks_load(struct lock_waits *locks, const struct profile *profile);
 void funcprof_locks_free(struct lock_waits *locks);
+/* Keep the numbers in @text, which is funcprof/locks/status, as a table. Frees @text. */
+void funcprof_locks_set_status(struct profile *profile, char *text);
 
 /* The index of the column @name, or -1. */
 int funcprof_locks_column(const struct rows *rows, const char *name);

@@ -11,11 +11,19 @@
 #include "commands.h"
 #include "raise.h"
 
-#define MAX_LINES	(IS_ENABLED(CONFIG_SPARSE_IRQ) ? 300 : 100)
+#define MAX_LINES	(IS_ENABLED(CONFIG_SPARSE_IRQ) ? 300 : 150)
 
 static DEFINE_RAW_SPINLOCK(outer);
 static DEFINE_RAW_SPINLOCK(inner);
+
+/* With PREEMPT_RT, only a raw lock turns interrupts off. */
+#ifdef CONFIG_PREEMPT_RT
+static DEFINE_RAW_SPINLOCK(plain);
+#define PLAIN(op, args...)	raw_spin_##op(&plain, ##args)
+#else
 static DEFINE_SPINLOCK(plain);
+#define PLAIN(op, args...)	spin_##op(&plain, ##args)
+#endif
 
 /* Keeps the call before it from becoming a jump, whatever the kernel's options. */
 #define no_tail_call()	barrier()
@@ -34,9 +42,9 @@ static noinline s64 fpl_locked(u64 ns)
 /* The same through a wrapper that is an inline function. */
 static noinline s64 fpl_wrapped(u64 ns)
 {
-	spin_lock_irq(&plain);
+	PLAIN(lock_irq);
 	fpw_spin(ns);
-	spin_unlock_irq(&plain);
+	PLAIN(unlock_irq);
 	return __LINE__ - 3;
 }
 
@@ -89,9 +97,9 @@ static noinline s64 fpl_preempt_locked(u64 ns)
 
 static noinline s64 fpl_bh(u64 ns)
 {
-	spin_lock_bh(&plain);
+	PLAIN(lock_bh);
 	fpw_spin(ns);
-	spin_unlock_bh(&plain);
+	PLAIN(unlock_bh);
 	return 0;
 }
 
@@ -120,9 +128,9 @@ static noinline void fpl_caller##n(u64 ns)			\
 {								\
 	unsigned long flags;					\
 								\
-	spin_lock_irqsave(&plain, flags);			\
+	PLAIN(lock_irqsave, flags);				\
 	fpw_spin((n) * ns);					\
-	spin_unlock_irqrestore(&plain, flags);			\
+	PLAIN(unlock_irqrestore, flags);			\
 	no_tail_call();						\
 }
 

@@ -1,14 +1,16 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Usage: bench/profiler.sh
+# Usage: bench/profiler.sh [cost]
 # Measure this kernel's function profiler, ours or stock, on one CPU. Each line of
-# output is "SETTING WORK QUANTITY VALUE", repeated for each run.
+# output is "SETTING WORK QUANTITY VALUE", repeated for each run. "cost" leaves out
+# reading and system calls, whose handlers are named as on x86-64.
 # shellcheck shell=dash
 
 set -e
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
+COST_ONLY=${1:-}
 EMPTY_CALLS=100000
 MIX_ROUNDS=20
 TREE_CALLS=2000
@@ -76,7 +78,7 @@ mix_work() {
 	echo "$1 mix ns $(PROFILE=1 timed mix /mnt $MIX_ROUNDS)"
 	echo "$1 mix hits $(hits)"
 	[ ! -d funcprof ] || echo "$1 mix lost $(sed -n 's/^lost_.*: //p' funcprof/status | sum)"
-	if [ "$1" = time ]; then
+	if [ "$1" = time ] && [ -z "$COST_ONLY" ]; then
 		echo "$1 read ns $(timed read trace_stat/function0)"
 		echo "$1 read rows $(($(wc -l <trace_stat/function0) - 2))"
 		# A slower run sees more ticks and RCU work, so compare runs of one pace.
@@ -93,7 +95,7 @@ timed mix /mnt $MIX_ROUNDS >/dev/null
 
 echo "off empty calls $EMPTY_CALLS"
 module_work off
-syscall_work off
+[ -n "$COST_ONLY" ] || syscall_work off
 for _ in $RUNS; do
 	echo "off mix ns $(timed mix /mnt $MIX_ROUNDS)"
 done
@@ -108,6 +110,7 @@ for setting in $settings; do
 	stop
 	only
 	! is_exact || mix_work "$setting"
+	[ -z "$COST_ONLY" ] || continue
 	if ! is_exact || [ "$setting" = time ] || [ "$setting" = shared ]; then
 		start
 		for _ in $RUNS; do
@@ -119,7 +122,7 @@ for setting in $settings; do
 done
 
 # Reading a tenth as many rows shows whether reading is linear.
-if is_exact; then
+if is_exact && [ -z "$COST_ONLY" ]; then
 	use time
 	only 'ext4_*'
 	PROFILE=1 timed mix /mnt 1 >/dev/null
