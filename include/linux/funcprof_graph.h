@@ -18,7 +18,11 @@
 
 int funcprof_graph_enter(unsigned long ret, unsigned long func, unsigned long frame_pointer,
 			 unsigned long *retp);
-typeof(ftrace_return_to_handler) funcprof_graph_return;
+#ifdef CONFIG_HAVE_FUNCTION_GRAPH_FREGS
+unsigned long funcprof_graph_return(struct ftrace_regs *fregs);
+#else
+unsigned long funcprof_graph_return(unsigned long frame_pointer);
+#endif
 
 #endif
 

@@ -120,7 +120,7 @@ $(SAN)/tests/helper-%: $(SAN)/tests/helper-%.o
 
 check: $(SAN)/funcprof $(TEST_PROGRAMS) $(TEST_HELPERS)
 	@FUNCPROF=$(SAN)/funcprof HELPERS=$(SAN)/tests O=$(OUT) \
-		tests/run $(TEST_PROGRAMS) $(TEST_SCRIPTS)
+		tests/run.sh $(TEST_PROGRAMS) $(TEST_SCRIPTS)
 
 # Linters. LINT=FILE... checks only those C files.
 
@@ -134,7 +134,7 @@ $(OBJ)/lint/%.ok: %.c .clang-tidy Makefile | $(GENERATED)
 	@mv $@.log $@
 
 lint: $(LINT:%.c=$(OBJ)/lint/%.ok) man
-	$(Q)shellcheck -x completion.bash tests/run $(wildcard tests/*.sh bench/*.sh)
+	$(Q)shellcheck -x completion.bash $(wildcard tests/*.sh bench/*.sh)
 
 # Benchmarks
 

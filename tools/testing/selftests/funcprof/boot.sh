@@ -10,14 +10,16 @@
 # The profile is read before run_tests puts the settings back.
 if grep -qw funcprof=paths /proc/cmdline; then
 	BOOT=$(mktemp -d)
-	cp "$TRACING/funcprof/status" "$TRACING/funcprof/functions" "$TRACING/funcprof/folded" "$BOOT"
+	cp "$TRACING/funcprof/status" "$TRACING/funcprof/functions" \
+		"$TRACING/funcprof/folded" "$BOOT"
 fi
 
 test_the_initcalls_are_in_the_profile() {
 	[ -n "$BOOT" ] || skip "needs funcprof=paths on the kernel's command line"
 	contains status "$(cat "$BOOT/status")" '^state: running'
 	equal "calls of an initcall" "$(table "$BOOT/functions" hits function=ext4_init_fs)" 1
-	equal "calls of the set-up before them" "$(table "$BOOT/functions" hits function=driver_init)" 1
+	equal "calls of the set-up before them" \
+		"$(table "$BOOT/functions" hits function=driver_init)" 1
 	at_least "initcalls" "$(table "$BOOT/functions" hits function=do_one_initcall)" 100
 	contains stacks "$(cat "$BOOT/folded")" 'do_one_initcall;ext4_init_fs;'
 	equal "lost calls" "$(grep '^lost_.*: [1-9]' "$BOOT/status")" ""

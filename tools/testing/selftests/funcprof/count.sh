@@ -81,7 +81,8 @@ test_a_dropped_function_is_left_to_another_fgraph_user() {
 }
 
 test_without_the_graph_tracer_it_is_the_only_mode() {
-	! has_config FUNCTION_GRAPH_TRACER || skip "needs a kernel without CONFIG_FUNCTION_GRAPH_TRACER"
+	! has_config FUNCTION_GRAPH_TRACER || skip \
+		"needs a kernel without CONFIG_FUNCTION_GRAPH_TRACER"
 	refused funcprof/mode time "Invalid argument" CONFIG_FUNCTION_GRAPH_TRACER
 	equal header "$(cat trace_stat/function0)" "  Function                               Hit
   --------                               ---"

@@ -33,7 +33,8 @@ test_first_handler_delays_the_second() {
 		$(($(handler fpl_second call_time) - $(handler fpl_second entry_time))) \
 		"$(handler fpl_second delay_max_ns)"
 	for kind in delay run; do
-		equal "the $kind histogram" "$(table histograms count name=fpl_second kind=$kind | sum)" 5
+		equal "the $kind histogram" \
+			"$(table histograms count name=fpl_second kind=$kind | sum)" 5
 	done
 	at_least "its last limit" \
 		"$(table histograms high_ns name=fpl_second kind=delay | tail -n 1)" $MS
@@ -44,7 +45,8 @@ test_nested_handler_is_not_the_outer_ones_time() {
 	about "the outer run time" "$(handler fpl_outer run_max_ns)" $((2 * MS))
 	about "the inner run time" "$(handler fpl_inner run_max_ns)" $((3 * MS))
 	about "the inner delay" "$(handler fpl_inner delay_max_ns)" $MS
-	about "the delay of the next on the outer line" "$(handler fpl_after delay_max_ns)" $((5 * MS))
+	about "the delay of the next on the outer line" "$(handler fpl_after delay_max_ns)" \
+		$((5 * MS))
 	equal "its position" "$(handler fpl_after position)" 2
 }
 
@@ -55,7 +57,8 @@ test_handlers_of_one_name_stay_apart_and_stay_text() {
 
 test_hundreds_of_lines() {
 	collect many "$MANY"
-	equal "lines with one hit" "$(table handlers irq name=fpl_many hits=1 | sort -u | wc -l)" "$MANY"
+	equal "lines with one hit" \
+		"$(table handlers irq name=fpl_many hits=1 | sort -u | wc -l)" "$MANY"
 	equal "lost_memory" "$(key lost_memory)" 0
 }
 
@@ -67,12 +70,14 @@ test_full_memory_is_counted() {
 	collect many "$MANY"
 	echo "$before" >max_memory_kb
 	at_least "lost_memory" "$(key lost_memory)" 1
-	at_least "recorded and lost" $(($(handler fpl_many hits | sum) + $(key lost_memory))) "$MANY"
+	at_least "recorded and lost" \
+		$(($(handler fpl_many hits | sum) + $(key lost_memory))) "$MANY"
 }
 
 test_handler_without_an_interrupt_has_no_delay() {
 	collect unraised
-	equal "hits and untimed" "$(handler fpl_unraised hits) $(handler fpl_unraised untimed)" "1 1"
+	equal "hits and untimed" \
+		"$(handler fpl_unraised hits) $(handler fpl_unraised untimed)" "1 1"
 	equal "lost_no_entry" "$(key lost_no_entry)" 1
 }
 
@@ -99,7 +104,8 @@ test_counts_agree_with_proc_interrupts() {
 			if (file == 4)
 				print $1, n[$1, 3] - n[$1, 2], n[$1, 4] - n[$1, 1]
 		}' "$TMP"/[1-4] >"$TMP/bounds"
-	at_least "interrupts other than the module's" "$(grep -v ^IWI "$TMP/bounds" | cut -d' ' -f2 | sum)" 1
+	at_least "interrupts other than the module's" \
+		"$(grep -v ^IWI "$TMP/bounds" | cut -d' ' -f2 | sum)" 1
 	cp handlers "$TMP/handlers"
 	while read -r irq least most; do
 		between "hits of $irq" "$(table "$TMP/handlers" hits "irq=$irq" position=1 | sum)" \
@@ -122,7 +128,8 @@ test_start_stop_and_reset() {
 	echo 0 >enable
 	cause shared 0 0 2
 	equal "hits since the reset, until the stop" "$(handler fpl_first hits)" 2
-	equal "a second read" "$(cat status handlers histograms)" "$(cat status handlers histograms)"
+	equal "a second read" "$(cat status handlers histograms)" \
+		"$(cat status handlers histograms)"
 	echo 1 >reset
 	equal "after a reset" "$(key state) $(key memory_kb) $(wc -l <handlers)" "off 0 1"
 	refused enable 2 Invalid "Write 1 or 0"
@@ -139,7 +146,8 @@ test_threshold_emits_an_event() {
 
 test_command() {
 	need_command
-	funcprof irqs --format csv --threshold 1s -- sh -c "echo shared $MS 0 4 >$LATENCY" >"$TMP/csv"
+	funcprof irqs --format csv --threshold 1s -- sh -c "echo shared $MS 0 4 >$LATENCY" \
+		>"$TMP/csv"
 	equal "hits" "$(csv "$TMP/csv" hits name=fpl_second)" 4
 	about "the delay" "$(csv "$TMP/csv" delay_max_ns name=fpl_second)" $MS
 	equal "the settings afterwards" "$(cat enable threshold | xargs)" "0 0ns"

@@ -28,7 +28,8 @@ test_default_limits() {
 	echo 1 >enable
 	echo 0 >enable
 	equal "the limits" "$(table histogram high_ns cpu=all | sed 's/000$//' | xargs)" \
-		"2 4 6 8 10 15 20 30 40 50 75 100 150 200 250 300 350 400 450 500 550 600 700 800 900 1000 2000 5000 9000 -"
+		"2 4 6 8 10 15 20 30 40 50 75 100 150 200 250 300 350 400 450 500 550 600 700 \
+800 900 1000 2000 5000 9000 -"
 	at_least "the clock's frequency" "$(key clock_khz)" 1000
 }
 
@@ -41,7 +42,8 @@ test_sections_land_in_their_buckets() {
 	cause bare 9010000 1
 	cause bare $((30 * MS)) 1
 	echo 0 >enable
-	equal "the buckets" "$(bucket 600000) $(bucket 700000) $(bucket 5000000) $(bucket 9000000)" \
+	equal "the buckets" \
+		"$(bucket 600000) $(bucket 700000) $(bucket 5000000) $(bucket 9000000)" \
 		"3 5 2 2"
 	about "the maximum" "$(total max_ns)" $((30 * MS))
 }
@@ -74,7 +76,8 @@ check_nine() {
 	keep_all
 	collect nine $MS
 	is_exact || set -- 1
-	equal "the callers" "$(table worst start | sed -n 's/fpl_caller\(.\)+.*/\1/p' | sort | xargs)" \
+	equal "the callers" \
+		"$(table worst start | sed -n 's/fpl_caller\(.\)+.*/\1/p' | sort | xargs)" \
 		"${1:+1 }2 3 4 5 6 7 8 9"
 	for n in 2 9; do
 		equal "the end of $n" "$(site fpl_caller$n end)" fpl_caller$n
@@ -227,7 +230,8 @@ test_time_offline_is_no_section() {
 	echo 1 >/sys/devices/system/cpu/cpu1/online
 	taskset -c 1 sh -c "echo bare $((1000 * MS)) >$LATENCY"
 	echo 0 >enable
-	equal "where the sections of a second end" "$(table worst end | grep -c 'fpl_bare\|start_secondary\|cpu_startup')" 1
+	equal "where the sections of a second end" \
+		"$(table worst end | grep -c 'fpl_bare\|start_secondary\|cpu_startup')" 1
 	equal "the CPU" "$(site fpl_bare cpu)" 1
 }
 
@@ -309,7 +313,8 @@ test_command_fails_above_a_limit() {
 	need_command
 	before=$(cat enable limits range top)
 	funcprof irqsoff --fail-above 2ms --min 1ms --top 200 --limits 1ms,2ms --format csv \
-		-o "$TMP/saved" -- sh -c "echo locked $((3 * MS)) 2 >$LATENCY" >"$TMP/csv" || result=$?
+		-o "$TMP/saved" -- sh -c "echo locked $((3 * MS)) 2 >$LATENCY" \
+		>"$TMP/csv" || result=$?
 	equal "the exit status" $result 1
 	equal "the count" "$(csv "$TMP/csv" count start=fpl_locked end=fpl_locked)" 2
 	about "the maximum" "$(csv "$TMP/csv" max_ns start=fpl_locked)" $((3 * MS))
@@ -326,7 +331,8 @@ test_record_saves_it_beside_the_profile() {
 	funcprof report --format csv >functions
 	funcprof irqsoff -i funcprof.data --format csv >sections
 	equal "calls and sections" \
-		"$(csv functions hits function=fpl_locked) $(csv sections count start=fpl_locked)" "3 3"
+		"$(csv functions hits function=fpl_locked) $(csv sections count start=fpl_locked)" \
+		"3 3"
 }
 
 run_tests

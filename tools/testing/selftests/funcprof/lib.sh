@@ -32,7 +32,8 @@ equal() {
 # between WHAT GOT LEAST MOST; MOST may be empty.
 between() {
 	awk -v got="$2" -v least="$3" -v most="$4" 'BEGIN {
-		exit !(got ~ /^-?[0-9.]+$/ && got + 0 >= least + 0 && (most == "" || got + 0 <= most + 0))
+		exit !(got ~ /^-?[0-9.]+$/ && got + 0 >= least + 0 &&
+		       (most == "" || got + 0 <= most + 0))
 	}' || fail "$1: got '$2', wanted from $3 to ${4:-any}"
 }
 

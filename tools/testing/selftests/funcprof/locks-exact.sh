@@ -19,7 +19,8 @@ need_command() {
 }
 
 lock_settings() {
-	(cd "$LOCKS" && grep '' enable group_by types lock_names pids cgroup duration_filter max_memory_kb)
+	(cd "$LOCKS" && grep '' enable group_by types lock_names pids cgroup duration_filter \
+		max_memory_kb)
 }
 
 test_times_and_histogram() {
@@ -63,14 +64,16 @@ test_the_verb_filters_and_puts_the_settings_back() {
 	echo 1 >pids
 	before=$(lock_settings)
 	need_command
-	funcprof locks --duration-filter 3ms -L fpl_mutex --format csv -- sh -c "$THREE_WAITS" >out 2>err
+	funcprof locks --duration-filter 3ms -L fpl_mutex --format csv -- sh \
+		-c "$THREE_WAITS" >out 2>err
 	equal "the row" "$(csv out count caller=fpl_wait_mutex type=mutex)" 2
 	near total "$(csv out total_ns)" 25000000 0.5
 	near avg "$(csv out avg_ns)" 12500000 0.5
 	near max "$(csv out max_ns)" 20000000 0.5
 	contains "the note" "$(cat err)" "1 shorter than 3.00 ms left out"
 
-	funcprof locks --duration-filter 3000 --by owner --stacks -Y mutex -- sh -c "$THREE_WAITS" >out
+	funcprof locks --duration-filter 3000 --by owner --stacks -Y mutex -- sh \
+		-c "$THREE_WAITS" >out
 	equal "owners" "$(grep -c 'mutex .* fpl_holder$' out)" 2
 	equal "their stacks" "$(grep -c '^ *fpl_hold_mutex+' out)" 2
 	funcprof locks --duration-filter 10s -L fpl_mutex -- sh -c "$THREE_WAITS" >out
@@ -79,7 +82,8 @@ test_the_verb_filters_and_puts_the_settings_back() {
 }
 
 test_the_verb_follows_a_command_if_asked() {
-	local work="echo crowd 2 >$CONTEND; echo release >$CONTEND; (echo wait $SEMAPHORE 100 >$CONTEND)"
+	local work="echo crowd 2 >$CONTEND; echo release >$CONTEND
+		(echo wait $SEMAPHORE 100 >$CONTEND)"
 
 	need_command
 	funcprof locks -L fpl_semaphore --format csv -- sh -c "$work" >out

@@ -33,7 +33,8 @@ test_spinning_locks_with_two_contenders() {
 
 test_sleeping_locks_with_two_contenders() {
 	watch_locks caller lock owner
-	for kind in $MUTEX $RWSEM_READ $RWSEM_WRITE $RTMUTEX $SEMAPHORE $PERCPU_READ $PERCPU_WRITE; do
+	for kind in $MUTEX $RWSEM_READ $RWSEM_WRITE $RTMUTEX $SEMAPHORE $PERCPU_READ \
+		$PERCPU_WRITE; do
 		contend wait "$kind" 2000
 	done
 	echo 0 >enable
@@ -86,7 +87,8 @@ test_stacks_of_the_waiter_and_the_owner() {
 	contend wait $RWSEM_BEHIND_READER 100
 	contains "the waiter's stack" "$(waits stack type=mutex)" \
 		'^fpl_wait_mutex\+0x[0-9a-f]+\[funcprof_contend\];.*;vfs_write\+0x'
-	contains "the owner's stack" "$(waits owner_stack type=mutex)" 'fpl_hold_mutex\+0x.*;kthread\+'
+	contains "the owner's stack" "$(waits owner_stack type=mutex)" \
+		'fpl_hold_mutex\+0x.*;kthread\+'
 	equal "a reader as the owner" "$(waits owner type=rwsem-write)" "[unknown]"
 	equal "its stack" "$(waits owner_stack type=rwsem-write)" -
 }
@@ -95,7 +97,8 @@ test_tasks_and_cgroups_are_keys_and_scopes() {
 	local group='/sys/fs/cgroup/a b'
 
 	mkdir -p "$group/inner"
-	printf '%s\n' "echo \$\$ >'$group/inner/cgroup.procs'; printf 'x y;\\033' >/proc/self/comm" \
+	printf '%s\n' \
+		"echo \$\$ >'$group/inner/cgroup.procs'; printf 'x y;\\033' >/proc/self/comm" \
 		"echo wait $MUTEX 100 >$CONTEND" >"$TMP/inside"
 	echo mutex >types
 	watch_locks task cgroup
@@ -116,7 +119,8 @@ test_tasks_and_cgroups_are_keys_and_scopes() {
 	rmdir "$group/inner" "$group"
 
 	mkfifo "$TMP/gate"
-	sh -c "read -r _ <$TMP/gate; (echo wait $MUTEX 100 >$CONTEND); echo wait $MUTEX 100 >$CONTEND" &
+	sh -c "read -r _ <$TMP/gate; (echo wait $MUTEX 100 >$CONTEND)
+		echo wait $MUTEX 100 >$CONTEND" &
 	echo $! >pids
 	watch_locks
 	contend wait $MUTEX 100
@@ -150,7 +154,8 @@ test_types_and_names_narrow() {
 }
 
 test_the_filter_has_64_bits() {
-	for filter in 10s:10000000000 4294967297ns:4294967297 18446744073709551615ns:18446744073709551615; do
+	for filter in 10s:10000000000 4294967297ns:4294967297 \
+		18446744073709551615ns:18446744073709551615; do
 		echo "${filter%:*}" >duration_filter
 		equal "the filter" "$(cat duration_filter)" "${filter#*:}ns"
 		echo mutex >types
@@ -229,7 +234,8 @@ test_names_outlive_their_module() {
 
 test_with_the_profiler_and_the_events_on() {
 	need_cpus 2
-	only 'fpl_* *mutex_lock* *spin_lock_slowpath *down_write* __traceiter_contention_* *stack_walk'
+	only 'fpl_* *mutex_lock* *spin_lock_slowpath *down_write*' \
+		'__traceiter_contention_* *stack_walk'
 	echo 1 >"$TRACING/events/lock/contention_end/enable"
 	start
 	watch_locks caller lock

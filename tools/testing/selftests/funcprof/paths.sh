@@ -46,7 +46,8 @@ migrating() {
 	equal hits "$(path hits | xargs)" "6 6 6 6"
 	equal parents "$(path parent | xargs)" "0 1 2 3"
 	at_least "the root's time" "$(path total_ns id=1)" 11e6
-	equal "the root's time, against total_ns" "$(path total_ns id=1)" "$(field fpw_migrate total_ns)"
+	equal "the root's time, against total_ns" "$(path total_ns id=1)" \
+		"$(field fpw_migrate total_ns)"
 }
 
 test_a_path_stays_whole_when_its_task_migrates() {

@@ -144,7 +144,8 @@ test_a_subtree_finds_its_root_in_a_reloaded_module() {
 	load_module funcprof_workload
 	only 'fpw_*'
 	profile tree 2 5
-	equal rows "$(table funcprof/functions function | sort | xargs)" "fpw_level1 fpw_level2 fpw_level3"
+	equal rows "$(table funcprof/functions function | sort | xargs)" \
+		"fpw_level1 fpw_level2 fpw_level3"
 }
 
 run_tests

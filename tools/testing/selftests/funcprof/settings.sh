@@ -76,7 +76,8 @@ test_at_the_cap_every_call_is_a_hit_or_a_loss() {
 	echo paths >funcprof/mode
 	profile tree 10 20
 	at_least lost_memory "$(status lost_memory)" 1
-	equal "timed and lost" $(($(table funcprof/histograms count | sum) + $(status lost_memory))) 200
+	equal "timed and lost" \
+		$(($(table funcprof/histograms count | sum) + $(status lost_memory))) 200
 }
 
 # Fail the Nth allocation of a start, for rising N, until there are no more.

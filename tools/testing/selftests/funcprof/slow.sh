@@ -141,7 +141,8 @@ test_a_trigger_freezes_the_buffer_after_the_stack() {
 	fire waits 1 1 1
 	equal "tracing_on" "$(cat tracing_on)" 0
 	equal "events" "$(slow func)" fpw_wait
-	contains "the stack" "$(sed -n 's/^ => //p' trace | xargs)" 'run_waits.* fpw_write.* vfs_write'
+	contains "the stack" "$(sed -n 's/^ => //p' trace | xargs)" \
+		'run_waits.* fpw_write.* vfs_write'
 }
 
 test_every_call_fires_once_in_every_context() {

@@ -15,7 +15,8 @@ test_header_is_stocks_and_there_is_a_file_per_cpu() {
 	equal "an empty file" "$(cat trace_stat/function0)" \
 		"  Function                               Hit    Time            Avg             s^2
   --------                               ---    ----            ---             ---"
-	equal modes "$(command stat -c %a function_profile_enabled trace_stat/function0 | xargs)" "640 640"
+	equal modes "$(command stat -c %a function_profile_enabled trace_stat/function0 | xargs)" \
+		"640 640"
 }
 
 test_any_number_but_zero_starts() {

@@ -48,7 +48,8 @@ test_status_gives_the_real_cost() {
 	for mode in time paths count; do
 		echo $mode >funcprof/mode
 		profile empty 10000
-		near "cost_ns in $mode mode" "$(status cost_ns)" $((($(work_result) - bare) / 10000)) 5
+		near "cost_ns in $mode mode" "$(status cost_ns)" \
+			$((($(work_result) - bare) / 10000)) 5
 	done
 }
 
@@ -183,7 +184,8 @@ test_histograms_reach_from_nanoseconds_to_minutes() {
 	profile sleep 2 0 120000000
 	equal counts "$(table funcprof/histograms count | xargs)" "1 1"
 	between "the first bucket" "$(table funcprof/histograms high_ns | head -n 1)" 1 20
-	between "the last bucket's start" "$(table funcprof/histograms low_ns | tail -n 1)" 105e9 120e9
+	between "the last bucket's start" "$(table funcprof/histograms low_ns | tail -n 1)" \
+		105e9 120e9
 	between "its end" "$(table funcprof/histograms high_ns | tail -n 1)" 120e9 135e9
 }
 

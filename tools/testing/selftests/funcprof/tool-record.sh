@@ -113,7 +113,8 @@ test_namesakes_are_reported_with_their_source() {
 test_a_subtree_has_its_root_profiled() {
 	funcprof record --paths -f fpw_leaf -g fpw_two_sites -- \
 		sh -c "echo sites >$WORKLOAD; echo leaf 9 1000 >$WORKLOAD"
-	contains "the tree" "$(funcprof graph --format csv)" '^2,1,1,callees,fpw_leaf,[^,]*,[0-9]*,40,'
+	contains "the tree" "$(funcprof graph --format csv)" \
+		'^2,1,1,callees,fpw_leaf,[^,]*,[0-9]*,40,'
 	equal "hits" "$(reported hits -f fpw_leaf)" 40
 }
 

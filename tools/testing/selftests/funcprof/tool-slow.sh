@@ -26,7 +26,8 @@ test_slow_prints_the_slow_calls_and_puts_all_back() {
 	funcprof slow -f fpw_wait -t 3ms --stack --format csv -- \
 		sh -c "echo waits 1 5 20 >$EVENTS; exit 7" >out || status=$?
 	equal "the command's status" $status 7
-	equal "functions" "$(csv out function module=funcprof_events comm=sh | xargs)" "fpw_wait fpw_wait"
+	equal "functions" "$(csv out function module=funcprof_events comm=sh | xargs)" \
+		"fpw_wait fpw_wait"
 	near "the first" "$(csv out duration_ns | head -n 1)" 5000000 1
 	near "the second's sleep" "$(csv out sleep_ns | tail -n 1)" 20000000 1
 	contains "the caller" "$(csv out caller | tail -n 1)" '^run_waits\+0x[0-9a-f]+$'
@@ -83,7 +84,8 @@ test_record_counts_the_slow_calls_that_did_not_fit() {
 	lost=$(funcprof report | sed -n 's/^# lost_slow_calls: \([0-9]*\) .*--slow-buffer/\1/p')
 	at_least "lost" "$lost" 1
 	equal "saved and lost" \
-		$(($(funcprof report --section slow_calls --format csv | sed 1d | wc -l) + lost)) 1000
+		$(($(funcprof report --section slow_calls --format csv | sed 1d | wc -l) + lost)) \
+		1000
 }
 
 test_counting_cannot_find_slow_calls() {

@@ -123,10 +123,10 @@ test_slow_calls_join_tracepoints() {
 	funcprof trace -e net:netif_receive_skb,sched:sched_switch -f fpw_wait -t 3ms -- \
 		sh -c "echo waits 0 5 0 >$EVENTS; ping -c 1 127.0.0.1" >out
 	equal "packets" "$(grep -c ' ping .* net:netif_receive_skb: dev=lo .* len=84' out)" 2
-	contains "a switch" "$(cat out)" \
-		'^ +sh +[0-9]+ \[00.\] +[0-9]+\.[0-9]{9}: +0\.[0-9]{9} sched:sched_switch: prev_comm=sh '
-	contains "the slow call" "$(cat out)" \
-		' sh .* funcprof:slow_call: func=fpw_wait caller=run_waits\+0x\w+ duration_ns=[0-9]{7,} '
+	start='^ +sh +[0-9]+ \[00.\] +[0-9]+\.[0-9]{9}: +0\.[0-9]{9}'
+	contains "a switch" "$(cat out)" "$start sched:sched_switch: prev_comm=sh "
+	fields='func=fpw_wait caller=run_waits\+0x\w+ duration_ns=[0-9]{7,}'
+	contains "the slow call" "$(cat out)" " sh .* funcprof:slow_call: $fields "
 	contains "its value" "$(cat out)" 'retval=(-?[0-9]+|1 \(address\))$'
 	equal "events that were not asked for" "$(grep -c ' task:' out)" 0
 }

@@ -22,7 +22,8 @@ test_nothing_is_lost_and_the_columns_agree() {
 	equal renames "$(field vfs_rename hits)" 16
 	equal "hits in trace_stat" "$(cat trace_stat/function* | awk '$2 + 0 { print $2 }' | sum)" \
 		"$(table funcprof/functions hits | sum)"
-	between memory_kb "$(status memory_kb)" 1 $((1024 * $(nproc) + $(wc -l <funcprof/per_cpu) / 2))
+	between memory_kb "$(status memory_kb)" 1 \
+		$((1024 * $(nproc) + $(wc -l <funcprof/per_cpu) / 2))
 
 	equal "rows that contradict themselves" "$(awk '
 		NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }

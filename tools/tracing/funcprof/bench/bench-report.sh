@@ -11,7 +11,8 @@ measure() {
 
 	"$HELPERS/make-profile" "$1" "$2" | "$FUNCPROF" merge -o "$scratch/data" - 2>/dev/null
 	for _ in 1 2 3 4 5; do
-		time command time -f %M -o "$scratch/kb" "$FUNCPROF" report "$scratch/data" >"$scratch/out"
+		time command time -f %M -o "$scratch/kb" "$FUNCPROF" report "$scratch/data" \
+			>"$scratch/out"
 	done 2>"$scratch/times"
 	[ "$(grep -c _function_ "$scratch/out")" = "$1" ]
 	ms=$(awk '{ print ($1 + $2) * 1000 }' "$scratch/times" | sort -n | sed -n 1p)

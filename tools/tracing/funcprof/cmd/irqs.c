@@ -261,7 +261,7 @@ static int judge(const struct request *request, const struct profile *profile)
 	if (request->fail_above_ns == U64_MAX)
 		return 0;
 	if (!funcprof_irq_rows(profile, request->kind, "summary", &rows))
-		return funcprof_error("%s has no summary to judge by", profile->name);
+		return funcprof_error("%s has no summary of its sections", profile->name);
 	for (size_t i = 0; i < rows.nr_rows; i++)
 		max_ns = max_u64(max_ns, funcprof_irq_number(&rows, i, "max_ns"));
 	funcprof_rows_free(&rows);

@@ -34,11 +34,14 @@ eventually() {
 
 test_settings_hold_during_the_command_and_are_put_back() {
 	fake_tracefs
-	assert_status 7 funcprof record -a --paths -f 'vfs_*' -x vfs_write -g walk -- sh -c 'cd tracefs
-		cat function_profile_enabled set_ftrace_filter funcprof/mode funcprof/subtree; exit 7'
+	assert_status 7 funcprof record -a --paths -f 'vfs_*' -x vfs_write -g walk -- sh -c '
+		cd tracefs
+		cat function_profile_enabled set_ftrace_filter funcprof/mode funcprof/subtree
+		exit 7'
 	assert_equal '1 1 6 paths walk' "$(paste -sd ' ' stdout)"
 	diff -r before tracefs
-	assert_equal "$(funcprof graph -i "$DATA/board.txt" --format csv)" "$(funcprof graph --format csv)"
+	assert_equal "$(funcprof graph -i "$DATA/board.txt" --format csv)" \
+		"$(funcprof graph --format csv)"
 	assert_equal 'vfs_*' "$(funcprof report --format json | jq -r .settings.include)"
 }
 
@@ -85,7 +88,8 @@ test_a_list_of_functions_may_come_from_windows() {
 
 test_bad_requests_change_nothing() {
 	fake_tracefs
-	assert_error "matches 'vsf_*'; did you mean vfs_read or vfs_write?" funcprof record -f 'vsf_*'
+	assert_error "matches 'vsf_*'; did you mean vfs_read or vfs_write?" funcprof \
+		record -f 'vsf_*'
 	assert_error 'leave no function' funcprof record -f walk -x 'w*'
 	assert_error '-f is empty' funcprof record -f ''
 	assert_error 'not a list of CPUs' funcprof record -C 3-1
@@ -134,7 +138,8 @@ test_top_prints_only_what_the_interval_added() {
 			walk,5,50000,10000,9728,1
 			schedule,2,700,4000000,0,1
 		EOF
-	assert_equal '1 2 3' "$(funcprof top -I 10ms -n 3 --format json | jq .interval | paste -sd ' ')"
+	assert_equal '1 2 3' \
+		"$(funcprof top -I 10ms -n 3 --format json | jq .interval | paste -sd ' ')"
 }
 
 terminal() {

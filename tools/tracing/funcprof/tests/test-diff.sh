@@ -29,8 +29,9 @@ columns() {
 # The noise of a total is 2 * sqrt(100 * 30^2 + 100 * 40^2) = 1000.
 test_changes_come_largest_first_with_their_noise() {
 	before_and_after
+	local changes=before,after,change,change_percent,noise
 	assert_output funcprof diff a b --format csv <<-EOF
-		function,module,offset,metric,verdict,before,after,change,change_percent,noise,hits_before,hits_after
+		function,module,offset,metric,verdict,$changes,hits_before,hits_after
 		fast,vmlinux,2,total_ns,faster,100000,40000,-60000,-60.00,0,100,100
 		noisy,vmlinux,3,total_ns,noise,100000,150000,50000,50.00,100000,100,100
 		slow,vmlinux,1,total_ns,slower,100000,120000,20000,20.00,1000,100,100
@@ -85,12 +86,13 @@ test_trace_stat_is_compared_by_name() {
 # 1, 2, 3 and 4 ms, twice: s = sqrt(10 / 7) ms.
 test_merge_adds_up_every_table() {
 	sed 's/lost_depth: 0/lost_depth: 4/' "$DATA/board.txt" >input
-	funcprof merge -o sum input input
+	funcprof merge -o sum input ./input
 	assert_equal '8,20000000,1000000,2500000,4000000,1195228,2031616' \
 		"$(columns sum hits,total,min,avg,max,stddev,p50 -f vfs_read)"
 	assert_equal '1,4 0,4' "$(columns sum cpu,hits --per-cpu -f vfs_read)"
 	assert_contains "$(zcat <sum)" 'copy vmlinux 12288 98304 106496 14'
-	assert_contains "$(zcat <sum)" '6 1 copy vmlinux 12288 vfs_read vmlinux 4096 96 6 1200000 1200000 0 0'
+	assert_contains "$(zcat <sum)" \
+		'6 1 copy vmlinux 12288 vfs_read vmlinux 4096 96 6 1200000 1200000 0 0'
 	assert_equal '[8,4000000000,"2",100]' "$(funcprof report sum --format json |
 		jq -c '[.status.lost_depth, .status.duration_ns, .settings.runs, .status.cost_ns]')"
 }
@@ -111,7 +113,8 @@ test_histograms_of_different_clocks_keep_their_counts() {
 }
 
 test_sums_do_not_wrap() {
-	printf '%s\n' 'function module offset hits total_ns' 'f m 0 4294967296 10000000000000000000' >a
+	printf '%s\n' 'function module offset hits total_ns' \
+		'f m 0 4294967296 10000000000000000000' >a
 	funcprof merge -o sum a a
 	assert_equal '8589934592,18446744073709551615' "$(columns sum hits,total)"
 }

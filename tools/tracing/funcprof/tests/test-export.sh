@@ -27,7 +27,7 @@ pprof_top() {
 # prometheus OPTION...: writes out.prom, which promtool must accept, with no series twice.
 prometheus() {
 	funcprof export --format prometheus -o out.prom "$@"
-	"$SOURCE/tests/export/promtool" check metrics <out.prom
+	"$SOURCE/tests/export/promtool.sh" check metrics <out.prom
 	assert_equal '' "$(grep -v '^#' out.prom | sed 's/ [^ ]*$//' | sort | uniq -d)"
 }
 
@@ -145,8 +145,9 @@ test_pprof_reads_lesser_profiles() {
 
 test_prometheus_series() {
 	prometheus -i "$PATHS"
+	local kernel='kernel="6.12.0",arch="x86_64"'
 	assert_output grep -E '^[^# ]+(ext4|kthread)|^funcprof_[^f]' out.prom <<-EOF
-		funcprof_profile_info{kernel="6.12.0",arch="x86_64",build_id="0123abcd",mode="paths"} 1
+		funcprof_profile_info{$kernel,build_id="0123abcd",mode="paths"} 1
 		funcprof_profile_timestamp_seconds 1767323045
 		funcprof_profile_duration_seconds 2.000000000
 		funcprof_lost_calls{reason="memory"} 0
@@ -178,11 +179,12 @@ test_prometheus_series() {
 
 test_prometheus_top_and_labels() {
 	prometheus -i "$PATHS" --top 3 --label $'run=a"b\\\nc\xff'
-	assert_output grep -E '^funcprof_(function_calls|omitted)' out.prom <<-'EOF'
-		funcprof_omitted_functions{run="a\"b\\\\012c\\377"} 5
-		funcprof_function_calls{run="a\"b\\\\012c\\377",function="schedule",module="vmlinux"} 5
-		funcprof_function_calls{run="a\"b\\\\012c\\377",function="ext4_read",module="ext4"} 10
-		funcprof_function_calls{run="a\"b\\\\012c\\377",function="show",module="vmlinux",offset="512"} 20
+	local run='run="a\"b\\\\012c\\377"'
+	assert_output grep -E '^funcprof_(function_calls|omitted)' out.prom <<-EOF
+		funcprof_omitted_functions{$run} 5
+		funcprof_function_calls{$run,function="schedule",module="vmlinux"} 5
+		funcprof_function_calls{$run,function="ext4_read",module="ext4"} 10
+		funcprof_function_calls{$run,function="show",module="vmlinux",offset="512"} 20
 	EOF
 }
 
@@ -214,7 +216,8 @@ test_a_large_profile_loses_nothing() {
 
 test_the_deepest_path_is_whole() {
 	{
-		printf '%s\n' 'function module offset hits total_ns self_ns' 'f vmlinux 1 2048 1 1' \
+		printf '%s\n' 'function module offset hits total_ns self_ns' \
+			'f vmlinux 1 2048 1 1' \
 			'id parent function module offset hits self_ns'
 		seq 2048 | awk '{ print $1, $1 - 1, "f vmlinux 1", $1 == 2048, $1 == 2048 }'
 	} >in
@@ -236,7 +239,8 @@ test_bad_arguments_are_refused() {
 		assert_error 'is not NAME=VALUE' funcprof export --format prometheus --label $label
 	done
 	for label in module=x __name__=x a=again; do
-		assert_error 'is taken' funcprof export --format prometheus --label a=b --label $label
+		assert_error 'is taken' funcprof export --format prometheus --label a=b \
+			--label $label
 	done
 	assert_error 'would overwrite the profile' folded -o ./funcprof.data
 	cmp "$PATHS" funcprof.data

@@ -9,7 +9,8 @@ INPUT=$DATA/interrupts.txt
 
 test_csv_has_the_worst_sections_and_warns_of_losses() {
 	assert_status 0 funcprof irqsoff -i "$INPUT" --format csv
-	assert_equal 'max_ns,count,start,end 1000000,1,poll+0x10,poll+0x48 1000,98,tick+0x8,tick+0x20' \
+	assert_equal \
+		'max_ns,count,start,end 1000000,1,poll+0x10,poll+0x48 1000,98,tick+0x8,tick+0x20' \
 		"$(cut -d, -f2,3,5,8 stdout | xargs)"
 	assert_contains "$(cat stderr)" 'lost_no_start: 2 sections were not timed'
 }
@@ -18,14 +19,16 @@ test_json_has_every_table() {
 	assert_equal '[2000000,100,{"cpu":"all","low_ns":9000000,"high_ns":null,"count":1},2,98]' \
 		"$(funcprof irqsoff -i "$INPUT" --format json | jq -c '[.status.clock_khz,
 			.summary[0].samples, .histogram[3], (.stacks | length), .worst[1].count]')"
-	assert_equal 1000300 "$(funcprof irqs -i "$INPUT" --format json | jq '.handlers[1].delay_max_ns')"
+	assert_equal 1000300 \
+		"$(funcprof irqs -i "$INPUT" --format json | jq '.handlers[1].delay_max_ns')"
 }
 
 test_people_get_units_and_no_control_characters() {
 	funcprof irqsoff -i "$INPUT" | tr -s ' ' >out
 	assert_contains "$(cat out)" 'watched for 3.00 s, by the tsc clock at 2000000 kHz'
 	assert_contains "$(cat out)" '9.00 ms - 1 1.0%'
-	assert_contains "$(cat out)" '1 1.00 ms 1 0 71 </script>\033[2J 5.001000 poll+0x10 poll+0x48'
+	assert_contains "$(cat out)" \
+		'1 1.00 ms 1 0 71 </script>\033[2J 5.001000 poll+0x10 poll+0x48'
 	assert_contains "$(funcprof irqsoff -i "$INPUT" --show stacks)" kthread+0x90
 	assert_equal 4 "$(funcprof irqs -i "$INPUT" --show histograms | grep -c '^# 17 eth0')"
 }
@@ -68,7 +71,8 @@ test_bad_requests_are_refused() {
 
 test_a_kernel_without_the_collector_is_named() {
 	mkdir -p tracefs/funcprof
-	FUNCPROF_TRACEFS=$PWD/tracefs assert_error CONFIG_FUNCPROF_IRQSOFF funcprof irqsoff -- touch ran
+	FUNCPROF_TRACEFS=$PWD/tracefs assert_error CONFIG_FUNCPROF_IRQSOFF funcprof irqsoff \
+		-- touch ran
 	[ ! -e ran ] || fail 'the command ran'
 }
 

@@ -28,7 +28,8 @@ build() {
 	K=$WORK/$1
 	[ ! -d "$K" ] || return 0
 	mkdir "$K"
-	for file in kernel/{head.S,core.c,leaf.c} arch/kernel/core.c drivers/{first,second,third}.c; do
+	for file in kernel/{head.S,core.c,leaf.c} arch/kernel/core.c \
+		drivers/{first,second,third}.c; do
 		(cd "$K" && "${@:3}" "${flags[@]}" -c "$2/$file" -o "${file//\//-}.o")
 	done
 	ld.lld --build-id=sha1 --emit-relocs -e entry -o "$K/vmlinux" \
@@ -69,7 +70,8 @@ site() {
 	start=$(address "$1" "$2")
 	! readelf -h "$1" | grep -q MIPS || after=8
 	for at in $(readelf -rW "$1" | awk -v name="$3" \
-		'/^Relocation/ { text = $3 ~ /\.text.$/ } text && $5 == name { print $1 }' | sort); do
+		'/^Relocation/ { text = $3 ~ /\.text.$/ } text && $5 == name { print $1 }' |
+		sort); do
 		((0x$at < start || ++count != $4)) || echo $((0x$at - start + after))
 	done
 }
@@ -87,7 +89,8 @@ profile() {
 		function module offset hits total_ns
 		$(printf '%s\n' "$@")
 		==> paths <==
-		id parent function module offset caller caller_module caller_offset site hits total_ns self_ns sleep_ns irq_ns
+		id parent function module offset caller caller_module caller_offset site \
+		hits total_ns self_ns sleep_ns irq_ns
 		$(sed 's/$/ 0 0 0/')
 		==> end <==
 	END
@@ -105,7 +108,8 @@ call() {
 # calls ARGUMENT...: "line:hits:total_ns" for each line that made calls.
 calls() {
 	list -i data --format json "$@" |
-		jq -r '[.lines[] | select(.hits > 0) | "\(.line):\(.hits):\(.total_ns)"] | join(" ")'
+		jq \
+		-r '[.lines[] | select(.hits > 0) | "\(.line):\(.hits):\(.total_ns)"] | join(" ")'
 }
 
 two_sites_profile() {
@@ -247,8 +251,8 @@ test_counts_the_time_of_a_recursion_once() {
 	build plain "$TREE" gcc -fno-inline
 	profile "$(named recurse) 3 1000" <<-END
 		1 0 $(named recurse) - - 0 0 1 1000
-		2 1 $(call recurse recurse 1) 1 600
-		3 2 $(call recurse recurse 1) 1 200
+		2 1 $(call recurse 'recurse' 1) 1 600
+		3 2 $(call recurse 'recurse' 1) 1 200
 	END
 	assert_equal '30:2:600' "$(calls recurse)"
 }
@@ -288,7 +292,8 @@ check_module() {
 			2 0 $(named leaf) $sites $(site "$ko" driver_sites leaf 2) 6 500
 		END
 	assert_equal 'first 1 second 2 third 3' \
-		"$(list -i data probe | sed -n 's/^<.*\/\(.*\)\.c:0>/\1/p; s/.*: hits \(.\).*/\1/p' | xargs)"
+		"$(list -i data probe | sed -n 's/^<.*\/\(.*\)\.c:0>/\1/p; s/.*: hits \(.\).*/\1/p' |
+			xargs)"
 	assert_equal '11:6:100 12:6:500' "$(calls driver_sites)"
 }
 
@@ -348,7 +353,8 @@ test_finds_debug_information_by_build_id_or_beside_a_stripped_file() {
 	native
 	two_sites_profile
 	list -i data two_sites >expected
-	assert_error 'found no vmlinux with debug information for data' funcprof list -i data two_sites
+	assert_error 'found no vmlinux with debug information for data' funcprof list \
+		-i data two_sites
 	objcopy --strip-debug "$K/vmlinux" stripped
 	assert_error 'stripped has no debug information' funcprof list -k stripped two_sites
 	objcopy --only-keep-debug "$K/vmlinux" stripped.debug
@@ -372,7 +378,8 @@ test_names_both_build_ids_when_they_differ() {
 	assert_error "has build id $(build_id "$K/vmlinux"), but vmlinux in data has $(
 		build_id "$recorded/vmlinux")" list -i data twin
 	assert_error "has build id $(build_id "$K/my-driver.ko"), but my_driver in data has $(
-		build_id "$recorded/my-driver.ko")" funcprof list -k "$recorded" -M "$K" -i data probe
+		build_id "$recorded/my-driver.ko")" \
+		funcprof list -k "$recorded" -M "$K" -i data probe
 	assert_equal '' "$(cat stdout)"
 }
 
@@ -424,7 +431,8 @@ test_takes_the_source_from_another_folder() {
 
 test_explains_bad_input() {
 	native
-	assert_error 'there is no function two_site in vmlinux or the modules; did you mean two_sites' \
+	assert_error \
+		'there is no function two_site in vmlinux or the modules; did you mean two_sites' \
 		list two_site
 	assert_error 'comes from a file kernel/absent.c' list kernel/absent.c:1
 	assert_error 'past the end of two_sites in kernel/core.c, whose last line is 10' \
@@ -460,7 +468,8 @@ test_survives_a_damaged_line_table() {
 			dd of=vmlinux bs=1 seek=$((start + at)) conv=notrunc status=none
 		status=0
 		funcprof list -k vmlinux helper >stdout 2>stderr || status=$?
-		[ $status = 0 ] || [ $status = 2 ] || fail "status $status at byte $at" "$(cat stderr)"
+		[ $status = 0 ] || [ $status = 2 ] || fail "status $status at byte $at" \
+			"$(cat stderr)"
 	done
 }
 

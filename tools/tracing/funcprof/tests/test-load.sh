@@ -72,18 +72,21 @@ test_trace_stat_is_added_up_over_its_cpus() {
 test_trace_stat_without_times_or_names() {
 	printf '%s\n' '  Function   Hit' '  --------   ---' '  f    12' '/ # exit 1' >counts
 	assert_output csv -i counts --columns function,hits <<<$'function,hits\nf,12'
-	printf '%s\n' '  Function Hit Time Avg s^2' '      10  5.000 us  0.500 us  0.000 us' >unloaded
-	assert_output csv -i unloaded --columns function,total <<<$'function,total_ns\n[unloaded],5000'
+	printf '%s\n' '  Function Hit Time Avg s^2' \
+		'      10  5.000 us  0.500 us  0.000 us' >unloaded
+	assert_output csv -i unloaded --columns function,total \
+		<<<$'function,total_ns\n[unloaded],5000'
 }
 
 test_a_command_line_tells_which_cpu_follows() {
 	{ echo '/ # cat trace_stat/function12' && tail -n 3 "$DATA/trace_stat.txt"; } >input
 	assert_output csv -i input --per-cpu --columns cpu,hits <<<$'cpu,hits\n12,2'
-	cat input input >twice
+	cat input ./input >twice
 	assert_error 'twice:6: CPU 12 appears twice' csv -i twice
 }
 
 test_serial_console_noise_changes_nothing() {
+	local printk='[   12.000002] eth0: up 100 us'
 	local file
 
 	for file in trace_stat.txt board.txt; do
@@ -91,7 +94,7 @@ test_serial_console_noise_changes_nothing() {
 			printf '\033[1;32mroot@board\033[0m:~# cat trace_stat/function*\n'
 			sed -e '3i [   12.000001] usb 1-1: new device number 2' \
 				-e '4i random: crng init done' -e 4G \
-				-e 's/^\(.*vfs_read.*0\)\(00.*\)/\1[   12.000002] eth0: up 100 us\n\2/' \
+				-e 's/^\(.*vfs_read.*0\)\(00.*\)/\1'"$printk"'\n\2/' \
 				"$DATA/$file"
 			printf 'root@board:~# '
 		} | sed 's/$/\r/' >noisy

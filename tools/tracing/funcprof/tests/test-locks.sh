@@ -25,7 +25,8 @@ END
 
 test_histograms_stay_with_their_rows_when_sorted() {
 	assert_equal '[["submit","3932160-4194304:3"]]' \
-		"$(saved --sort count --top 1 -H --format json | jq -c '[.waits[] | [.caller, .histogram]]')"
+		"$(saved --sort count --top 1 -H --format json |
+			jq -c '[.waits[] | [.caller, .histogram]]')"
 	assert_contains "$(saved --top 1 -H)" '18.9 ms  21.0 ms      1  50.0%  ####'
 }
 
@@ -41,7 +42,8 @@ test_report_shows_the_waits_but_not_their_buckets() {
 	assert_contains "$(funcprof report "$DATA/locks.txt")" pipe_write
 	assert_lacks "$(funcprof report "$DATA/locks.txt")" lock_histograms
 	assert_equal '[25000000,9,3]' "$(funcprof report "$DATA/locks.txt" --format json | jq -c \
-		'.sections | [.lock_waits[0].total_ns, .lock_status[0].filtered, .lock_histograms[2].count]')"
+		'.sections | [.lock_waits[0].total_ns, .lock_status[0].filtered,
+			.lock_histograms[2].count]')"
 }
 
 test_damage_is_named() {

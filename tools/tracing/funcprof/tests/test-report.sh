@@ -21,19 +21,19 @@ listed() {
 # 1023 calls at 100 ns, on 4.92 ms of self time, is 2% more.
 test_the_table_has_units_shares_marks_and_the_slowdown() {
 	assert_output report -f 'vfs_*,copy' <<-'EOF'
-		# 1023 calls of 6 functions in 2.00 s on Linux 6.12.0 (x86_64)
-		# Command: cat big
-		# Profiling cost 100 ns a call, 102 us in all (taken out); estimated slowdown 1.02x
-		# * marks a rough time: over half of what was measured was the profiler's cost.
+# 1023 calls of 6 functions in 2.00 s on Linux 6.12.0 (x86_64)
+# Command: cat big
+# Profiling cost 100 ns a call, 102 us in all (taken out); estimated slowdown 1.02x
+# * marks a rough time: over half of what was measured was the profiler's cost.
 
-		  total     self  self%    sleep  hits      avg      p99      max  function
-		10.0 ms  1.00 ms  20.3%  6.00 ms     4  2.50 ms  4.00 ms  4.00 ms  vfs_read
-		1.30 ms  1.30 ms  26.4%     0 ns    10   130 us   200 us   200 us  copy (offset 12288)
-		20.0 us  20.0 us   0.4%     0 ns  1000    20 ns    20 ns    20 ns  copy [ext4] (offset 512) *
+  total     self  self%    sleep  hits      avg      p99      max  function
+10.0 ms  1.00 ms  20.3%  6.00 ms     4  2.50 ms  4.00 ms  4.00 ms  vfs_read
+1.30 ms  1.30 ms  26.4%     0 ns    10   130 us   200 us   200 us  copy (offset 12288)
+20.0 us  20.0 us   0.4%     0 ns  1000    20 ns    20 ns    20 ns  copy [ext4] (offset 512) *
 
-		# waits
-		caller     task     count      max
-		ext4_read  my task      2  3.10 ms
+# waits
+caller     task     count      max
+ext4_read  my task      2  3.10 ms
 	EOF
 }
 
@@ -48,7 +48,8 @@ test_losses_come_first() {
 test_rows_sort_by_any_column() {
 	assert_equal '1500000 1300000 1000000' "$(listed self --sort self --top 3)"
 	assert_equal '20000 200000' "$(listed self --sort self_ns --reverse --top 2)"
-	assert_equal 'copy ext4_read copy schedule vfs_read walk' "$(listed function -s module,function)"
+	assert_equal 'copy ext4_read copy schedule vfs_read walk' \
+		"$(listed function -s module,function)"
 	assert_error "unknown --sort key 'slef'; choose from hits, open" report --sort slef
 	assert_error 'the stock profiler gives only' funcprof report "$DATA/trace_stat.txt" -s self
 }
@@ -58,7 +59,8 @@ test_rows_are_filtered_by_name_and_module() {
 	assert_equal '1000' "$(listed hits -f 'c*:mod:ext4')"
 	assert_equal 'vfs_read' "$(listed function -f '*_read' -x 'ext4_*')"
 	assert_error "matches 'vfs_raed'; did you mean vfs_read?" report -f vfs_raed
-	assert_error "no module in $DATA/version-1.data matches 'ext3'; did you mean ext4?" report -m ext3
+	assert_error "no module in $DATA/version-1.data matches 'ext3'; did you mean ext4?" \
+		report -m ext3
 }
 
 test_modules_and_cpus_have_their_own_views() {
@@ -78,11 +80,13 @@ test_a_histogram_is_drawn_to_scale() {
 		 106 us  197 us      0   0.0%
 		 197 us  213 us      3  30.0%  ##################
 	EOF
-	assert_equal 'schedule,vmlinux,8192,2883584,3145728,2' "$(report -H schedule --format csv | sed 1d)"
+	assert_equal 'schedule,vmlinux,8192,2883584,3145728,2' \
+		"$(report -H schedule --format csv | sed 1d)"
 }
 
 test_json_has_the_status_rows_and_sections() {
-	assert_equal '[100,"cat big",1.02,6000000,"my task"]' "$(report --format json | jq -c '[.status.cost_ns,
+	assert_equal '[100,"cat big",1.02,6000000,"my task"]' \
+		"$(report --format json | jq -c '[.status.cost_ns,
 		.settings.command, .slowdown, .functions[0].sleep_ns, .sections.waits[0].task]')"
 	assert_output report --section waits --format csv <<-EOF
 		caller,task,count,max_ns
@@ -99,7 +103,8 @@ test_names_stay_text() {
 		"a\033]0;b\377"
 		"'=f(""x,y"")"
 	EOF
-	assert_equal '=f("x,y")' "$(funcprof report input --format json | jq -r '.functions[1].function')"
+	assert_equal '=f("x,y")' \
+		"$(funcprof report input --format json | jq -r '.functions[1].function')"
 }
 
 test_colour_and_the_pager_are_for_terminals() {
@@ -109,11 +114,13 @@ test_colour_and_the_pager_are_for_terminals() {
 	assert_lacks "$(report)" $'\033'
 	assert_lacks "$(report)" paged:
 	assert_contains "$(script -qec "$command" /dev/null)" $'paged:\033[2m# 1023 calls'
-	assert_equal '# 1023' "$(script -qec "$command --no-pager --color never" /dev/null | sed -n '1s/ calls.*//p')"
+	assert_equal '# 1023' "$(script -qec "$command --no-pager --color never" /dev/null | sed \
+		-n '1s/ calls.*//p')"
 }
 
 test_a_full_disk_on_stdout_is_an_error() {
-	assert_error 'cannot write standard output' sh -c "$FUNCPROF report $DATA/board.txt >/dev/full"
+	assert_error 'cannot write standard output' sh \
+		-c "$FUNCPROF report $DATA/board.txt >/dev/full"
 }
 
 test_the_call_tree_adds_up_call_sites() {

@@ -51,7 +51,8 @@ module_work() {
 			if [ "$1" = off ]; then
 				echo "off tree$levels time $(work_result)"
 			else
-				echo "$1 tree$levels time $(($(time_of "fpw_level$levels") - before))"
+				echo "$1 tree$levels time $(($(time_of "fpw_level$levels") \
+					- before))"
 			fi
 		done
 	done

@@ -31,7 +31,8 @@ make_large_profile() {
 	awk -v functions="$1" -v paths="$2" 'BEGIN {
 		print "function module offset hits total_ns self_ns avg_ns max_ns"
 		for (i = 0; i < functions; i++)
-			print "kernel_function_" i, "vmlinux", i, 200, 900000 + i, 10000 + i, 4500, 9000
+			print "kernel_function_" i, "vmlinux", i, 200, 900000 + i,
+				10000 + i, 4500, 9000
 		print "function module offset low_ns high_ns count"
 		for (i = 0; i < functions; i++)
 			for (low = 4000; low < 9000; low += 250)

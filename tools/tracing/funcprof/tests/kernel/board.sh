@@ -36,7 +36,8 @@ DEBUG_INFO=(-k "$KBUILD" -M "$KBUILD/boot/modules")
 
 # rows VERB FILTER [OPTION]...: the table of that verb, through jq.
 rows() {
-	funcprof "$1" -i "$WORK/data" --format json "${@:3}" | jq -r "[.. | objects | $2] | join(\" \")"
+	funcprof "$1" -i "$WORK/data" --format json "${@:3}" | jq \
+		-r "[.. | objects | $2] | join(\" \")"
 }
 
 test_report_has_functions_and_histograms() {
@@ -55,11 +56,13 @@ test_list_puts_calls_on_their_lines() {
 }
 
 test_locks_has_the_wait() {
-	assert_equal '1 semaphore' "$(rows locks 'select(.caller? == "fpl_wait_semaphore") | .count, .type')"
+	assert_equal '1 semaphore' \
+		"$(rows locks 'select(.caller? == "fpl_wait_semaphore") | .count, .type')"
 }
 
 test_irqs_has_the_delay() {
-	assert_equal '4 1' "$(rows irqs 'select(.name? == "fpl_second") | .hits, (.delay_avg_ns / 1e6 | round)')"
+	assert_equal '4 1' "$(rows irqs \
+		'select(.name? == "fpl_second") | .hits, (.delay_avg_ns / 1e6 | round)')"
 }
 
 if grep -q ^CONFIG_FUNCPROF_IRQSOFF=y "$KBUILD/.config"; then
@@ -69,13 +72,15 @@ if grep -q ^CONFIG_FUNCPROF_IRQSOFF=y "$KBUILD/.config"; then
 		line=$(cat "$WORK/line")
 		assert_equal "3 funcprof_latency.c:$line funcprof_latency.c:$((line + 2))" \
 			"$(rows irqsoff 'select(.start? // "" | startswith("fpl_locked")) |
-				.count, (.start_source, .end_source | sub(".*/"; ""))' "${DEBUG_INFO[@]}")"
+				.count, (.start_source, .end_source | sub(".*/"; ""))' \
+				"${DEBUG_INFO[@]}")"
 	}
 fi
 
 test_merge_and_diff() {
 	funcprof merge -o twice "$WORK/data" "$WORK/data"
-	assert_contains "$(funcprof diff "$WORK/data" twice --metric hits --format csv)" ',40,80,40,'
+	assert_contains "$(funcprof diff "$WORK/data" twice --metric hits --format csv)" \
+		',40,80,40,'
 }
 
 test_export_in_every_format() {

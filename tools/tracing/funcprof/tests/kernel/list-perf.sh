@@ -39,8 +39,10 @@ compare() {
 # Evenly spaced through the text, so from every subsystem.
 sample() {
 	nm -n --defined-only "$KBUILD/vmlinux" |
-		awk -v wanted=$SAMPLE '$2 ~ /^[tT]$/ && $3 ~ /^[a-z][a-z0-9_]*$/ { names[++count] = $3 }
-			END { for (i = 1; i <= wanted; i++) print names[int((i - 0.5) * count / wanted)] }'
+		awk -v wanted=$SAMPLE '
+			$2 ~ /^[tT]$/ && $3 ~ /^[a-z][a-z0-9_]*$/ { names[++count] = $3 }
+			END { for (i = 1; i <= wanted; i++)
+				print names[int((i - 0.5) * count / wanted)] }'
 }
 
 test_agrees_with_perf_on_fifty_functions_and_perf_takes_our_headers() {
@@ -62,7 +64,8 @@ test_agrees_with_perf_on_every_form_of_request() {
 	local wanted
 
 	for wanted in schedule schedule:9 vfs_read:10-15 vfs_read:10+5 \
-		schedule@kernel/sched/core.c:9 m_show@fs/namespace.c kernel/sched/core.c:3800-3900; do
+		schedule@kernel/sched/core.c:9 m_show@fs/namespace.c \
+		kernel/sched/core.c:3800-3900; do
 		list $wanted >ours
 		perf_list $wanted >theirs
 		compare $wanted

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Usage: tests/run PROGRAM...
+# Usage: tests/run.sh PROGRAM...
 # Run cmocka programs, TAP scripts and fuzz targets, and print one TAP stream.
 # "make check" builds them and calls this. FUZZ_RUNS sets the length of a fuzz run.
 

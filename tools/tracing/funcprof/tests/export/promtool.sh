@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Usage: O=DIR tests/export/promtool ARG...
+# Usage: O=DIR tests/export/promtool.sh ARG...
 # Run Prometheus's promtool. Debian 12 has it only in the server's package, and
 # installing that starts a server; so if it is not on the PATH, unpack it in DIR.
 
