@@ -7,13 +7,14 @@
 
 #include <linux/ftrace.h>
 #include <linux/funcprof.h>
+#include <linux/sizes.h>
 
 struct ftrace_ret_stack;
 
 #ifdef CONFIG_FUNCPROF_TIME
 
 /* The size of a task's shadow stack, in bytes. */
-#define FUNCPROF_STACK_SIZE	MAX(2048 * sizeof(long), PAGE_SIZE)
+#define FUNCPROF_STACK_SIZE	MAX(SZ_16K, PAGE_SIZE)
 
 /* A frame is a struct ftrace_ret_stack with one word on top that describes it. */
 #define FUNCPROF_FRAME_WORDS	(sizeof(struct ftrace_ret_stack) / sizeof(long) + 1)

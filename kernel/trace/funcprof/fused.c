@@ -93,8 +93,10 @@ static noinline void enter_full(unsigned long *retp)
 		return;
 
 	now = funcprof_now();
-	if (unlikely(!current->ret_stack || atomic_read(&current->tracing_graph_pause) ||
-		     ftrace_graph_is_dead())) {
+	if (FTRACE_OPS_GRAPH_STUB && !funcprof_graph_hooks(ip)) {
+		/* Without a callback, fgraph also gets the calls of a tracer that is leaving. */
+	} else if (unlikely(!current->ret_stack || atomic_read(&current->tracing_graph_pause) ||
+			    ftrace_graph_is_dead())) {
 		funcprof_count_untimed(cpu, ip, FUNCPROF_LOST_NO_STACK);
 	} else if (unlikely(!has_room(current))) {
 		funcprof_count_untimed(cpu, ip, FUNCPROF_LOST_DEPTH);

@@ -21,16 +21,6 @@ void funcprof_return_shared(unsigned long *retp)
 	*retp = SHARED;
 }
 
-/*
- * A call that ftrace is dispatching has another tracer too. Where fgraph has no
- * callback of its own, every hooked function comes here, whoever hooked it.
- */
-static __always_inline bool is_ours_alone(unsigned long ip)
-{
-	return !current->funcprof.context.dispatch &&
-	       (!FTRACE_OPS_GRAPH_STUB || funcprof_graph_hooks(ip));
-}
-
 int funcprof_graph_enter(unsigned long ret, unsigned long func, unsigned long frame_pointer,
 			 unsigned long *retp)
 {
@@ -42,7 +32,8 @@ int funcprof_graph_enter(unsigned long ret, unsigned long func, unsigned long fr
 	entry.key = retp;
 
 	raw_local_irq_save(flags);
-	if (likely(is_ours_alone(func)))
+	/* A call that ftrace is dispatching has another tracer too. */
+	if (likely(!current->funcprof.context.dispatch))
 		funcprof_fused_enter(&entry.ret);
 	else
 		funcprof_enter_shared(&entry.ret);

@@ -10,6 +10,8 @@ COLLECTOR=irqsoff
 # shellcheck source=tools/testing/selftests/funcprof/irq-lib.inc
 . "$HERE/irq-lib.inc"
 
+SYSCALL_SECTIONS="the start of the sections in system call entry and exit"
+
 # Where times are not exact, any section can be long, so the list must hold them all.
 keep_all() {
 	is_exact || echo 256 >top
@@ -68,7 +70,6 @@ test_tables_add_up() {
 	equal "the histogram" "$(table histogram count cpu=all | sum)" "$(total samples)"
 	equal "the CPUs and all" "$(table histogram count | sum)" $((2 * $(total samples)))
 	equal "the rows of the summary" "$(table summary cpu | wc -l)" $(($(nproc) + 1))
-	equal "losses" "$(grep '^lost_.*: [1-9]' status)" ""
 	equal "a second read" "$(cat worst stacks summary)" "$(cat worst stacks summary)"
 }
 
@@ -93,7 +94,8 @@ test_nine_callers_leave_the_worst_eight() {
 }
 
 test_nine_callers_under_the_profiler() {
-	only 'fpl_* _raw_spin_lock_irqsave _raw_spin_unlock_irqrestore'
+	only 'fpl_*'
+	also _raw_spin_lock_irqsave _raw_spin_unlock_irqrestore
 	start
 	check_nine
 	echo 0 >"$TRACING/funcprof/fused"
@@ -137,6 +139,17 @@ test_idle_is_no_section() {
 	if is_exact; then
 		between "the time with interrupts off" "$(total total_ns)" 1 $((5 * MS))
 	fi
+	equal "lost_no_end and lost_memory" "$(key lost_no_end) $(key lost_memory)" "0 0"
+}
+
+test_ordinary_work_and_idle_lose_nothing() {
+	lacks mips "$SYSCALL_SECTIONS"
+	echo 1 >enable
+	for cpu in $(seq 0 $(($(nproc) - 1))); do
+		taskset -c "$cpu" sh -c "echo locked $MS 3 >$LATENCY"
+	done
+	sleep 1
+	echo 0 >enable
 	equal "losses" "$(grep '^lost_.*: [1-9]' status)" ""
 }
 
@@ -161,8 +174,9 @@ test_range() {
 test_enable_without_a_disable_is_counted() {
 	keep_all
 	collect no_start $MS 3
-	equal "lost_no_start" "$(key lost_no_start)" 3
 	equal "sections that end there" "$(grep -c ' fpl_no_start+.* fpl_no_start+' worst)" 0
+	lacks mips "$SYSCALL_SECTIONS"
+	equal "lost_no_start" "$(key lost_no_start)" 3
 }
 
 # Its breakpoint turns interrupts off and on again, in a way of its own.
@@ -276,7 +290,8 @@ test_preemption_off() {
 	use preemptoff
 	keep_all 1ms
 	check_preemption
-	only 'fpl_* preempt_count_* _raw_spin_*lock _raw_spin_*lock_bh __local_bh_*'
+	only 'fpl_* preempt_count_* __local_bh_*'
+	also '_raw_spin_*lock' '_raw_spin_*lock_bh'
 	start
 	check_preemption
 }

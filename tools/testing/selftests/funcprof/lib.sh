@@ -95,7 +95,13 @@ has_config() {
 }
 
 need_config() {
-	has_config "$1" || skip "needs CONFIG_$1, which this $(uname -m) kernel lacks"
+	has_config "$1" || skip "needs CONFIG_$1, which this $MACHINE kernel lacks"
+}
+
+# lacks ARCH WHAT: skip on an architecture that lacks it; see architectures.rst.
+read -r MACHINE </proc/sys/kernel/arch
+lacks() {
+	[ "$MACHINE" != "$1" ] || skip "$1 lacks $2"
 }
 
 need_modules() {
@@ -136,11 +142,33 @@ only() {
 	echo "$*" >"$TRACING/set_ftrace_filter"
 }
 
+# also GLOB...: and these, of which a kernel may have some inline.
+also() {
+	local glob
+
+	for glob; do
+		echo "$glob" >>"$TRACING/set_ftrace_filter" 2>/dev/null || true
+	done
+}
+
 # profile COMMAND...: a whole profile of one workload command.
 profile() {
 	start
 	work "$@"
 	stop
+}
+
+# On MIPS ftrace takes longer over a module's calls than over the built-in one that
+# is calibrated on, and that stays in the times. Print how much longer.
+module_surplus() {
+	local bare
+
+	[ "$MACHINE" = mips ] || { echo 0; return; }
+	only fpw_empty
+	work empty 10000
+	bare=$(work_result)
+	profile empty 10000
+	echo $((($(work_result) - bare) / 10000 - $(status cost_ns)))
 }
 
 # on_each_path FUNCTION: run it alone, on fgraph's ordinary path, and beside each tracer.

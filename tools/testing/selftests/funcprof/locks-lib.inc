@@ -4,7 +4,9 @@
 
 LOCKS=$TRACING/funcprof/locks
 export CONTEND=/sys/kernel/debug/funcprof_contend
-TEST_LOCKS='fpl_spinlock fpl_irq_lock fpl_rwlock fpl_mutex fpl_rwsem fpl_rtmutex fpl_semaphore fpl_percpu'
+TEST_LOCKS='fpl_mutex fpl_rwsem fpl_rtmutex fpl_semaphore fpl_percpu'
+# Without SMP these are empty, and have no symbol.
+! has_config SMP || TEST_LOCKS="fpl_spinlock fpl_irq_lock fpl_rwlock $TEST_LOCKS"
 
 # Who waits for whom, and what the holder does meanwhile: see funcprof_contend.c.
 SPINLOCK=0 RWLOCK_READ=1 RWLOCK_WRITE=2 RWLOCK_BH=3 MUTEX=4 HEAP_MUTEX=5 RWSEM_READ=6

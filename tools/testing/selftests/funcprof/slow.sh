@@ -100,12 +100,15 @@ test_interrupt_time_is_split_off() {
 
 test_events_leave_the_callers_time_true() {
 	need_exact
+	surplus=$(module_surplus)
+	work parent 1000 100
+	bare=$(($(work_result) / 1000 + 100 * surplus))
 	# The unwinder calls the last of these for each event's stack.
 	watch 1ns fpw_parent fpw_child __kernel_text_address
 	echo 1 >options/stacktrace
 	work parent 1 100
 	equal "events" "$(slow func | wc -w)" 101
-	near "the parent" "$(undisturbed fpw_parent)" 10600 10
+	near "the parent" "$(undisturbed fpw_parent)" "$bare" 10
 }
 
 test_return_values_are_numbers_and_never_addresses() {
@@ -119,12 +122,14 @@ test_return_values_are_numbers_and_never_addresses() {
 }
 
 test_a_tail_call_names_where_it_returns_to() {
+	lacks mips "tail calls in modules"
 	watch 500us fpw_tail_caller fpw_leaf
 	work tail 1 20000000
 	contains "callers" "$(slow caller)" '^run_tail\+0x\S+ run_tail\+0x\S+$'
 }
 
 test_filters_and_histogram_triggers_work() {
+	need_config HIST_TRIGGERS
 	need_config FUNCTION_GRAPH_RETVAL
 	watch 500us 'fpw_returns_*'
 	echo 'retval < 0' >"$EVENT/filter"
@@ -135,6 +140,7 @@ test_filters_and_histogram_triggers_work() {
 }
 
 test_a_trigger_freezes_the_buffer_after_the_stack() {
+	lacks mips "stacks of slow calls"
 	watch 500us fpw_wait
 	echo 1 >options/stacktrace
 	echo traceoff >"$EVENT/trigger"
@@ -148,6 +154,7 @@ test_a_trigger_freezes_the_buffer_after_the_stack() {
 test_every_call_fires_once_in_every_context() {
 	local calls
 
+	need_config HIST_TRIGGERS
 	echo 0 >funcprof/compensate
 	echo 'hist:keys=func.sym' >"$EVENT/trigger"
 	watch 1ns fpw_counted

@@ -37,20 +37,31 @@ test_uncompensated_times_hold_the_hooks_cost() {
 	only fpw_empty
 	echo 0 >funcprof/compensate
 	profile empty 1000
-	equal p50_ns "$(($(field fpw_empty p50_ns) / 4))" "$(($(status cost_inside_ns) / 4))"
+	between "ns for 1000 calls" "$(quiet fpw_empty)" $((1000 * ($(status cost_inside_ns) - 3))) \
+		$((1000 * ($(status cost_inside_ns) + 3)))
 	equal overhead_ns "$(field fpw_empty overhead_ns)" 0
 }
 
-test_status_gives_the_real_cost() {
+# real_cost MODE...
+real_cost() {
 	only fpw_empty
 	work empty 10000
 	bare=$(work_result)
-	for mode in time paths count; do
-		echo $mode >funcprof/mode
+	for mode; do
+		echo "$mode" >funcprof/mode
 		profile empty 10000
 		near "cost_ns in $mode mode" "$(status cost_ns)" \
 			$((($(work_result) - bare) / 10000)) 5
 	done
+}
+
+test_status_gives_the_real_cost() {
+	real_cost time paths
+}
+
+test_status_gives_the_real_cost_of_counting() {
+	lacks mips "a fixed cost of counting: ftrace searches the filter at each call"
+	real_cost count
 }
 
 parent_and_children() {
@@ -61,9 +72,10 @@ parent_and_children() {
 }
 
 test_a_parent_is_not_charged_for_its_childrens_hooks() {
+	surplus=$(module_surplus)
 	only fpw_parent fpw_child
 	work parent 1000 100
-	bare=$(($(work_result) / 100))
+	bare=$(($(work_result) / 100 + 1000 * surplus))
 	on_each_path parent_and_children
 	echo paths >funcprof/mode
 	parent_and_children
@@ -170,12 +182,15 @@ test_short_calls_add_up() {
 
 test_percentiles_follow_the_calls() {
 	only fpw_leaf
+	# A single call is timed no finer than the clock's step, at either end.
+	blur=$(sed -n 's/.* sched_clock: .* resolution \([0-9]*\)ns.*/\1/p' /boot.log | tail -n 1)
+	blur=$((${blur:-1} > 1 ? 2 * (blur + 1) : 0))
 	for step in 10 1000; do
 		profile spread 300 $step
 		near p50_ns "$(field fpw_leaf p50_ns)" $((150 * step)) 10
 		near p90_ns "$(field fpw_leaf p90_ns)" $((270 * step)) 10
 		near p99_ns "$(field fpw_leaf p99_ns)" $((297 * step)) 10
-		between min_ns "$(field fpw_leaf min_ns)" $((step - 5)) $((step + 10))
+		between min_ns "$(field fpw_leaf min_ns)" $((step - 5 - blur)) $((step + 10 + blur))
 	done
 }
 
@@ -198,6 +213,7 @@ test_a_bucket_counts_past_sixteen_bits() {
 }
 
 test_a_tail_call_is_a_callee() {
+	lacks mips "tail calls in modules"
 	only fpw_tail_caller fpw_leaf
 	profile tail 100 10000
 	near total_ns "$(quiet fpw_tail_caller)" 1e6 1

@@ -31,13 +31,15 @@ test_slow_prints_the_slow_calls_and_puts_all_back() {
 	near "the first" "$(csv out duration_ns | head -n 1)" 5000000 1
 	near "the second's sleep" "$(csv out sleep_ns | tail -n 1)" 20000000 1
 	contains "the caller" "$(csv out caller | tail -n 1)" '^run_waits\+0x[0-9a-f]+$'
-	contains "the stack" "$(tail -n 1 out)" ',"run_waits\+0x\w+;fpw_write\+.*;vfs_write\+'
 	equal "the settings" "$(event_settings)" "$before"
+	lacks mips "stacks of slow calls"
+	contains "the stack" "$(tail -n 1 out)" ',"run_waits\+0x\w+;fpw_write\+.*;vfs_write\+'
 }
 
 test_freeze_ends_the_run_and_the_kernels_trace() {
 	local before
 
+	need_config FUNCTION_GRAPH_RETVAL
 	load_module funcprof_events
 	: >"$TRACING/trace"
 	before=$(event_settings)
@@ -57,6 +59,7 @@ test_freeze_ends_the_run_and_the_kernels_trace() {
 }
 
 test_record_saves_slow_calls_for_every_view() {
+	need_config FUNCTION_GRAPH_RETVAL
 	load_module funcprof_events
 	funcprof record -f 'fpw_returns_*,fpw_wait' --slow 500us -- sh -c "
 		printf '<b> x\\n\\033' >/proc/self/comm

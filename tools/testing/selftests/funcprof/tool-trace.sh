@@ -119,6 +119,7 @@ test_follow_leaves_out_other_tasks() {
 }
 
 test_slow_calls_join_tracepoints() {
+	need_config INET
 	load_module funcprof_events
 	funcprof trace -e net:netif_receive_skb,sched:sched_switch -f fpw_wait -t 3ms -- \
 		sh -c "echo waits 0 5 0 >$EVENTS; ping -c 1 127.0.0.1" >out
@@ -127,7 +128,9 @@ test_slow_calls_join_tracepoints() {
 	contains "a switch" "$(cat out)" "$start sched:sched_switch: prev_comm=sh "
 	fields='func=fpw_wait caller=run_waits\+0x\w+ duration_ns=[0-9]{7,}'
 	contains "the slow call" "$(cat out)" " sh .* funcprof:slow_call: $fields "
-	contains "its value" "$(cat out)" 'retval=(-?[0-9]+|1 \(address\))$'
+	value='0 \(unknown\)'
+	! has_config FUNCTION_GRAPH_RETVAL || value='(-?[0-9]+|1 \(address\))'
+	contains "its value" "$(cat out)" "retval=$value\$"
 	equal "events that were not asked for" "$(grep -c ' task:' out)" 0
 }
 

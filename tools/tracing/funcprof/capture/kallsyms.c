@@ -12,6 +12,7 @@
 
 /* The columns of /proc/modules. */
 #define MODULE_NAME 0
+#define MODULE_SIZE 1
 #define MODULE_ADDRESS 5
 
 /* Empty if it cannot be read. */
@@ -45,8 +46,8 @@ static bool update_modules(struct kernel_symbols *symbols)
 		funcprof_split_fields(strsep(&rest, "\n"), &fields);
 		if (fields.count <= MODULE_ADDRESS)
 			continue;
-		funcprof_strings_addf(now, "%s %s", fields.items[MODULE_NAME],
-				      fields.items[MODULE_ADDRESS]);
+		funcprof_strings_addf(now, "%s %s %s", fields.items[MODULE_ADDRESS],
+				      fields.items[MODULE_SIZE], fields.items[MODULE_NAME]);
 		for (size_t i = 0; i < old.count && !known; i++)
 			known = !strcmp(old.items[i], now->items[now->count - 1]);
 		added |= !known;
@@ -62,6 +63,25 @@ static int compare_symbols(const void *left, const void *right)
 	const struct kernel_symbol *a = left, *b = right;
 
 	return cmp_u64(a->address, b->address) ?: (a->name < b->name) - (a->name > b->name);
+}
+
+/* ftrace goes on listing a module's init functions, even once another has their place. */
+static bool is_displaced(const struct kernel_symbols *symbols, const struct kernel_symbol *symbol)
+{
+	const char *owner = NULL;
+	u64 nearest = 0;
+
+	for (size_t i = 0; i < symbols->modules.count; i++) {
+		char *rest;
+		u64 start = strtoull(symbols->modules.items[i], &rest, 16);
+		u64 size = strtoull(rest, &rest, 10);
+
+		if (start > nearest && symbol->address - start < size) {
+			nearest = start;
+			owner = rest + strlen(" ");
+		}
+	}
+	return owner && strcmp(owner, symbol->module);
 }
 
 static void read_symbols(struct kernel_symbols *symbols)
@@ -85,7 +105,8 @@ static void read_symbols(struct kernel_symbols *symbols)
 			symbol.module = fields.items[3] + strlen("[");
 			symbol.module[strcspn(symbol.module, "]")] = '\0';
 		}
-		if (!symbol.address)
+		if (!symbol.address ||
+		    (symbol.module && *fields.items[1] == 't' && is_displaced(symbols, &symbol)))
 			continue;
 		symbols->items = funcprof_grow(symbols->items, symbols->count, sizeof(symbol));
 		symbols->items[symbols->count++] = symbol;

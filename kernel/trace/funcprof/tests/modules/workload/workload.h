@@ -14,6 +14,8 @@ extern const struct fpw_command fpw_interrupt_commands[];
 
 /* Turns of fpw_loop() in 2^20 nanoseconds. */
 extern unsigned long fpw_loop_rate;
+/* What fpw_work() takes to find its number of turns, in turns. */
+extern long fpw_setup_turns;
 
 static __always_inline void fpw_loop(unsigned long turns)
 {
@@ -24,7 +26,10 @@ static __always_inline void fpw_loop(unsigned long turns)
 /* Use @ns of CPU time: interrupts come on top. Exact where instructions are counted. */
 static __always_inline void fpw_work(u64 ns)
 {
-	fpw_loop(ns * fpw_loop_rate >> 20);
+	long turns = (ns * fpw_loop_rate >> 20) - fpw_setup_turns;
+
+	if (turns > 0)
+		fpw_loop(turns);
 }
 
 /* After a call, keeps it from becoming a jump. */
