@@ -243,6 +243,13 @@ static bool is_plumbing(struct decoder *decoder, u64 address)
 			  strstr(symbol->name, "__traceiter_") == symbol->name);
 }
 
+static bool is_return_hook(struct decoder *decoder, u64 address)
+{
+	const struct kernel_symbol *symbol = funcprof_kallsyms_find(&decoder->symbols, address - 1);
+
+	return symbol && !strcmp(symbol->name, "return_to_handler");
+}
+
 /*
  * Fills in event->stack, from the frame that returns to @from, or if that is 0,
  * from the tracepoint. Returns the first frame's address, or 0.
@@ -264,6 +271,10 @@ static u64 read_stack(struct decoder *decoder, struct tep_record *record, u64 fr
 		u64 address = tep_read_number(decoder->tep, at, size);
 		char *name;
 
+		/* Without ORC, the return hook stands in the place of that frame. */
+		if (from && !first && is_return_hook(decoder, address) &&
+		    (i + 1 == count || tep_read_number(decoder->tep, at + size, size) != from))
+			address = from;
 		if (!first && (from ? address != from : is_plumbing(decoder, address)))
 			continue;
 		first = first ?: address;

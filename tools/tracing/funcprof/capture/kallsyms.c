@@ -69,6 +69,7 @@ static int compare_symbols(const void *left, const void *right)
 static bool is_displaced(const struct kernel_symbols *symbols, const struct kernel_symbol *symbol)
 {
 	const char *owner = NULL;
+	bool of_module = false;
 	u64 nearest = 0;
 
 	for (size_t i = 0; i < symbols->modules.count; i++) {
@@ -76,12 +77,14 @@ static bool is_displaced(const struct kernel_symbols *symbols, const struct kern
 		u64 start = strtoull(symbols->modules.items[i], &rest, 16);
 		u64 size = strtoull(rest, &rest, 10);
 
+		rest += strlen(" ");
+		of_module |= !strcmp(rest, symbol->module);
 		if (start > nearest && symbol->address - start < size) {
 			nearest = start;
-			owner = rest + strlen(" ");
+			owner = rest;
 		}
 	}
-	return owner && strcmp(owner, symbol->module);
+	return of_module && owner && strcmp(owner, symbol->module);
 }
 
 static void read_symbols(struct kernel_symbols *symbols)
@@ -106,7 +109,7 @@ static void read_symbols(struct kernel_symbols *symbols)
 			symbol.module[strcspn(symbol.module, "]")] = '\0';
 		}
 		if (!symbol.address ||
-		    (symbol.module && *fields.items[1] == 't' && is_displaced(symbols, &symbol)))
+		    (symbol.module && *fields.items[1] == 'T' && is_displaced(symbols, &symbol)))
 			continue;
 		symbols->items = funcprof_grow(symbols->items, symbols->count, sizeof(symbol));
 		symbols->items[symbols->count++] = symbol;
