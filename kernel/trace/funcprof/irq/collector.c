@@ -155,6 +155,10 @@ int funcprof_irq_start(struct funcprof_irq_collector *collector)
 		return err;
 	}
 
+	/* Freeing pages takes long sections: keep them out of the new run if they can be. */
+	if (!collector->running)
+		run_free(no_free_ptr(old));
+
 	collector->run = run;
 	collector->running = true;
 	run->start_ns = ktime_get_ns();

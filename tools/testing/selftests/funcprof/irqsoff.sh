@@ -340,11 +340,12 @@ test_command_fails_above_a_limit() {
 
 test_record_saves_it_beside_the_profile() {
 	need_command
-	keep_all
+	echo 256 >top
 	cd "$TMP"
 	funcprof record -f fpl_locked --irqsoff -- sh -c "echo locked $MS 3 >$LATENCY"
 	funcprof report --format csv >functions
 	funcprof irqsoff -i funcprof.data --format csv >sections
+	equal "sections of the profiler's own start" "$(grep -c run_batch sections)" 0
 	equal "calls and sections" \
 		"$(csv functions hits function=fpl_locked) $(csv sections count start=fpl_locked)" \
 		"3 3"

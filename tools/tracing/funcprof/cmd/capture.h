@@ -26,6 +26,8 @@ struct collector {
 	int (*start)(void);
 	/* After the profiler has stopped: stop, and call funcprof_set_section(). */
 	int (*save)(struct profile *profile);
+	/* Optional. Just inside the profiler's run, to leave out its patching of the kernel. */
+	int (*set_running)(bool running);
 };
 
 #define FUNCPROF_COLLECTOR(collector) FUNCPROF_REGISTER(funcprof_collectors, collector)

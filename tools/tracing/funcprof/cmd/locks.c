@@ -337,6 +337,8 @@ static int save_recorded(struct profile *profile)
 	return result;
 }
 
-static const struct collector locks_collector = { &recorded_argp, start_recorded, save_recorded };
+static const struct collector locks_collector = {
+	&recorded_argp, start_recorded, save_recorded, NULL
+};
 
 FUNCPROF_COLLECTOR(locks_collector);

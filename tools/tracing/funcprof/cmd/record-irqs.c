@@ -6,7 +6,7 @@
 
 #define OPTION_FIRST_KIND 0x1700
 
-static bool wanted[NR_IRQ_KINDS], started;
+static bool wanted[NR_IRQ_KINDS];
 
 static error_t parse(int key, char *arg __maybe_unused, struct argp_state *state __maybe_unused)
 {
@@ -32,21 +32,23 @@ static const struct argp argp = {
 static int start(void)
 {
 	for (int kind = 0; kind < NR_IRQ_KINDS; kind++)
-		if (wanted[kind] && (funcprof_irq_find(kind) || funcprof_irq_claim(kind) ||
-				     funcprof_irq_start(kind)))
+		if (wanted[kind] && (funcprof_irq_find(kind) || funcprof_irq_claim(kind)))
 			return -1;
-	started = true;
 	return 0;
 }
 
-/* A snapshot has started nothing, and leaves the collectors as they are. */
+static int set_running(bool running)
+{
+	for (int kind = 0; kind < NR_IRQ_KINDS; kind++)
+		if (wanted[kind] && (running ? funcprof_irq_start(kind) : funcprof_irq_stop(kind)))
+			return -1;
+	return 0;
+}
+
 static int save(struct profile *profile)
 {
 	int result = 0;
 
-	for (int kind = 0; kind < NR_IRQ_KINDS; kind++)
-		if (wanted[kind] && started)
-			result |= funcprof_irq_stop(kind);
 	for (int kind = 0; kind < NR_IRQ_KINDS; kind++) {
 		struct strings losses = {};
 
@@ -63,6 +65,6 @@ static int save(struct profile *profile)
 	return result;
 }
 
-static const struct collector interrupts = { &argp, start, save };
+static const struct collector interrupts = { &argp, start, save, set_running };
 
 FUNCPROF_COLLECTOR(interrupts);

@@ -72,6 +72,6 @@ static int save(struct profile *profile)
 	return result;
 }
 
-static const struct collector slow_calls = { &argp, start, save };
+static const struct collector slow_calls = { &argp, start, save, NULL };
 
 FUNCPROF_COLLECTOR(slow_calls);

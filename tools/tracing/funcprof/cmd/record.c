@@ -190,6 +190,14 @@ static int warm_up(struct record *record)
 	return 0;
 }
 
+static int set_collectors_running(bool running)
+{
+	for (const struct collector *const *at = COLLECTORS_START; at < COLLECTORS_END; at++)
+		if ((*at)->set_running && (*at)->set_running(running))
+			return -1;
+	return 0;
+}
+
 static int run_profiler(struct record *record)
 {
 	struct profiler *profiler = &record->profiler;
@@ -205,7 +213,8 @@ static int run_profiler(struct record *record)
 	for (const struct collector *const *at = COLLECTORS_START; at < COLLECTORS_END; at++)
 		if ((*at)->start())
 			return -1;
-	if (funcprof_profiler_start(profiler) || funcprof_workload_start(workload))
+	if (funcprof_profiler_start(profiler) || set_collectors_running(true) ||
+	    funcprof_workload_start(workload))
 		return -1;
 	if (!workload->command && !workload->duration_ns)
 		funcprof_note("recording; Ctrl-C stops and saves");
@@ -213,7 +222,7 @@ static int run_profiler(struct record *record)
 		return -1;
 	while (funcprof_workload_wait(workload, 0, -1) != WAKE_END)
 		;
-	return funcprof_profiler_stop(profiler);
+	return set_collectors_running(false) ?: funcprof_profiler_stop(profiler);
 }
 
 static int record_profile(struct record *record)

@@ -37,7 +37,7 @@ static const struct argp argp = {
 	.parser = parse,
 };
 
-static const struct collector waits = { &argp, start, save };
+static const struct collector waits = { &argp, start, save, NULL };
 
 FUNCPROF_COLLECTOR(waits);
 

@@ -62,7 +62,7 @@ test_locks_has_the_wait() {
 
 test_irqs_has_the_delay() {
 	assert_equal '4 1' "$(rows irqs \
-		'select(.name? == "fpl_second") | .hits, (.delay_avg_ns / 1e6 | round)')"
+		'select(.name? == "fpl_second" and .hits) | .hits, (.delay_avg_ns / 1e6 | round)')"
 }
 
 if grep -q ^CONFIG_FUNCPROF_IRQSOFF=y "$KBUILD/.config"; then
@@ -86,7 +86,7 @@ test_merge_and_diff() {
 test_export_in_every_format() {
 	local format
 
-	for format in folded svg html pprof prometheus; do
+	for format in folded flamegraph html pprof prometheus; do
 		funcprof export -i "$WORK/data" --format $format -o $format
 		assert_contains "$(zcat -f $format | tr -d '\0')" fpw_leaf
 	done
