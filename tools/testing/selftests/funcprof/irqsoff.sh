@@ -310,7 +310,7 @@ test_command_gives_both_lines() {
 	local kind line
 
 	need_command
-	grep -q .debug_line "$MODULES/funcprof_latency.ko" || skip "needs CONFIG_DEBUG_INFO"
+	[ -f "$MODULES/funcprof_latency.ko" ] || skip "needs the workloads in $MODULES"
 	for kind in locked wrapped bare; do
 		funcprof irqsoff --format csv --min 1ms --top 256 -M "$MODULES" -- \
 			sh -c "echo $kind $((2 * MS)) 3 >$LATENCY" >"$TMP/csv"

@@ -96,6 +96,7 @@ test_functions_by_glob_and_module() {
 }
 
 test_functions_by_source_file() {
+	need_modules
 	record twins -M "$MODULES" -f fpw_twin@calls.c
 	equal "one namesake" "$(reported function,hits)" fpw_twin,10
 	record twins -M "$MODULES" -f 'workload/tw*.c'
@@ -104,6 +105,7 @@ test_functions_by_source_file() {
 }
 
 test_namesakes_are_reported_with_their_source() {
+	need_modules
 	record twins -f fpw_twin,run_twins
 	contains "the table" "$(funcprof report -M "$MODULES")" ' 10 .*fpw_twin .*calls.c:[0-9]+'
 	contains "--srcline" "$(funcprof report -M "$MODULES" --srcline --format csv)" \
