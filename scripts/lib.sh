@@ -84,7 +84,8 @@ patched_files() {
 
 # The objects that those become, on the architecture that is selected.
 patched_objects() {
-	patched_files | sed -n 's/\.[cS]$/.o/p' | grep -vP "^arch/(?!${KERNEL_ARCH%_64}/)"
+	patched_files | sed -n 's/\/rtmutex.c/\/rtmutex_api.c/; s/\.[cS]$/.o/p' |
+		grep -vP "^arch/(?!${KERNEL_ARCH%_64}/)"
 	# It is where the hooks in idtentry.h land.
 	[ "$KERNEL_ARCH" != x86_64 ] || echo arch/x86/kernel/irq.o
 }

@@ -155,7 +155,8 @@ static noinline void begin_sleeping(struct funcprof_locks *locks, void *lock, un
 	struct funcprof_sleeper *home = home_slot(locks);
 
 	/* With lockdep a mutex has no fast path, and every taking of it gets here. */
-	if (IS_ENABLED(CONFIG_DEBUG_LOCK_ALLOC) && type == FUNCPROF_MUTEX && !mutex_is_locked(lock))
+	if (IS_ENABLED(CONFIG_DEBUG_LOCK_ALLOC) && type == FUNCPROF_MUTEX &&
+	    !mutex_is_locked((struct mutex *)lock))
 		return;
 
 	if (likely(!locks->narrowed && !locks->owners && !atomic_read(&home->displaced) &&

@@ -20,6 +20,9 @@ reset_more() {
 		[ ! -d "$TMP" ] || skip "needs CONFIG_FUNCPROF_LOCKS"
 		return
 	fi
+	if [ -d "$TMP" ] && [ -z "${FOR_RT:-}" ] && has_config PREEMPT_RT; then
+		skip "with PREEMPT_RT the types of lock differ; see locks-rt.sh"
+	fi
 	load_module funcprof_contend
 	contend release
 	cd "$LOCKS" || exit 1

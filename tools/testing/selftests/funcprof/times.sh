@@ -37,8 +37,8 @@ test_uncompensated_times_hold_the_hooks_cost() {
 	only fpw_empty
 	echo 0 >funcprof/compensate
 	profile empty 1000
-	between "ns for 1000 calls" "$(quiet fpw_empty)" $((1000 * ($(status cost_inside_ns) - 3))) \
-		$((1000 * ($(status cost_inside_ns) + 3)))
+	inside=$((1000 * $(status cost_inside_ns)))
+	between "ns for 1000 calls" "$(quiet fpw_empty)" $((inside - 3000)) $((inside + 3000))
 	equal overhead_ns "$(field fpw_empty overhead_ns)" 0
 }
 

@@ -52,7 +52,8 @@ test_freeze_ends_the_run_and_the_kernels_trace() {
 	equal "lines" "$(wc -l <out)" 2
 	contains "the call" "$(cat out)" ' sh .* 0x2a fpw_returns_int +run_returns\+'
 	# The command itself may have taken the CPU from it for a while.
-	! is_exact || near "its duration in ms" "$(awk '$4 == "sh" && $6 == "ms" { print $5 }' out)" \
+	! is_exact || near "its duration in ms" \
+		"$(awk '$4 == "sh" && $6 == "ms" { print $5 }' out)" \
 		"$(sed -n 's/.* sleep_ns=\([0-9]*\).*/\1/p' "$TRACING/trace" |
 			awk '{ print 1.05 + $1 / 1e6 }')" 5
 	contains "the note" "$(cat log)" 'trace is frozen'

@@ -24,7 +24,8 @@ fuzz() {
 	[ ! -d "tests/seeds/$name" ] || seeds=("tests/seeds/$name")
 	mkdir "$scratch/$name"
 	if "$1" -seed=1 -runs="${FUZZ_RUNS:-10000}" -max_len=4096 -timeout=30 -close_fd_mask=3 \
-		-artifact_prefix="$1-" "$scratch/$name" "${seeds[@]}" >"$scratch/fuzz.log" 2>&1; then
+		-artifact_prefix="$1-" "$scratch/$name" "${seeds[@]}" \
+		>"$scratch/fuzz.log" 2>&1; then
 		echo "ok - survives ${FUZZ_RUNS:-10000} inputs"
 	else
 		tail -n 60 "$scratch/fuzz.log"

@@ -292,8 +292,8 @@ check_module() {
 			2 0 $(named leaf) $sites $(site "$ko" driver_sites leaf 2) 6 500
 		END
 	assert_equal 'first 1 second 2 third 3' \
-		"$(list -i data probe | sed -n 's/^<.*\/\(.*\)\.c:0>/\1/p; s/.*: hits \(.\).*/\1/p' |
-			xargs)"
+		"$(list -i data probe |
+			sed -n 's/^<.*\/\(.*\)\.c:0>/\1/p; s/.*: hits \(.\).*/\1/p' | xargs)"
 	assert_equal '11:6:100 12:6:500' "$(calls driver_sites)"
 }
 
