@@ -104,8 +104,13 @@ lacks() {
 	[ "$MACHINE" != "$1" ] || skip "$1 lacks $2"
 }
 
+# module_of WORKLOAD: its name, or vmlinux if it is built in.
+module_of() {
+	[ -f "/sys/module/$1/initstate" ] && echo "$1" || echo vmlinux
+}
+
 need_modules() {
-	[ -d /sys/module/funcprof_workload/sections ] || skip "needs the workloads as modules"
+	[ "$(module_of funcprof_workload)" != vmlinux ] || skip "needs the workloads as modules"
 }
 
 # load_module NAME [PARAMETER]

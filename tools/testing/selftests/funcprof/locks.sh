@@ -83,10 +83,12 @@ test_a_free_mutex_is_no_wait() {
 
 test_stacks_of_the_waiter_and_the_owner() {
 	watch_locks owner stack owner_stack
+	suffix=
+	[ "$(module_of funcprof_contend)" = vmlinux ] || suffix='\[funcprof_contend\]'
 	contend wait $MUTEX 100
 	contend wait $RWSEM_BEHIND_READER 100
 	contains "the waiter's stack" "$(waits stack type=mutex)" \
-		'^fpl_wait_mutex\+0x[0-9a-f]+\[funcprof_contend\];.*;vfs_write\+0x'
+		"^fpl_wait_mutex\+0x[0-9a-f]+$suffix;.*;vfs_write\+0x"
 	contains "the owner's stack" "$(waits owner_stack type=mutex)" \
 		'fpl_hold_mutex\+0x.*;kthread\+'
 	equal "a reader as the owner" "$(waits owner type=rwsem-write)" "[unknown]"

@@ -107,6 +107,7 @@ test_at_the_cap_functions_stay_right_and_lost_paths_are_counted() {
 }
 
 test_paths_outlive_their_module() {
+	need_modules
 	only fpw_two_sites fpw_leaf
 	profile sites
 	cat funcprof/paths funcprof/folded >"$TMP/before"

@@ -144,6 +144,7 @@ test_sleep_is_split_off() {
 }
 
 test_waiting_for_a_cpu_is_runq_time() {
+	need_config PREEMPTION
 	only fpw_leaf
 	pin 0
 	start

@@ -22,11 +22,12 @@ test_slow_prints_the_slow_calls_and_puts_all_back() {
 
 	need_exact
 	load_module funcprof_events
+	module=$(module_of funcprof_events)
 	before=$(event_settings)
 	funcprof slow -f fpw_wait -t 3ms --stack --format csv -- \
 		sh -c "echo waits 1 5 20 >$EVENTS; exit 7" >out || status=$?
 	equal "the command's status" $status 7
-	equal "functions" "$(csv out function module=funcprof_events comm=sh | xargs)" \
+	equal "functions" "$(csv out function "module=$module" comm=sh | xargs)" \
 		"fpw_wait fpw_wait"
 	near "the first" "$(csv out duration_ns | head -n 1)" 5000000 1
 	near "the second's sleep" "$(csv out sleep_ns | tail -n 1)" 20000000 1

@@ -166,7 +166,8 @@ static bool rwlock_spun_on(void)
 
 static bool sleeping_lock_spun_on(void)
 {
-#if defined(CONFIG_MUTEX_SPIN_ON_OWNER) && !defined(CONFIG_PREEMPT_RT)
+#if defined(CONFIG_MUTEX_SPIN_ON_OWNER) && defined(CONFIG_RWSEM_SPIN_ON_OWNER) && \
+	!defined(CONFIG_PREEMPT_RT)
 	return osq_is_locked(&fpl_mutex.osq) || osq_is_locked(&fpl_rwsem.osq);
 #else
 	return false;
