@@ -11,6 +11,7 @@
 #include <linux/objtool.h>
 #include <asm/alternative.h>
 #include <asm/cpufeatures.h>
+#include <asm/frame.h>
 #include <asm/nospec-branch.h>
 #include <asm/unwind_hints.h>
 
@@ -78,6 +79,8 @@ STACK_FRAME_NON_STANDARD_FP(funcprof_caller)
 /* An empty function that is always hooked, for calibration. */
 SYM_FUNC_START(funcprof_fused_probe)
 	call funcprof_caller
+	FRAME_BEGIN
+	FRAME_END
 	RET
 SYM_FUNC_END(funcprof_fused_probe)
 STACK_FRAME_NON_STANDARD_FP(funcprof_fused_probe)
