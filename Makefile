@@ -41,6 +41,7 @@ tool selftests install:
 	@scripts/build-programs $(ARCH) $@
 
 demo: kernel tool selftests
+	@scripts/build-programs x86_64 tool
 	@scripts/demo $(ARCH) $(FLAVOR)
 
 shell: kernel tool selftests
