@@ -61,8 +61,8 @@ test_locks_has_the_wait() {
 }
 
 test_irqs_has_the_delay() {
-	assert_equal '4 1' "$(rows irqs \
-		'select(.name? == "fpl_second" and .hits) | .hits, (.delay_avg_ns / 1e6 | round)')"
+	assert_equal '4 1' "$(rows irqs '.handlers[]? | select(.name == "fpl_second") |
+		.hits, (.delay_avg_ns / 1e6 | round)')"
 }
 
 if grep -q ^CONFIG_FUNCPROF_IRQSOFF=y "$KBUILD/.config"; then
