@@ -211,6 +211,12 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 	}
 	hook->stop();
 
+	/*
+	 * These two read the clock at the same points. And the short return leaves a
+	 * bucket that is full to the full return, which must find the same bucket.
+	 */
+	residues[FUNCPROF_ROUTE_MIXED].inside = residues[FUNCPROF_ROUTE_FAST].inside;
+
 	if (profile->settings.compensate)
 		memcpy(funcprof_run.residues, residues, sizeof(residues));
 out:

@@ -275,6 +275,8 @@ test_maximum_agrees_with_the_irqsoff_tracer() {
 check_preemption() {
 	echo 1 >enable
 	for command in preempt preempt_locked bh; do
+		# Soft interrupts that are left over would run within the last.
+		settle
 		cause $command $((2 * MS)) 2
 	done
 	echo 0 >enable

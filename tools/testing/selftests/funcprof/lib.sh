@@ -169,10 +169,10 @@ module_surplus() {
 	local bare
 
 	[ "$MACHINE" = mips ] || { echo 0; return; }
-	only fpw_empty
-	work empty 10000
+	only fpw_leaf
+	work leaf 10000 100
 	bare=$(work_result)
-	profile empty 10000
+	profile leaf 10000 100
 	echo $((($(work_result) - bare) / 10000 - $(status cost_ns)))
 }
 

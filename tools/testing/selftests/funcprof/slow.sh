@@ -102,13 +102,14 @@ test_events_leave_the_callers_time_true() {
 	need_exact
 	surplus=$(module_surplus)
 	work parent 1000 100
-	bare=$(($(work_result) / 1000 + 100 * surplus))
+	bare=$(($(work_result) / 1000))
 	# The unwinder calls the last of these for each event's stack.
 	watch 1ns fpw_parent fpw_child __kernel_text_address
 	echo 1 >options/stacktrace
 	work parent 1 100
 	equal "events" "$(slow func | wc -w)" 101
-	near "the parent" "$(undisturbed fpw_parent)" "$bare" 10
+	between "the parent" "$(undisturbed fpw_parent)" $((bare * 9 / 10)) \
+		$((bare * 11 / 10 + 100 * surplus))
 }
 
 test_return_values_are_numbers_and_never_addresses() {

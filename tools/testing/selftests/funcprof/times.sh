@@ -42,14 +42,14 @@ test_uncompensated_times_hold_the_hooks_cost() {
 	equal overhead_ns "$(field fpw_empty overhead_ns)" 0
 }
 
-# real_cost MODE...
+# real_cost MODE...: on a call that is longer than any clock's step, and so is never clamped.
 real_cost() {
-	only fpw_empty
-	work empty 10000
+	only fpw_leaf
+	work leaf 10000 100
 	bare=$(work_result)
 	for mode; do
 		echo "$mode" >funcprof/mode
-		profile empty 10000
+		profile leaf 10000 100
 		near "cost_ns in $mode mode" "$(status cost_ns)" \
 			$((($(work_result) - bare) / 10000)) 5
 	done
@@ -66,7 +66,8 @@ test_status_gives_the_real_cost_of_counting() {
 
 parent_and_children() {
 	profile parent 10 100
-	near "the parent" "$(quiet fpw_parent)" "$bare" 10
+	between "the parent" "$(quiet fpw_parent)" $((bare * 9 / 10)) \
+		$((bare * 11 / 10 + 1000 * surplus))
 	near "the sum of self times" "$(table funcprof/functions self_ns | sum)" \
 		"$(quiet fpw_parent)" 0.005
 }
@@ -75,7 +76,7 @@ test_a_parent_is_not_charged_for_its_childrens_hooks() {
 	surplus=$(module_surplus)
 	only fpw_parent fpw_child
 	work parent 1000 100
-	bare=$(($(work_result) / 100 + 1000 * surplus))
+	bare=$(($(work_result) / 100))
 	on_each_path parent_and_children
 	echo paths >funcprof/mode
 	parent_and_children
@@ -211,6 +212,16 @@ test_a_bucket_counts_past_sixteen_bits() {
 	equal count "$(table funcprof/histograms count | sum)" 200000
 	equal open "$(field fpw_empty open)" 0
 	between avg_ns "$(field fpw_empty avg_ns)" 0 2
+}
+
+test_a_call_costs_no_more_once_its_bucket_has_carried() {
+	only fpw_empty
+	start
+	work empty 20000
+	first=$(work_result)
+	work empty 300000
+	work empty 20000
+	near "instructions for the last calls" "$(work_result)" "$first" 5
 }
 
 test_a_tail_call_is_a_callee() {

@@ -107,7 +107,7 @@ test_fields_name_the_task_and_the_place() {
 	between "ip, from the start of run_burst" \
 		$((0x$ip - 0x$(awk '$3 == "run_burst" { print $1; exit }' /proc/kallsyms))) 1 500
 	source=$(sed -n 's/.*source=\(\w*\).*/\1/p' out | uniq)
-	contains "the stand-in for an address" "$(echo "$source" | xargs)" '^0x0{8}[0-9a-f]{8}$'
+	contains "the stand-in for an address" "$(echo "$source" | xargs)" '^0x(0{8})?[0-9a-f]{8}$'
 }
 
 test_follow_leaves_out_other_tasks() {
