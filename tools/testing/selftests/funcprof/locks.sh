@@ -236,8 +236,8 @@ test_names_outlive_their_module() {
 
 test_with_the_profiler_and_the_events_on() {
 	need_cpus 2
-	only 'fpl_* *mutex_lock* *spin_lock_slowpath *down_write*' \
-		'__traceiter_contention_* *stack_walk'
+	only 'fpl_* *mutex_lock* *down_write* __traceiter_contention_*'
+	also '*spin_lock_slowpath' '*stack_walk'
 	echo 1 >"$TRACING/events/lock/contention_end/enable"
 	start
 	watch_locks caller lock

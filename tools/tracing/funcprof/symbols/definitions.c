@@ -61,7 +61,10 @@ static void add_copies(struct listing *listing, struct image *image, Dwarf_Die *
 	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &low, &high)) > 0;) {
 		const struct symbol *symbol = funcprof_symbol_at(image, low, listing->function);
 
-		add_copy(listing, image, symbol ? symbol->name : NULL, low);
+		for (u64 back = 4; !symbol && back <= image->entry_padding; back += 4)
+			symbol = funcprof_symbol_at(image, low - back, listing->function);
+		add_copy(listing, image, symbol ? symbol->name : NULL,
+			 symbol ? symbol->address : low);
 	}
 }
 

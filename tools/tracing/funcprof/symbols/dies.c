@@ -96,6 +96,8 @@ bool funcprof_function_at(struct image *image, u64 address, Dwarf_Die *die)
 	for (Dwarf_Die each = {}; !unit->functions.ready && funcprof_next_function(unit, &each);)
 		add_spans(&unit->functions, &each);
 	span = find_span(&unit->functions, address);
+	for (u64 ahead = 4; !span && ahead <= image->entry_padding; ahead += 4)
+		span = find_span(&unit->functions, address + ahead);
 	return span && dwarf_offdie(image->dwarf, span->die, die);
 }
 

@@ -55,6 +55,7 @@ bool funcprof_image_read_dwarf(struct image *image)
 	image->debug_line_str = funcprof_debug_section(image, ".debug_line_str");
 	image->big_endian = elf.e_ident[EI_DATA] == ELFDATA2MSB;
 	image->delay_slot = elf.e_machine == EM_MIPS ? 4 : 0;
+	image->entry_padding = elf.e_machine == EM_AARCH64 ? 12 : 0;
 	for (Dwarf_Off at = 0;
 	     !dwarf_nextcu(image->dwarf, at, &next, &header, NULL, NULL, &offset_size) && next > at;
 	     at = next) {

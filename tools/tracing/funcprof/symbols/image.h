@@ -58,6 +58,7 @@ struct image {
 	const Elf_Data *debug_line, *debug_str, *debug_line_str;
 	bool big_endian;
 	u32 delay_slot;			/* bytes between a call and its return address */
+	u32 entry_padding;		/* ftrace's no-ops, at most, that DWARF leaves out */
 
 	struct unit *units;
 	size_t nr_units;

@@ -51,6 +51,7 @@ test_graph_has_the_paths() {
 }
 
 test_list_puts_calls_on_their_lines() {
+	assert_equal 30 "$(hits fpw_two_sites)"
 	assert_equal 30 "$(calls fpw_two_sites 'the first site' | cut -d' ' -f1)"
 	assert_equal 10 "$(calls fpw_two_sites 'the second site' | cut -d' ' -f1)"
 }
