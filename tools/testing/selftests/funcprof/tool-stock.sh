@@ -15,10 +15,11 @@ need_stock() {
 
 test_record_and_report_say_what_is_missing() {
 	need_stock
-	record 'leaf 10 1000000' -f fpw_leaf 2>log
+	# Sleep, unlike work, takes no less when the emulator speeds up.
+	record 'sleep 10 1000 1000' -f fpw_sleep 2>log
 	contains "the warning" "$(cat log)" 'all tasks are recorded'
-	equal "the row" "$(reported function,hits)" fpw_leaf,10
-	near "the total" "$(reported total)" "$(stat fpw_leaf time | tr -d .)" 0.01
+	equal "the row" "$(reported function,hits)" fpw_sleep,10
+	near "the total" "$(reported total)" "$(stat fpw_sleep time | tr -d .)" 0.01
 	at_least "the total" "$(reported total)" 10000000
 	contains "the report" "$(funcprof report)" 'stock profiler. Missing: self'
 	contains "the build id" "$(zcat <funcprof.data)" '^build_id: [0-9a-f]{40}$'
