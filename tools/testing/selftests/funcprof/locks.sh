@@ -89,10 +89,11 @@ test_stacks_of_the_waiter_and_the_owner() {
 	contend wait $RWSEM_BEHIND_READER 100
 	contains "the waiter's stack" "$(waits stack type=mutex)" \
 		"^fpl_wait_mutex\+0x[0-9a-f]+$suffix;.*;vfs_write\+0x"
-	contains "the owner's stack" "$(waits owner_stack type=mutex)" \
-		'fpl_hold_mutex\+0x.*;kthread\+'
 	equal "a reader as the owner" "$(waits owner type=rwsem-write)" "[unknown]"
 	equal "its stack" "$(waits owner_stack type=rwsem-write)" -
+	lacks mips "the stack of an owner that an interrupt has preempted"
+	contains "the owner's stack" "$(waits owner_stack type=mutex)" \
+		'fpl_hold_mutex\+0x.*;kthread\+'
 }
 
 test_tasks_and_cgroups_are_keys_and_scopes() {
