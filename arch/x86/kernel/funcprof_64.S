@@ -3,8 +3,8 @@
  * The function graph trampolines of a kernel with funcprof.
  *
  * Each saves only the registers that carry something, turns interrupts off and
- * calls kernel/trace/funcprof/fused.c, which takes the address of the profiled
- * function's return address and finds the rest of the stack from there.
+ * calls the fused path in kernel/trace/funcprof/, which takes the address of the
+ * profiled function's return address and finds the rest of the stack from there.
  */
 
 #include <linux/linkage.h>
@@ -46,35 +46,68 @@
 #endif
 .endm
 
+/* The argument registers that the short entry can do without. */
+.macro PUSH_SPARE_ARGS
+	pushq %rsi
+	pushq %rcx
+	pushq %r8
+	pushq %r9
+.endm
+
+.macro POP_SPARE_ARGS
+	popq %r9
+	popq %r8
+	popq %rcx
+	popq %rsi
+.endm
+
+#ifdef CONFIG_FUNCPROF_FIXED_REGS
+#define SAVED_ARGS 2
+#else
+#define SAVED_ARGS 6
+#endif
+
+/* Above the saved arguments are the flags, the site and the return address. */
+#define RET_OFFSET (SAVED_ARGS*8+16)
+
 /* Called from the first instruction of a function that only fgraph hooks. */
 SYM_FUNC_START(funcprof_caller)
 	SAVE_FLAGS_AND_CLI
 	/* ftrace patches in a plain call, and leaves its accounting to the trampoline. */
 	CALL_DEPTH_ACCOUNT
 	pushq %rdi
-	pushq %rsi
 	pushq %rdx
-	pushq %rcx
-	pushq %r8
-	pushq %r9
-	leaq 8*8(%rsp), %rdi
-	PUSH_FRAME 8*8
-	PUSH_FRAME 9*8
+#ifndef CONFIG_FUNCPROF_FIXED_REGS
+	PUSH_SPARE_ARGS
+#endif
+	leaq RET_OFFSET(%rsp), %rdi
+	PUSH_FRAME RET_OFFSET
+	PUSH_FRAME (RET_OFFSET+8)
 
 	call funcprof_fused_enter
 
 	POP_FRAME
 	POP_FRAME
-	popq %r9
-	popq %r8
-	popq %rcx
+#ifndef CONFIG_FUNCPROF_FIXED_REGS
+	POP_SPARE_ARGS
+#endif
 	popq %rdx
-	popq %rsi
 	popq %rdi
 	popfq
 	RET
 SYM_FUNC_END(funcprof_caller)
 STACK_FRAME_NON_STANDARD_FP(funcprof_caller)
+
+#ifdef CONFIG_FUNCPROF_FIXED_REGS
+SYM_FUNC_START(funcprof_fused_miss)
+	FRAME_BEGIN
+	PUSH_SPARE_ARGS
+	call funcprof_fused_enter_other
+	POP_SPARE_ARGS
+	FRAME_END
+	RET
+SYM_FUNC_END(funcprof_fused_miss)
+#endif
 
 /* An empty function that is always hooked, for calibration. */
 SYM_FUNC_START(funcprof_fused_probe)

@@ -11,12 +11,19 @@ KCOV_INSTRUMENT := n
 # It has no array on its stack, and every call would pay for two canaries.
 CFLAGS_fused_generic.o = -fno-stack-protector
 
+# So the trampoline need not save these. It must call no C function, not even a checker's.
+ifdef CONFIG_FUNCPROF_FIXED_REGS
+CFLAGS_fused_enter.o = -ffixed-rsi -ffixed-rcx -ffixed-r8 -ffixed-r9
+UBSAN_SANITIZE_fused_enter.o := n
+endif
+
 obj-y += math.o arena.o pool.o stats.o table.o paths.o clock.o symbols.o
 obj-y += cpu.o context.o scope.o count.o probe.o calibrate.o
 obj-y += control.o modules.o snapshot.o snapshot_paths.o
 obj-$(CONFIG_FUNCPROF_TIME) += frame.o shared.o
 obj-$(CONFIG_FUNCPROF_SLOW) += slow.o
-obj-$(CONFIG_FUNCPROF_FUSED) += fused.o $(if $(CONFIG_X86_64),fused_x86.o,fused_generic.o)
+obj-$(CONFIG_FUNCPROF_FUSED) += fused.o fused_enter.o
+obj-$(CONFIG_FUNCPROF_FUSED) += $(if $(CONFIG_X86_64),fused_x86.o,fused_generic.o)
 
 obj-y += files/
 obj-$(CONFIG_FUNCPROF_LOCKS) += locks/

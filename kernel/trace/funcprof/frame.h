@@ -53,7 +53,11 @@ static __always_inline s64 funcprof_frame_time(const struct funcprof_task *task,
 					       const struct funcprof_frame *frame, u64 raw,
 					       enum funcprof_route route)
 {
-	return raw - task->overhead + frame->overhead - funcprof_run.residues[route].inside;
+	u64 time = raw - task->overhead;
+
+	/* Left to reorder the terms, gcc needs more registers and instructions. */
+	OPTIMIZER_HIDE_VAR(time);
+	return time + frame->overhead - funcprof_run.residues[route].inside;
 }
 
 static __always_inline void funcprof_frame_unlink(struct funcprof_task *task,

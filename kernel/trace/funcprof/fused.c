@@ -7,20 +7,10 @@
  * The short entry and return handle the common call and call nothing. Anything
  * unusual makes one of their few tests fail, and goes to the full ones.
  */
-#include "fgraph.h"
-#include "frame.h"
-#include "fused.h"
-
-/* A fused frame, as it lies on the shadow stack, whose slots are only words. */
-struct fused_frame {
-	struct ftrace_ret_stack	ret_stack;
-	unsigned long		word;
-} __packed __aligned(sizeof(long));
+#include "fused_frame.h"
 
 /* fgraph looks at no bit this high. It marks a frame of the short entry for paths. */
 #define PATH_WORD		(FUNCPROF_FUSED_WORD | BIT(30))
-
-static_assert(sizeof(struct fused_frame) == FUNCPROF_FRAME_WORDS * sizeof(long));
 
 /* funcprof_bucket() of every short duration. Few lines of it are ever in use. */
 static u8 short_buckets[FUNCPROF_SHORT] __ro_after_init;
@@ -31,47 +21,6 @@ void __init funcprof_fused_init(void)
 
 	for (ticks = 0; ticks < FUNCPROF_SHORT; ticks++)
 		short_buckets[ticks] = funcprof_bucket(ticks);
-}
-
-static __always_inline bool has_room(const struct task_struct *task)
-{
-	return (unsigned int)task->curr_ret_stack < FUNCPROF_STACK_LIMIT;
-}
-
-static __always_inline struct fused_frame *stack_end(const struct task_struct *task)
-{
-	return (struct fused_frame *)&task->ret_stack[(unsigned int)task->curr_ret_stack];
-}
-
-static __always_inline struct fused_frame *push(struct task_struct *task, unsigned long *retp,
-						unsigned long word)
-{
-	struct fused_frame *top = stack_end(task);
-
-	/*
-	 * An NMI that unwinds needs the word as soon as the frame is claimed. An
-	 * NMI just before the claim may overwrite it, with one that is as good for
-	 * unwinding but could be fgraph's: so write it on both sides.
-	 */
-	top->word = word;
-	barrier();
-	task->curr_ret_stack += FUNCPROF_FRAME_WORDS;
-	barrier();
-	top->word = word;
-	top->ret_stack.ret = *retp;
-	top->ret_stack.retp = funcprof_entry_key(retp);
-	barrier();
-	*retp = (unsigned long)return_to_handler;
-	return top;
-}
-
-static __always_inline void pop(struct task_struct *task, struct fused_frame *top,
-				unsigned long *retp)
-{
-	*retp = top->ret_stack.ret;
-	/* From here an NMI may reuse the frame. */
-	barrier();
-	task->curr_ret_stack -= FUNCPROF_FRAME_WORDS;
 }
 
 static noinline void enter_full(unsigned long *retp)
@@ -93,10 +42,12 @@ static noinline void enter_full(unsigned long *retp)
 		return;
 
 	now = funcprof_now();
-	if (FTRACE_OPS_GRAPH_STUB && !funcprof_graph_hooks(ip)) {
-		/* Without a callback, fgraph also gets the calls of a tracer that is leaving. */
-	} else if (unlikely(!current->ret_stack || atomic_read(&current->tracing_graph_pause) ||
-			    ftrace_graph_is_dead())) {
+	/* Without a callback, fgraph also gets the calls of a tracer that is leaving. */
+	if (FTRACE_OPS_GRAPH_STUB && !funcprof_graph_hooks(ip))
+		goto skipped;
+
+	if (unlikely(!current->ret_stack || atomic_read(&current->tracing_graph_pause) ||
+		     ftrace_graph_is_dead())) {
 		funcprof_count_untimed(cpu, ip, FUNCPROF_LOST_NO_STACK);
 	} else if (unlikely(!has_room(current))) {
 		funcprof_count_untimed(cpu, ip, FUNCPROF_LOST_DEPTH);
@@ -107,25 +58,13 @@ static noinline void enter_full(unsigned long *retp)
 			goto done;
 		pop(current, top, retp);
 	}
+skipped:
 	task->overhead += funcprof_run.residues[FUNCPROF_ROUTE_SKIPPED].total;
 done:
 	funcprof_tend(cpu);
 	if (cpu->short_entry)
 		funcprof_rearm(cpu);
 	funcprof_discount(task, now);
-}
-
-static __always_inline bool may_push(const struct task_struct *task)
-{
-	/* Only the task itself pauses, so a plain read will do. */
-	return has_room(task) && !task->tracing_graph_pause.counter;
-}
-
-static __always_inline void enter_short(struct task_struct *task, struct fused_frame *top,
-					struct funcprof_record *record)
-{
-	funcprof_frame_link(&task->funcprof, &top->ret_stack.funcprof, record);
-	top->ret_stack.funcprof.start = funcprof_clock_native(&funcprof_run.clock);
 }
 
 /* Whether a call here has no path above it, not even a label. */
@@ -135,8 +74,8 @@ static __always_inline bool starts_a_path(const struct funcprof_task *task)
 	       funcprof_run.settings.path_root == FUNCPROF_ROOT_NONE;
 }
 
-/* The short entry for paths. One look-up gives the node, and the node the record. */
-static noinline void enter_path(unsigned long *retp)
+/* The short entry for paths, or the full one. One look-up gives the node, and that the record. */
+void funcprof_fused_enter_other(unsigned long *retp)
 {
 	struct funcprof_table *table = raw_cpu_read(funcprof_cpu.lane.armed_paths);
 	struct task_struct *task = current;
@@ -161,27 +100,6 @@ static noinline void enter_path(unsigned long *retp)
 	enter_short(task, top, node->record);
 }
 
-/* Finds nothing unless the call needs nothing but its record. */
-static __always_inline bool find_armed(unsigned long ip, struct funcprof_record **record)
-{
-	const struct funcprof_hash armed = {
-		.slots = raw_cpu_read(funcprof_cpu.lane.armed.slots),
-		.mask = raw_cpu_read(funcprof_cpu.lane.armed.mask),
-	};
-
-	return funcprof_find(&armed, ip, record);
-}
-
-void funcprof_fused_enter(unsigned long *retp)
-{
-	struct task_struct *task = current;
-	struct funcprof_record *record;
-
-	if (unlikely(!find_armed(funcprof_entry_ip(retp), &record) || !may_push(task)))
-		return enter_path(retp);
-	enter_short(task, push(task, retp, FUNCPROF_FUSED_WORD), record);
-}
-
 static noinline void return_full(unsigned long *retp, u64 native)
 {
 	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
@@ -199,22 +117,35 @@ static noinline void return_full(unsigned long *retp, u64 native)
 	pop(current, top, retp);
 }
 
-/*
- * Complete the lean frame @top, whose @total is short and no less than its child
- * time. Returns false, with nothing changed, for a recursion or a full counter.
- */
+/* Count a call of the short @total. Fails, with no change, for a recursion or a full counter. */
+static __always_inline bool count_short(struct funcprof_record *record, u64 total)
+{
+	if (unlikely(--record->active))
+		goto recursion;
+	if (unlikely(!++record->stats.counts[short_buckets[total]]))
+		goto carry;
+	return true;
+
+	/* Undoing, behind a barrier, lets each test above be one instruction and a branch. */
+carry:
+	barrier();
+	record->stats.counts[short_buckets[total]]--;
+recursion:
+	barrier();
+	record->active++;
+	return false;
+}
+
+/* Complete the lean frame @top, whose @total is short and no less than its child time. */
 static __always_inline bool return_short(struct task_struct *task, struct fused_frame *top,
 					 unsigned long *retp, u64 raw, u64 total, u64 self,
 					 bool path)
 {
 	struct funcprof_frame *frame = &top->ret_stack.funcprof;
 	struct funcprof_record *record = frame->record;
-	u16 *counts = record->stats.counts;
 
-	if (unlikely(--record->active))
-		goto recursion;
-	if (unlikely(!++counts[short_buckets[total]]))
-		goto carry;
+	if (!count_short(record, total))
+		return false;
 
 	record->raw += raw;
 	record->self += self;
@@ -223,18 +154,9 @@ static __always_inline bool return_short(struct task_struct *task, struct fused_
 		frame->node->counts.self += self;
 	}
 	funcprof_frame_unlink(&task->funcprof, frame, total, FUNCPROF_ROUTE_FAST);
-	__funcprof_stats_add(&record->stats, total, (struct funcprof_u128){ .low = total * total });
+	__funcprof_stats_add(&record->stats, total, true);
 	pop(task, top, retp);
 	return true;
-
-	/* Undoing, behind a barrier, lets each test above be one instruction and a branch. */
-carry:
-	barrier();
-	counts[short_buckets[total]]--;
-recursion:
-	barrier();
-	record->active++;
-	return false;
 }
 
 /* On real hardware, noise often leaves a tiny function less than no time. */

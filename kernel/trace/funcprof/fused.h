@@ -54,9 +54,19 @@ static __always_inline unsigned long funcprof_entry_ip(unsigned long *retp)
 	return to_entry(retp)->site - FUNCPROF_SITE_BIAS;
 }
 
-/* fused.c; call them with interrupts off. */
+/* Call these with interrupts off. */
 void funcprof_fused_enter(unsigned long *retp);
 void funcprof_fused_return(unsigned long *retp);
+
+/* For the calls that funcprof_fused_enter() cannot take; it gets here by the next. */
+void funcprof_fused_enter_other(unsigned long *retp);
+
+#ifdef CONFIG_FUNCPROF_FIXED_REGS
+/* funcprof_64.S: saves the registers that the trampoline did not. */
+void funcprof_fused_miss(unsigned long *retp);
+#else
+#define funcprof_fused_miss funcprof_fused_enter_other
+#endif
 
 /* The front end; these leave a call to fgraph. */
 void funcprof_enter_shared(unsigned long *retp);

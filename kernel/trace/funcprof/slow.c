@@ -37,15 +37,10 @@ unsigned long funcprof_slow_missed(void)
 u64 funcprof_slow_limit(void)
 {
 	u64 ns = funcprof_slow_threshold();
-	struct funcprof_u128 ticks;
 
 	if (!ns || !READ_ONCE(funcprof_run.recording))
 		return U64_MAX;
-
-	ticks = funcprof_u128_mul(ns, funcprof_run.clock.khz);
-	funcprof_u128_add(&ticks, (struct funcprof_u128){ .low = NSEC_PER_MSEC - 1 });
-	funcprof_u128_div(&ticks, NSEC_PER_MSEC);
-	return ticks.high ? U64_MAX : ticks.low;
+	return funcprof_ns_to_ticks(ns, funcprof_run.clock.khz);
 }
 
 struct slow_return {

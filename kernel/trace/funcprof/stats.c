@@ -221,6 +221,16 @@ u64 funcprof_ticks_to_ns(u64 ticks, u32 khz)
 	return ns.high ? U64_MAX : ns.low;
 }
 
+/* The fewest ticks that read as @ns or more. */
+u64 funcprof_ns_to_ticks(u64 ns, u32 khz)
+{
+	struct funcprof_u128 ticks = funcprof_u128_mul(ns, khz);
+
+	funcprof_u128_add(&ticks, (struct funcprof_u128){ .low = NSEC_PER_MSEC - 1 });
+	funcprof_u128_div(&ticks, NSEC_PER_MSEC);
+	return ticks.high ? U64_MAX : ticks.low;
+}
+
 u64 funcprof_mean_ns(const struct funcprof_moments *moments, u32 khz)
 {
 	return div64_u64(funcprof_ticks_to_ns(moments->sum, khz), moments->count ?: 1);

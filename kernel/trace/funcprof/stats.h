@@ -93,16 +93,17 @@ static inline void funcprof_stats_init(struct funcprof_stats *stats)
 	stats->min = U64_MAX;
 }
 
-/* All but the histogram, for a @value whose square is @square. */
+/* All but the histogram. The square of a @narrow value fits in 64 bits. */
 static __always_inline void __funcprof_stats_add(struct funcprof_stats *stats, u64 value,
-						 struct funcprof_u128 square)
+						 bool narrow)
 {
 	stats->sum += value;
 	if (unlikely(value < stats->min))
 		stats->min = value;
 	if (unlikely(value > stats->max))
 		stats->max = value;
-	funcprof_u128_add(&stats->squares, square);
+	funcprof_u128_add(&stats->squares, narrow ? (struct funcprof_u128){ .low = value * value } :
+						    funcprof_u128_mul(value, value));
 }
 
 bool funcprof_stats_count(struct funcprof_stats *stats, struct funcprof_cursor *cursor,
@@ -119,7 +120,7 @@ static __always_inline bool funcprof_stats_add(struct funcprof_stats *stats,
 	else if (!funcprof_stats_count(stats, cursor, bucket))
 		return false;
 
-	__funcprof_stats_add(stats, value, funcprof_u128_mul(value, value));
+	__funcprof_stats_add(stats, value, false);
 	return true;
 }
 
@@ -134,6 +135,7 @@ bool funcprof_summary_next_bar(const struct funcprof_summary *summary, u32 khz,
 			       struct funcprof_bar *bar);
 
 u64 funcprof_ticks_to_ns(u64 ticks, u32 khz);
+u64 funcprof_ns_to_ticks(u64 ns, u32 khz);
 u64 funcprof_mean_ns(const struct funcprof_moments *moments, u32 khz);
 struct funcprof_u128 funcprof_variance_ns(const struct funcprof_moments *moments, u32 khz);
 

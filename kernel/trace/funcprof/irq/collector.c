@@ -46,21 +46,11 @@ void funcprof_irq_on_cpu(const struct funcprof_irq_collector *collector, int cpu
 		visit_ipi(&visit);
 }
 
-/* The fewest ticks that read as @ns or more. */
-u64 funcprof_irq_ns_to_ticks(u64 ns, u32 khz)
-{
-	struct funcprof_u128 ticks = funcprof_u128_mul(ns, khz);
-
-	funcprof_u128_add(&ticks, (struct funcprof_u128){ .low = NSEC_PER_MSEC - 1 });
-	funcprof_u128_div(&ticks, NSEC_PER_MSEC);
-	return ticks.high ? U64_MAX : ticks.low;
-}
-
 static void store_threshold(struct funcprof_irq_store *store, void *data)
 {
 	u64 ns = *(u64 *)data;
 
-	store->threshold = ns ? funcprof_irq_ns_to_ticks(ns, store->clock.khz) : U64_MAX;
+	store->threshold = ns ? funcprof_ns_to_ticks(ns, store->clock.khz) : U64_MAX;
 }
 
 void funcprof_irq_set_threshold(struct funcprof_irq_collector *collector, u64 ns)

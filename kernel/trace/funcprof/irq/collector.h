@@ -104,6 +104,4 @@ void funcprof_irq_set_threshold(struct funcprof_irq_collector *collector, u64 ns
 void funcprof_irq_on_cpu(const struct funcprof_irq_collector *collector, int cpu,
 			 void (*func)(struct funcprof_irq_store *store, void *data), void *data);
 
-u64 funcprof_irq_ns_to_ticks(u64 ns, u32 khz);
-
 #endif /* _FUNCPROF_IRQ_COLLECTOR_H */

@@ -348,12 +348,12 @@ static struct funcprof_irq_store *store_create(struct funcprof_irq_collector *co
 
 	funcprof_stats_init(&store->stats);
 	store->nr_worst = sections->nr_worst;
-	store->least = funcprof_irq_ns_to_ticks(sections->least_ns, khz);
+	store->least = funcprof_ns_to_ticks(sections->least_ns, khz);
 	store->most = sections->most_ns == U64_MAX ? U64_MAX :
-		      funcprof_irq_ns_to_ticks(sections->most_ns + 1, khz) - 1;
+		      funcprof_ns_to_ticks(sections->most_ns + 1, khz) - 1;
 	store->limits_ns = *limits;
 	for (i = 0; i < limits->count; i++)
-		store->limits[i] = funcprof_irq_ns_to_ticks(limits->ns[i], khz);
+		store->limits[i] = funcprof_ns_to_ticks(limits->ns[i], khz);
 	store->limits[i] = U64_MAX;
 	return &store->base;
 }

@@ -72,16 +72,6 @@ static int make_tables(struct funcprof_locks *locks)
 	return 0;
 }
 
-/* The fewest ticks that are not shorter than @ns. */
-static u64 ticks_at_least(u64 ns, u32 khz)
-{
-	struct funcprof_u128 ticks = funcprof_u128_mul(ns, khz);
-
-	funcprof_u128_add(&ticks, (struct funcprof_u128){ .low = NSEC_PER_MSEC - 1 });
-	funcprof_u128_div(&ticks, NSEC_PER_MSEC);
-	return ticks.high ? U64_MAX : ticks.low;
-}
-
 static int prepare(struct funcprof_locks *locks)
 {
 	struct funcprof_lock_scope *scope = &locks->scope;
@@ -98,7 +88,7 @@ static int prepare(struct funcprof_locks *locks)
 	locks->narrowed = locks->settings.types != FUNCPROF_ALL_LOCK_TYPES || scope->nr_locks ||
 			  scope->nr_pids || scope->cgroup;
 	funcprof_clock_choose(&locks->clock, !READ_ONCE(funcprof_settings.local_clock));
-	locks->filter = ticks_at_least(locks->settings.filter_ns, locks->clock.khz);
+	locks->filter = funcprof_ns_to_ticks(locks->settings.filter_ns, locks->clock.khz);
 	funcprof_lock_alias_init();
 	return make_tables(locks);
 }

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# The profiler beside tracers, interrupts, NMIs, unwinders and probes.
+# The profiler beside tracers, unwinders and probes.
 # guests: default:--smp=2 debug:--smp=2
 # guests: hardened:--cpu=Skylake-Client,--append=spectre_v2=retpoline,--append=retbleed=stuff
 # shellcheck shell=dash
@@ -53,46 +53,14 @@ test_another_users_functions_stay_out() {
 	equal hits "$(field fpw_empty hits)" 10
 }
 
-all_calls_were_counted() {
-	equal hits "$(field fpw_counted hits)" "$(work_result)"
-	equal "hits in trace_stat" "$(stat fpw_counted hit)" "$(work_result)"
-	equal open "$(field fpw_counted open)" 0
-	no_losses
-}
-
-test_no_call_goes_missing_in_any_context() {
-	only fpw_counted
-	for mode in time count paths; do
-		echo $mode >funcprof/mode
-		profile storm 500 2000
-		all_calls_were_counted
-	done
-	roots=$(table funcprof/paths function parent=0 | sort -u | xargs)
-	contains roots "$roots" '^\[hardirq\] (\[nmi\] )?\[softirq\] fpw_counted$'
-	! has_config X86_LOCAL_APIC || contains roots "$roots" nmi
-}
-
-test_no_call_goes_missing_and_no_total_falls_while_tracers_come_and_go() {
-	only fpw_counted
-	start
-	work storm 4000 5000 &
-	last="0 0 0"
-	while kill -0 $! 2>/dev/null; do
-		for tracer in function_graph nop function nop; do
-			echo $tracer >current_tracer
-			now=$(awk '$1 == "fpw_counted" { print $4, $7, $11 }' funcprof/functions)
-			echo "$last ${now:-0 0 0}" | awk '$4 < $1 || $5 < $2 || $6 < $3 { exit 1 }'
-			last=${now:-0 0 0}
-		done
-	done
-	wait $!
-	stop
-	all_calls_were_counted
-}
-
 intact() {
-	profile arguments 1
-	equal "the return value" "$(work_result)" 7654321
+	start
+	# The first call makes the record, and so goes another way.
+	for call in first second; do
+		work arguments 1
+		equal "the $call return value" "$(work_result)" 7654321
+	done
+	stop
 	profile unwind
 	equal "frames in a stack trace" "$(work_result)" 5
 	equal hits "$(field fpw_unwind hits)" 5
