@@ -205,6 +205,15 @@ pin() {
 	taskset -p -c "$1" "$PID" >/dev/null
 }
 
+# on_each_cpu COMMAND...
+on_each_cpu() {
+	local cpu
+
+	for cpu in $(seq 0 $(($(nproc) - 1))); do
+		taskset -c "$cpu" "$@"
+	done
+}
+
 status() {
 	sed -n "s/^$1: //p" "$TRACING/funcprof/status"
 }

@@ -81,10 +81,14 @@ struct storm {
 
 static DEFINE_PER_CPU(struct storm, storms);
 static ktime_t storm_period;
+static unsigned int storm_depth;
 
-static noinline void fpw_counted(struct storm *storm, int context)
+static noinline void fpw_counted(struct storm *storm, int context, unsigned int depth)
 {
 	storm->calls[context]++;
+	if (depth > 1)
+		fpw_counted(storm, context, depth - 1);
+	fpw_no_tail_call();
 }
 
 #ifdef CONFIG_X86_LOCAL_APIC
@@ -94,7 +98,7 @@ static int storm_nmi(unsigned int type, struct pt_regs *regs)
 
 	if (!READ_ONCE(storm->nmi_due))
 		return NMI_DONE;
-	fpw_counted(storm, IN_NMI);
+	fpw_counted(storm, IN_NMI, 1);
 	/* Pairs with the acquire in wait_for_nmi(). */
 	smp_store_release(&storm->nmi_due, false);
 	return NMI_HANDLED;
@@ -135,14 +139,14 @@ static enum hrtimer_restart storm_again(struct hrtimer *timer)
 
 static enum hrtimer_restart storm_hard(struct hrtimer *timer)
 {
-	fpw_counted(container_of(timer, struct storm, hard), IN_HARDIRQ);
+	fpw_counted(container_of(timer, struct storm, hard), IN_HARDIRQ, 1);
 	send_nmi();
 	return storm_again(timer);
 }
 
 static enum hrtimer_restart storm_soft(struct hrtimer *timer)
 {
-	fpw_counted(container_of(timer, struct storm, soft), IN_SOFTIRQ);
+	fpw_counted(container_of(timer, struct storm, soft), IN_SOFTIRQ, 1);
 	return storm_again(timer);
 }
 
@@ -159,8 +163,8 @@ static int storm_task(void *data)
 	hrtimer_start(&storm->soft, 0, HRTIMER_MODE_REL_PINNED_SOFT);
 
 	while (!kthread_should_stop()) {
-		for (i = 0; i < 100; i++)
-			fpw_counted(storm, IN_TASK);
+		for (i = 0; i < 100; i += storm_depth)
+			fpw_counted(storm, IN_TASK, storm_depth);
 		cond_resched();
 	}
 	hrtimer_cancel(&storm->hard);
@@ -182,16 +186,17 @@ static bool storm_reached_all_contexts(void)
 }
 
 /*
- * storm MS PERIOD_US: call fpw_counted from every context on every CPU, for at
- * least MS. The result is the number of calls.
+ * storm MS PERIOD_US [DEPTH]: call fpw_counted from every context on every CPU, for
+ * at least MS; in tasks, DEPTH deep. The result is the number of calls.
  */
-static s64 run_storm(u64 ms, u64 period_us, u64 c)
+static s64 run_storm(u64 ms, u64 period_us, u64 depth)
 {
 	int cpu, context, err;
 	s64 calls = 0;
 
 	guard(cpus_read_lock)();
 	storm_period = (period_us ?: 1000) * NSEC_PER_USEC;
+	storm_depth = clamp(depth, 1, 200);
 	for_each_online_cpu(cpu)
 		per_cpu(storms, cpu) = (struct storm){};
 	err = start_nmis();
