@@ -7,6 +7,7 @@
  * cannot see of themselves, and all of the short ones, is the *residue*, which
  * compensation takes as a constant.
  */
+#include <linux/cpu.h>
 #include <linux/math64.h>
 #include <linux/sort.h>
 
@@ -140,6 +141,8 @@ static void run_batches(struct funcprof_table *table, enum funcprof_route route,
 	u64 results[MEASURES][BATCHES];
 	unsigned int batch, i;
 
+	/* A CPU that is on its way up or down has no store, so it may have no table. */
+	guard(cpus_read_lock)();
 	for (batch = 0; batch < BATCHES; batch++) {
 		run_batch(table, route, median);
 		for (i = 0; i < MEASURES; i++)

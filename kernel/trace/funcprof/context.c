@@ -8,7 +8,6 @@
  */
 #include <linux/cgroup.h>
 #include <linux/ftrace_irq.h>
-#include <linux/kprobes.h>
 #include <linux/smp.h>
 
 #ifdef CONFIG_CGROUPS
@@ -224,18 +223,16 @@ static __always_inline void nmi_exit_level(struct funcprof_cpu *cpu, struct func
 	WRITE_ONCE(cpu->nmi_depth, level);
 }
 
-void funcprof_nmi_callback(bool enter)
+/* The first and last step of an NMI: RCU may not be watching, and kprobes cannot nest yet. */
+noinstr void funcprof_nmi_callback(bool enter)
 {
-	struct funcprof_cpu *cpu = this_cpu_ptr(&funcprof_cpu);
+	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
 
 	if (enter && (cpu->nmi_depth || cpu->lane.table))
 		nmi_enter_level(cpu, &current->funcprof);
 	else if (!enter && cpu->nmi_depth)
 		nmi_exit_level(cpu, &current->funcprof);
 }
-
-/* A breakpoint comes through here before kprobes can tell that it is nested. */
-NOKPROBE_SYMBOL(funcprof_nmi_callback);
 
 #ifdef CONFIG_CGROUPS
 /* A task that moves itself is in its new cgroup from its next call. */

@@ -4,7 +4,6 @@
  * and with CPU hotplug.
  */
 #include <linux/cpuhotplug.h>
-#include <linux/kprobes.h>
 #include <linux/smp.h>
 
 #include "frame.h"
@@ -16,24 +15,14 @@ struct funcprof_run funcprof_run __read_mostly = {
 	.graph_time = true,
 };
 
-static struct funcprof_record *no_slot __ro_after_init = &funcprof_no_record;
+struct funcprof_record *funcprof_no_slot __ro_after_init = &funcprof_no_record;
 
 DEFINE_PER_CPU(struct funcprof_cpu, funcprof_cpu) = {
-	.lane.armed.slots = &no_slot,
-	.lane.armed_counts.slots = &no_slot,
+	.lane.armed.slots = &funcprof_no_slot,
+	.lane.armed_counts.slots = &funcprof_no_slot,
 };
 
 static enum cpuhp_state hotplug_state;
-
-void funcprof_disarm(struct funcprof_cpu *cpu)
-{
-	cpu->lane.armed = (struct funcprof_hash){ .slots = &no_slot };
-	cpu->lane.armed_paths = NULL;
-	cpu->lane.armed_counts = cpu->lane.armed;
-}
-
-/* As funcprof_nmi_callback(), which calls it. */
-NOKPROBE_SYMBOL(funcprof_disarm);
 
 /* Whether a call that @task makes now needs nothing but its record. */
 bool funcprof_may_arm(const struct funcprof_cpu *cpu, const struct task_struct *task)

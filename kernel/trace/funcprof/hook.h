@@ -145,8 +145,18 @@ static __always_inline bool funcprof_in_scope(const struct funcprof_cpu *cpu,
 	return task->context.kind == FUNCPROF_TASK ? cpu->chosen && task->chosen : cpu->interrupts;
 }
 
+/* The one slot of a hash that finds nothing. */
+extern struct funcprof_record *funcprof_no_slot;
+
+/* Send this CPU's next call to the full entry. Called from noinstr code too. */
+static __always_inline void funcprof_disarm(struct funcprof_cpu *cpu)
+{
+	cpu->lane.armed = (struct funcprof_hash){ .slots = &funcprof_no_slot };
+	cpu->lane.armed_paths = NULL;
+	cpu->lane.armed_counts = cpu->lane.armed;
+}
+
 /* cpu.c */
-void funcprof_disarm(struct funcprof_cpu *cpu);
 bool funcprof_may_arm(const struct funcprof_cpu *cpu, const struct task_struct *task);
 void funcprof_rearm(struct funcprof_cpu *cpu);
 void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,

@@ -124,6 +124,7 @@ void __funcprof_graph_begin(void)
 static int shared_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 {
 	enum funcprof_route route = FUNCPROF_ROUTE_SHARED;
+	struct ftrace_ret_stack *ret_stack;
 	struct funcprof_task *task;
 	struct funcprof_cpu *cpu;
 	bool timed;
@@ -134,13 +135,22 @@ static int shared_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 	if (!task)
 		return 0;
 
+	/*
+	 * A task that was preempted in fgraph's dispatch can get here after a stop and
+	 * a start: in count mode, or twice, since the new start has another slot.
+	 */
+	if (unlikely(funcprof_run.settings.mode == FUNCPROF_MODE_COUNT))
+		return 0;
+	ret_stack = ftrace_graph_get_ret_stack(current, 0);
+	if (unlikely(task->context.top == &ret_stack->funcprof))
+		return 1;
+
 	cpu = raw_cpu_ptr(&funcprof_cpu);
 	now = dispatch_mark(task);
 	if (task->context.dispatch & FUNCPROF_LISTED)
 		route = FUNCPROF_ROUTE_LISTED;
 	timed = funcprof_judge(cpu, task, trace->func) == FUNCPROF_TAKE &&
-		funcprof_frame_open(cpu, task, ftrace_graph_get_ret_stack(current, 0), trace->func,
-				    now, route);
+		funcprof_frame_open(cpu, task, ret_stack, trace->func, now, route);
 	task->context.dispatch |= timed ? FUNCPROF_SEEN | FUNCPROF_TIMED : FUNCPROF_SEEN;
 	return timed;
 }

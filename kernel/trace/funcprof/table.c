@@ -40,14 +40,33 @@ struct funcprof_record *funcprof_table_insert(struct funcprof_table *table, unsi
 	return record;
 }
 
+/*
+ * On 32-bit machines a first touch of vmalloc space can fault, and the handler is
+ * profiled. They get linear memory, and fewer slots if that is short.
+ */
+static void *alloc_unfaulting(size_t *bytes, int node)
+{
+	void *memory;
+
+	if (IS_ENABLED(CONFIG_64BIT))
+		return kvzalloc_node(*bytes, GFP_KERNEL, node);
+
+	while (!(memory = kzalloc_node(*bytes, GFP_KERNEL | __GFP_NOWARN, node)) &&
+	       *bytes > PAGE_SIZE)
+		*bytes /= 2;
+	return memory;
+}
+
 /* Allocate up to @slots pointers, in at most an eighth of @cap, and set @mask to match. */
 static void *alloc_slots(struct funcprof_store *store, size_t slots, size_t cap,
 			 unsigned long *mask)
 {
-	slots = rounddown_pow_of_two(min(slots, cap / 8 / sizeof(void *)));
-	*mask = slots - 1;
-	store->fixed_bytes += slots * sizeof(void *);
-	return kvzalloc_node(slots * sizeof(void *), GFP_KERNEL, store->pool.node);
+	size_t bytes = rounddown_pow_of_two(min(slots * sizeof(void *), cap / 8));
+	void *memory = alloc_unfaulting(&bytes, store->pool.node);
+
+	*mask = bytes / sizeof(void *) - 1;
+	store->fixed_bytes += bytes;
+	return memory;
 }
 
 /* @table gets 1/@share of the hash slots and paths that @cap allows. */
