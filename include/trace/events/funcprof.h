@@ -7,6 +7,7 @@
 
 #include <linux/sched.h>
 #include <linux/tracepoint.h>
+#include <trace/misc/funcprof.h>
 
 #ifndef _TRACE_FUNCPROF_TYPES
 #define _TRACE_FUNCPROF_TYPES
@@ -53,7 +54,8 @@ TRACE_EVENT(slow_call,
 			   __entry->retval_type = slow->retval_type;
 			   memcpy(__entry->comm, current->comm, TASK_COMM_LEN);),
 	    TP_printk("func=%ps caller=%pS duration_ns=%llu sleep_ns=%llu runq_ns=%llu irq_ns=%llu retval=%ld%s",
-		      (void *)__entry->func, (void *)__entry->caller, __entry->duration_ns,
+		      show_funcprof_code((void *)__entry->func),
+		      show_funcprof_code((void *)__entry->caller), __entry->duration_ns,
 		      __entry->sleep_ns, __entry->runq_ns, __entry->irq_ns, __entry->retval,
 		      __entry->retval_type == FUNCPROF_RETVAL_NUMBER ? "" :
 		      (__entry->retval_type == FUNCPROF_RETVAL_ADDRESS ? " (address)" :

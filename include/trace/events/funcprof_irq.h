@@ -6,6 +6,7 @@
 #define _TRACE_FUNCPROF_IRQ_H
 
 #include <linux/tracepoint.h>
+#include <trace/misc/funcprof.h>
 
 #ifdef CONFIG_FUNCPROF_IRQSOFF
 
@@ -19,7 +20,8 @@ DECLARE_EVENT_CLASS(funcprof_section,
 				   __entry->start = (void *)start;
 				   __entry->end = (void *)end;),
 		    TP_printk("duration_ns=%llu start=%pS end=%pS",
-			      __entry->duration_ns, __entry->start, __entry->end)
+			      __entry->duration_ns, show_funcprof_code(__entry->start),
+			      show_funcprof_code(__entry->end))
 );
 
 /* Interrupts come on, and were off for funcprof/irqsoff/threshold or longer. */

@@ -20,6 +20,7 @@ endif
 obj-y += math.o arena.o pool.o stats.o table.o paths.o clock.o symbols.o
 obj-y += cpu.o context.o scope.o count.o probe.o calibrate.o
 obj-y += control.o modules.o snapshot.o snapshot_paths.o
+obj-$(CONFIG_MODULES) += modsyms.o
 obj-$(CONFIG_FUNCPROF_TIME) += frame.o shared.o
 obj-$(CONFIG_FUNCPROF_SLOW) += slow.o
 obj-$(CONFIG_FUNCPROF_FUSED) += fused.o fused_enter.o

@@ -54,6 +54,7 @@ static int module_event(struct notifier_block *block, unsigned long state, void 
 		retire_table(&store->nmi, mod, state == MODULE_STATE_LIVE);
 		cond_resched();
 	}
+	funcprof_symtab_retire_done(&funcprof_profile->retired);
 	return NOTIFY_OK;
 }
 

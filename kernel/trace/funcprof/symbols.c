@@ -13,6 +13,7 @@
 #include <linux/string.h>
 
 #include <asm/sections.h>
+#include <trace/misc/funcprof.h>
 
 #include "symbols.h"
 
@@ -37,6 +38,7 @@ int funcprof_symtab_init(struct funcprof_symtab *symtab, size_t expected,
 
 void funcprof_symtab_free(struct funcprof_symtab *symtab)
 {
+	funcprof_modsyms_free(&symtab->modsyms);
 	funcprof_arena_free(&symtab->arena);
 	*symtab = (struct funcprof_symtab){};
 }
@@ -95,7 +97,9 @@ static void place_resolve(struct funcprof_symtab *symtab, struct funcprof_place 
 	char name[KSYM_NAME_LEN] __uninitialized, module[MODULE_NAME_LEN] __uninitialized;
 	long offset = core ? address - (unsigned long)_stext : module_offset(address, module);
 
-	if (offset >= 0 && kallsyms_lookup(address, NULL, &place->delta, NULL, name)) {
+	if (offset >= 0 &&
+	    ((!core && funcprof_modsyms_lookup(&symtab->modsyms, address, &place->delta, name)) ||
+	     kallsyms_lookup(address, NULL, &place->delta, NULL, name))) {
 		place->symbol = intern_sym(symtab, name, core ? vmlinux : module,
 					   offset - place->delta);
 	} else {
@@ -173,10 +177,24 @@ unsigned long funcprof_symtab_retire(struct funcprof_symtab *symtab, unsigned lo
 	return place->address;
 }
 
+/* Call this after the last address of a module has been retired. */
+void funcprof_symtab_retire_done(struct funcprof_symtab *symtab)
+{
+	funcprof_modsyms_free(&symtab->modsyms);
+}
+
 /* An order that depends on no address, so that it stays the same from read to read. */
 int funcprof_symbol_compare(const struct funcprof_symbol *a, const struct funcprof_symbol *b)
 {
 	if (a->offset != b->offset)
 		return a->offset < b->offset ? -1 : 1;
 	return strcmp(a->module, b->module) ?: strcmp(a->name, b->name);
+}
+
+/* Any context. */
+void *funcprof_named_or_null(void *code)
+{
+	char name[KSYM_NAME_LEN];
+
+	return kallsyms_lookup((unsigned long)code, NULL, NULL, NULL, name) ? code : NULL;
 }

@@ -6,6 +6,7 @@
 #define _FUNCPROF_SYMBOLS_H
 
 #include "arena.h"
+#include "modsyms.h"
 
 /* A function. A table has one for each, even if its module was loaded many times. */
 struct funcprof_symbol {
@@ -31,6 +32,7 @@ struct funcprof_place {
  * @places: the places by address
  * @symbols: the symbols by offset
  * @bits: the log2 of the size of both hash tables
+ * @modsyms: the symbols of the modules that were met
  * @retired: the table that explains retired keys, if there is one
  */
 struct funcprof_symtab {
@@ -38,6 +40,7 @@ struct funcprof_symtab {
 	struct funcprof_place	**places;
 	struct funcprof_symbol	**symbols;
 	unsigned int		bits;
+	struct funcprof_modsyms	*modsyms;
 	const struct funcprof_symtab *retired;
 };
 
@@ -47,6 +50,7 @@ void funcprof_symtab_free(struct funcprof_symtab *symtab);
 const struct funcprof_place *funcprof_symtab_lookup(struct funcprof_symtab *symtab,
 						    unsigned long address);
 unsigned long funcprof_symtab_retire(struct funcprof_symtab *symtab, unsigned long address);
+void funcprof_symtab_retire_done(struct funcprof_symtab *symtab);
 int funcprof_symbol_compare(const struct funcprof_symbol *a, const struct funcprof_symbol *b);
 
 static inline bool funcprof_symbol_is_known(const struct funcprof_symbol *symbol)

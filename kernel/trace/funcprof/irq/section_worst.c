@@ -257,6 +257,7 @@ static int worst_module_event(struct notifier_block *block, unsigned long state,
 		text.retired = &run->retired;
 		for_each_possible_cpu(cpu)
 			retire_store(to_section_store(run->stores[cpu]), &text);
+		funcprof_symtab_retire_done(text.retired);
 	}
 	return NOTIFY_OK;
 }
