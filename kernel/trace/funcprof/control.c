@@ -4,6 +4,7 @@
  */
 #define pr_fmt(fmt) "funcprof: " fmt
 
+#include <linux/security.h>
 #include <linux/slab.h>
 #include <linux/timekeeping.h>
 
@@ -171,7 +172,8 @@ void __init funcprof_boot(void)
 		return;
 
 	guard(mutex)(&funcprof_mutex);
-	err = funcprof_start();
+	/* Under lockdown there would be no file to stop it with. */
+	err = security_locked_down(LOCKDOWN_TRACEFS) ?: funcprof_start();
 	if (err)
 		pr_err("could not start at boot: %pe\n", ERR_PTR(err));
 }

@@ -8,11 +8,3 @@ export EVENTS=/sys/kernel/debug/funcprof_events
 fire() {
 	echo "$*" >$EVENTS
 }
-
-# csv FILE COLUMN [KEY=VALUE]...: as table, for CSV without quotes. An empty field reads "-".
-csv() {
-	local file=$1
-
-	shift
-	sed 's/ /_/g; s/^,/-,/; s/,,/,-,/g; s/,,/,-,/g; s/,$/,-/; s/,/ /g' "$file" | table - "$@"
-}

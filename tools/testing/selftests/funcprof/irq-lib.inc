@@ -61,15 +61,12 @@ site() {
 	table "$TMP/worst" "$2" "start=$1"
 }
 
-need_command() {
-	command -v funcprof >/dev/null || skip "needs the funcprof command"
-}
+# places FILE COLUMN [KEY=VALUE]...: as csv, where a place is just its function.
+places() {
+	local file=$1
 
-# csv FILE COLUMN [KEY=VALUE]...: as table, for the command's output.
-csv() {
-	sed 's/+0x[0-9a-f]*//g; s/,,/,-,/g; s/,/ /g' "$1" >"$TMP/.csv"
 	shift
-	table "$TMP/.csv" "$@"
+	sed 's/+0x[0-9a-f]*//g' "$file" | csv - "$@"
 }
 
 # traced EVENT COMMAND...: what that event has logged during the command.

@@ -317,9 +317,9 @@ test_command_gives_both_lines() {
 		funcprof irqsoff --format csv --min 1ms --top 256 -M "$MODULES" -- \
 			sh -c "echo $kind $((2 * MS)) 3 >$LATENCY" >"$TMP/csv"
 		line=$(cat $LATENCY)
-		contains "the start" "$(csv "$TMP/csv" start_source "start=fpl_$kind")" \
+		contains "the start" "$(places "$TMP/csv" start_source "start=fpl_$kind")" \
 			"funcprof_latency.c:$line\$"
-		contains "the end" "$(csv "$TMP/csv" end_source "start=fpl_$kind")" \
+		contains "the end" "$(places "$TMP/csv" end_source "start=fpl_$kind")" \
 			"funcprof_latency.c:$((line + 2))\$"
 	done
 }
@@ -333,8 +333,8 @@ test_command_fails_above_a_limit() {
 		-o "$TMP/saved" -- sh -c "echo locked $((3 * MS)) 2 >$LATENCY" \
 		>"$TMP/csv" || result=$?
 	equal "the exit status" $result 1
-	equal "the count" "$(csv "$TMP/csv" count start=fpl_locked end=fpl_locked)" 2
-	about "the maximum" "$(csv "$TMP/csv" max_ns start=fpl_locked)" $((3 * MS))
+	equal "the count" "$(places "$TMP/csv" count start=fpl_locked end=fpl_locked)" 2
+	about "the maximum" "$(places "$TMP/csv" max_ns start=fpl_locked)" $((3 * MS))
 	equal "the settings afterwards" "$(cat enable limits range top)" "$before"
 	equal "what was saved" "$(funcprof irqsoff -i "$TMP/saved" --fail-above 1h --format csv)" \
 		"$(cat "$TMP/csv")"
@@ -349,7 +349,7 @@ test_record_saves_it_beside_the_profile() {
 	funcprof irqsoff -i funcprof.data --format csv >sections
 	equal "sections of the profiler's own start" "$(grep -c run_batch sections)" 0
 	equal "calls and sections" \
-		"$(csv functions hits function=fpl_locked) $(csv sections count start=fpl_locked)" \
+		"$(csv functions hits function=fpl_locked) $(places sections count start=fpl_locked)" \
 		"3 3"
 }
 

@@ -90,6 +90,10 @@ need_cpus() {
 	[ "$(nproc)" -ge "$1" ] || skip "needs $1 CPUs"
 }
 
+need_command() {
+	command -v funcprof >/dev/null || skip "needs the funcprof command"
+}
+
 has_config() {
 	zcat /proc/config.gz | grep -q "^CONFIG_$1=[ym]"
 }
@@ -239,6 +243,14 @@ table() {
 		}' "$file"
 }
 
+# csv FILE COLUMN [KEY=VALUE]...: as table, for CSV without quotes. An empty field reads "-".
+csv() {
+	local file=$1
+
+	shift
+	sed 's/ /_/g; s/^,/-,/; s/,,/,-,/g; s/,,/,-,/g; s/,$/,-/; s/,/ /g' "$file" | table - "$@"
+}
+
 sum() {
 	awk '{ sum += $1 } END { printf "%.0f\n", sum }'
 }
@@ -254,6 +266,12 @@ stat() {
 		BEGIN { at["hit"] = 2; at["time"] = 3; at["avg"] = 5; at["variance"] = 7 }
 		$1 == name { sum += $at[what] }
 		END { printf what == "hit" ? "%.0f\n" : "%.3f\n", sum }'
+}
+
+# our_files [FIND OPTION]...: the profiler's files, from tracefs.
+# shellcheck disable=SC2120
+our_files() {
+	find funcprof trace_stat function_profile_enabled -type f "$@"
 }
 
 # Mount a fresh ext4 on /mnt, if it has none.
@@ -302,11 +320,15 @@ reset_tracing() {
 	fi
 }
 
+can_test() {
+	[ -w "$TRACING/function_profile_enabled" ]
+}
+
 run_tests() {
 	local names name number=0 result failed=0
 
 	echo "KTAP version 1"
-	if [ ! -w "$TRACING/function_profile_enabled" ]; then
+	if ! can_test; then
 		echo "1..0 # SKIP needs root, tracefs and CONFIG_FUNCTION_PROFILER"
 		return "$KSFT_SKIP"
 	fi

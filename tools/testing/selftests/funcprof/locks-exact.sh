@@ -13,8 +13,8 @@
 THREE_WAITS="mkfifo /tmp/.quiet 2>/dev/null; read -t 0.2 _ <>/tmp/.quiet
 	for us in 1000 5000 20000; do echo wait $MUTEX \$us >$CONTEND; done"
 
-need_command() {
-	command -v funcprof >/dev/null || skip "needs the funcprof command"
+use_command() {
+	need_command
 	cd "$TMP" || exit 1
 }
 
@@ -63,7 +63,7 @@ test_the_verb_filters_and_puts_the_settings_back() {
 	echo 7s >duration_filter
 	echo 1 >pids
 	before=$(lock_settings)
-	need_command
+	use_command
 	funcprof locks --duration-filter 3ms -L fpl_mutex --format csv -- sh \
 		-c "$THREE_WAITS" >out 2>err
 	equal "the row" "$(csv out count caller=fpl_wait_mutex type=mutex)" 2
@@ -85,7 +85,7 @@ test_the_verb_follows_a_command_if_asked() {
 	local work="echo crowd 2 >$CONTEND; echo release >$CONTEND
 		(echo wait $SEMAPHORE 100 >$CONTEND)"
 
-	need_command
+	use_command
 	funcprof locks -L fpl_semaphore --format csv -- sh -c "$work" >out
 	equal "all waits" "$(csv out count)" 3
 	funcprof locks -L fpl_semaphore --only-command --format csv -- sh -c "$work" >out
@@ -96,7 +96,7 @@ test_the_verb_shows_its_waits_after_a_signal() {
 	local before
 
 	before=$(lock_settings)
-	need_command
+	use_command
 	funcprof locks -L fpl_mutex --format csv >out 2>err &
 	until grep -q Ctrl-C err; do
 		kill -0 $! || fail "it ended: $(cat err)"
@@ -115,7 +115,7 @@ test_the_verb_shows_its_waits_after_a_signal() {
 
 test_record_saves_waits() {
 	need_exact
-	need_command
+	use_command
 	funcprof record -f fpl_wait_mutex --locks --duration-filter 3ms -- sh -c "$THREE_WAITS"
 	funcprof report >out
 	contains "the report" "$(cat out)" " 2 +0 +25.[01] ms .* mutex +fpl_wait_mutex"

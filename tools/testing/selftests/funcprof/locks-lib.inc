@@ -55,10 +55,3 @@ waits() {
 lock_status() {
 	sed -n "s/^$1: //p" "$LOCKS/status"
 }
-
-# csv FILE COLUMN [KEY=VALUE]...
-csv() {
-	sed 's/,,/,-,/g; s/,,/,-,/g; s/,/ /g' "$1" >"$TMP/.csv"
-	shift
-	table "$TMP/.csv" "$@" | xargs
-}

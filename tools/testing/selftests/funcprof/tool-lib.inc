@@ -7,7 +7,7 @@ export WORKLOAD=/sys/kernel/debug/funcprof_workload
 reset_more() {
 	# The last reset comes after the last test, and its folder.
 	[ -d "$TMP" ] || return 0
-	command -v funcprof >/dev/null || skip "needs the funcprof command"
+	need_command
 	cd "$TMP" || exit 1
 }
 
