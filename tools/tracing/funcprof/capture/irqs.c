@@ -88,7 +88,7 @@ static void keep_build_ids(enum irq_kind kind, const char *file, const char *col
 	if (!funcprof_irq_rows(profile, kind, file, &rows))
 		return;
 	for (size_t i = 0; i < rows.nr_rows; i++) {
-		const char *module = funcprof_irq_text(&rows, i, column);
+		const char *module = funcprof_rows_text(&rows, i, column);
 		const char *id = funcprof_get(&modules->build_ids, module);
 
 		if (id)

@@ -31,10 +31,8 @@ static char *read_whole(const char *name)
 	return text;
 }
 
-/* Returns whether a module has come since the last call. */
-static bool update_modules(struct kernel_symbols *symbols)
+bool funcprof_parse_modules(struct kernel_symbols *symbols, char *text)
 {
-	char *text = read_whole("/proc/modules");
 	struct strings old = symbols->modules, *now = &symbols->modules;
 	struct fields fields;
 	bool added = false;
@@ -87,7 +85,7 @@ static bool is_displaced(const struct kernel_symbols *symbols, const struct kern
 	return of_module && owner && strcmp(owner, symbol->module);
 }
 
-static void read_symbols(struct kernel_symbols *symbols)
+void funcprof_parse_kallsyms(struct kernel_symbols *symbols, char *text)
 {
 	struct fields fields;
 
@@ -95,7 +93,7 @@ static void read_symbols(struct kernel_symbols *symbols)
 	free(symbols->text);
 	symbols->items = NULL;
 	symbols->count = 0;
-	symbols->text = read_whole("/proc/kallsyms");
+	symbols->text = text;
 	for (char *rest = symbols->text; rest;) {
 		struct kernel_symbol symbol = {};
 
@@ -120,8 +118,8 @@ static void read_symbols(struct kernel_symbols *symbols)
 
 void funcprof_kallsyms_load(struct kernel_symbols *symbols)
 {
-	update_modules(symbols);
-	read_symbols(symbols);
+	funcprof_parse_modules(symbols, read_whole("/proc/modules"));
+	funcprof_parse_kallsyms(symbols, read_whole("/proc/kallsyms"));
 	if (!symbols->count)
 		funcprof_warn("functions have no names, since /proc/kallsyms gives no addresses\n%s",
 			      "Run this as root, with the sysctl kernel.kptr_restrict below 2.");
@@ -132,8 +130,9 @@ const struct kernel_symbol *funcprof_kallsyms_find(struct kernel_symbols *symbol
 	const struct kernel_symbol *symbol;
 	size_t low = 0, high;
 
-	if (symbols->stale && symbols->count && update_modules(symbols))
-		read_symbols(symbols);
+	if (symbols->stale && symbols->count &&
+	    funcprof_parse_modules(symbols, read_whole("/proc/modules")))
+		funcprof_parse_kallsyms(symbols, read_whole("/proc/kallsyms"));
 	symbols->stale = false;
 
 	for (high = symbols->count; low < high;) {

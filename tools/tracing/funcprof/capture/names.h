@@ -24,6 +24,9 @@ void funcprof_kallsyms_load(struct kernel_symbols *symbols);
 /* NULL if there is none. The result lasts until a look-up that finds @stale set. */
 const struct kernel_symbol *funcprof_kallsyms_find(struct kernel_symbols *symbols, u64 address);
 void funcprof_kallsyms_free(struct kernel_symbols *symbols);
+/* These take over @text. The first returns whether a module has come since its last call. */
+bool funcprof_parse_modules(struct kernel_symbols *symbols, char *text);
+void funcprof_parse_kallsyms(struct kernel_symbols *symbols, char *text);
 
 struct task_name {
 	u32 tid, pid;			/* @pid is 0 if it is not known */

@@ -263,7 +263,7 @@ static int judge(const struct request *request, const struct profile *profile)
 	if (!funcprof_irq_rows(profile, request->kind, "summary", &rows))
 		return funcprof_error("%s has no summary of its sections", profile->name);
 	for (size_t i = 0; i < rows.nr_rows; i++)
-		max_ns = max_u64(max_ns, funcprof_irq_number(&rows, i, "max_ns"));
+		max_ns = max_u64(max_ns, funcprof_rows_number(&rows, i, "max_ns"));
 	funcprof_rows_free(&rows);
 	if (max_ns <= request->fail_above_ns)
 		return 0;

@@ -53,21 +53,6 @@ bool funcprof_irq_rows(const struct profile *profile, enum irq_kind kind, const 
 	return funcprof_rows_parse(rows, section_text(profile, kind, file));
 }
 
-const char *funcprof_irq_text(const struct rows *rows, size_t row, const char *column)
-{
-	for (size_t i = 0; i < rows->nr_columns; i++)
-		if (!strcmp(rows->names[i], column))
-			return funcprof_rows_cell(rows, row, i);
-	return "";
-}
-
-u64 funcprof_irq_number(const struct rows *rows, size_t row, const char *column)
-{
-	u64 number;
-
-	return funcprof_scan_u64(funcprof_irq_text(rows, row, column), &number) ? number : 0;
-}
-
 struct profile *funcprof_parse_status(const char *text)
 {
 	struct profile *holder = funcprof_profile_new("");
@@ -118,10 +103,10 @@ static bool is_owner(const struct rows *histograms, size_t bucket, const struct 
 	static const char *const of_cpu[] = { "cpu", NULL };
 
 	for (const char *const *key = which ? of_handler : of_cpu; *key; key++)
-		if (strcmp(funcprof_irq_text(histograms, bucket, *key),
-			   funcprof_irq_text(owners, row, *key)))
+		if (strcmp(funcprof_rows_text(histograms, bucket, *key),
+			   funcprof_rows_text(owners, row, *key)))
 			return false;
-	return !which || !strcmp(funcprof_irq_text(histograms, bucket, "kind"), which);
+	return !which || !strcmp(funcprof_rows_text(histograms, bucket, "kind"), which);
 }
 
 size_t funcprof_irq_buckets(const struct rows *histograms, const struct rows *owners, size_t row,
@@ -136,9 +121,9 @@ size_t funcprof_irq_buckets(const struct rows *histograms, const struct rows *ow
 		if (!is_owner(histograms, i, owners, row, which))
 			continue;
 		bucket = (struct bucket){
-			.low_ns = funcprof_irq_number(histograms, i, "low_ns"),
-			.high_ns = funcprof_irq_number(histograms, i, "high_ns") ?: U64_MAX,
-			.count = funcprof_irq_number(histograms, i, "count"),
+			.low_ns = funcprof_rows_number(histograms, i, "low_ns"),
+			.high_ns = funcprof_rows_number(histograms, i, "high_ns") ?: U64_MAX,
+			.count = funcprof_rows_number(histograms, i, "count"),
 		};
 		/* What is drawn must rise, whatever the file holds. */
 		if (!bucket.count || bucket.low_ns >= bucket.high_ns ||

@@ -30,10 +30,6 @@ bool funcprof_has_irq_data(const struct profile *profile, enum irq_kind kind);
 /* False, with nothing to free, if the profile has no such table. */
 bool funcprof_irq_rows(const struct profile *profile, enum irq_kind kind, const char *file,
 		       struct rows *rows);
-/* "" if there is no such column. */
-const char *funcprof_irq_text(const struct rows *rows, size_t row, const char *column);
-/* 0 if it is not a number. */
-u64 funcprof_irq_number(const struct rows *rows, size_t row, const char *column);
 
 /* A new profile with nothing but a status: the "key: value" lines of @text, or the collector's. */
 struct profile *funcprof_parse_status(const char *text);

@@ -11,25 +11,6 @@ struct bar {
 	struct bucket bucket;
 };
 
-int funcprof_locks_column(const struct rows *rows, const char *name)
-{
-	for (size_t i = 0; i < rows->nr_columns; i++)
-		if (!strcmp(rows->names[i], name))
-			return i;
-	return -1;
-}
-
-u64 funcprof_locks_number(const struct rows *rows, size_t row, const char *column)
-{
-	int index = funcprof_locks_column(rows, column);
-	u64 number;
-
-	if (index < 0 || row >= rows->nr_rows ||
-	    !funcprof_scan_u64(funcprof_rows_cell(rows, row, index), &number))
-		return 0;
-	return number;
-}
-
 /* A section that is there must be a table with a number in each of the NULL-ended @columns. */
 static int parse_section(struct rows *rows, const struct profile *profile, const char *name,
 			 const char *const *columns)
@@ -42,7 +23,7 @@ static int parse_section(struct rows *rows, const struct profile *profile, const
 	if (!funcprof_rows_parse(rows, section->text))
 		return funcprof_error("%s: damaged: %s is not a table", profile->name, name);
 	for (; *columns; columns++) {
-		int index = funcprof_locks_column(rows, *columns);
+		int index = funcprof_rows_column(rows, *columns);
 
 		if (index < 0)
 			return funcprof_error("%s: damaged: %s has no column %s", profile->name,
@@ -68,10 +49,10 @@ static int index_buckets(struct lock_waits *locks, const struct rows *rows, cons
 	bool sound = true;
 
 	for (size_t i = 0; i < rows->nr_rows; i++)
-		bars[i] = (struct bar){ funcprof_locks_number(rows, i, "id"),
-					{ funcprof_locks_number(rows, i, "low_ns"),
-					  funcprof_locks_number(rows, i, "high_ns"),
-					  funcprof_locks_number(rows, i, "count") } };
+		bars[i] = (struct bar){ funcprof_rows_number(rows, i, "id"),
+					{ funcprof_rows_number(rows, i, "low_ns"),
+					  funcprof_rows_number(rows, i, "high_ns"),
+					  funcprof_rows_number(rows, i, "count") } };
 	qsort(bars, rows->nr_rows, sizeof(*bars), compare_bars);
 
 	locks->nr_buckets = rows->nr_rows;
@@ -151,7 +132,7 @@ void funcprof_locks_free(struct lock_waits *locks)
 size_t funcprof_locks_histogram(const struct lock_waits *locks, size_t row,
 				const struct bucket **buckets)
 {
-	u64 id = funcprof_locks_number(&locks->waits, row, "id");
+	u64 id = funcprof_rows_number(&locks->waits, row, "id");
 	size_t first = 0, end = locks->nr_buckets;
 
 	while (first < end) {

@@ -26,10 +26,6 @@ void funcprof_locks_free(struct lock_waits *locks);
 /* Keep the numbers in @text, which is funcprof/locks/status, as a table. Frees @text. */
 void funcprof_locks_set_status(struct profile *profile, char *text);
 
-/* The index of the column @name, or -1. */
-int funcprof_locks_column(const struct rows *rows, const char *name);
-/* 0 where there is no such row, column or number. */
-u64 funcprof_locks_number(const struct rows *rows, size_t row, const char *column);
 /* Returns the number of buckets of a row of locks->waits. */
 size_t funcprof_locks_histogram(const struct lock_waits *locks, size_t row,
 				const struct bucket **buckets);

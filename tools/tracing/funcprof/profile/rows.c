@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/units.h"
 #include "profile/rows.h"
 
 static bool is_space(char c)
@@ -85,4 +86,26 @@ void funcprof_rows_free(struct rows *rows)
 	free(rows->names);
 	free(rows->text);
 	*rows = (struct rows){};
+}
+
+int funcprof_rows_column(const struct rows *rows, const char *name)
+{
+	for (size_t i = 0; i < rows->nr_columns; i++)
+		if (!strcmp(rows->names[i], name))
+			return i;
+	return -1;
+}
+
+const char *funcprof_rows_text(const struct rows *rows, size_t row, const char *column)
+{
+	int index = funcprof_rows_column(rows, column);
+
+	return index < 0 || row >= rows->nr_rows ? "" : funcprof_rows_cell(rows, row, index);
+}
+
+u64 funcprof_rows_number(const struct rows *rows, size_t row, const char *column)
+{
+	u64 number;
+
+	return funcprof_scan_u64(funcprof_rows_text(rows, row, column), &number) ? number : 0;
 }

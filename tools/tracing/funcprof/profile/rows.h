@@ -35,4 +35,11 @@ static inline const char *funcprof_rows_cell(const struct rows *rows, size_t row
 	return rows->cells[row * rows->nr_columns + column];
 }
 
+/* The index of the column @name, or -1. */
+int funcprof_rows_column(const struct rows *rows, const char *name);
+/* "" if there is no such row or column. */
+const char *funcprof_rows_text(const struct rows *rows, size_t row, const char *column);
+/* 0 if that is not a number. */
+u64 funcprof_rows_number(const struct rows *rows, size_t row, const char *column);
+
 #endif

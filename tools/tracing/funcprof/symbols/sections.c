@@ -90,7 +90,7 @@ static const char *cell_of(const struct rows *rows, size_t row, const char *plac
 	char column[IRQ_SECTION_MAX];
 
 	snprintf(column, sizeof(column), "%s%s", place, suffix);
-	return funcprof_irq_text(rows, row, column);
+	return funcprof_rows_text(rows, row, column);
 }
 
 static void add_source(struct strings *fields, struct debug *debug, const struct rows *rows,

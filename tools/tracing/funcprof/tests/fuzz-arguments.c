@@ -6,9 +6,8 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "capture/profiler.h"
+#include "tests/fuzz.h"
 #include "view/functions.h"
-
-int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
 {

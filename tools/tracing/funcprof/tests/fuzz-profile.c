@@ -1,16 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Whatever loads can be shown, added up, saved, and loaded again with the same calls. */
+/* Whatever loads can be shown, exported, added up, saved, and loaded with the same calls. */
 #include <stdlib.h>
 
 #include "profile/merge.h"
 #include "profile/stats.h"
 #include "profile/tree.h"
+#include "tests/fuzz.h"
 #include "view/functions.h"
 #include "view/histogram.h"
 #include "view/sections.h"
 #include "view/summary.h"
 
-int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size);
+static const exporter exporters[] = {
+	funcprof_export_folded, funcprof_export_svg, funcprof_export_html, funcprof_export_pprof,
+	funcprof_export_prometheus,
+};
 
 static void show(const struct profile *profile, enum format format)
 {
@@ -55,6 +59,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
 	if (!profile)
 		return 0;
 	show(profile, size % 3);
+	export_to_nowhere(profile, exporters[size % ARRAY_SIZE(exporters)], size % NR_WEIGHTS);
 	funcprof_merge(&profile, save_and_load(profile));
 	funcprof_profile_free(profile);
 	return 0;

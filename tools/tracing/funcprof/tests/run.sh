@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Usage: tests/run.sh PROGRAM...
 # Run cmocka programs, TAP scripts and fuzz targets, and print one TAP stream.
-# "make check" builds them and calls this. FUZZ_RUNS sets the length of a fuzz run.
+# "make check" builds them and calls this. A fuzz run is FUZZ_RUNS inputs long,
+# or FUZZ_SECONDS.
 
 set -u
 scratch=$(mktemp -d)
@@ -19,14 +20,15 @@ result() {
 }
 
 fuzz() {
-	local name=${1##*/fuzz-} seeds=("$DATA")
+	local name=${1##*/fuzz-} seeds=("$DATA") length=(-runs="${FUZZ_RUNS:-10000}")
 
+	[ -z "${FUZZ_SECONDS:-}" ] || length=(-max_total_time="$FUZZ_SECONDS")
 	[ ! -d "tests/seeds/$name" ] || seeds=("tests/seeds/$name")
 	mkdir "$scratch/$name"
-	if "$1" -seed=1 -runs="${FUZZ_RUNS:-10000}" -max_len=4096 -timeout=30 -close_fd_mask=3 \
+	if "$1" -seed=1 "${length[@]}" -max_len=4096 -timeout=30 -close_fd_mask=3 \
 		-artifact_prefix="$1-" "$scratch/$name" "${seeds[@]}" \
 		>"$scratch/fuzz.log" 2>&1; then
-		echo "ok - survives ${FUZZ_RUNS:-10000} inputs"
+		echo "ok - survives $(sed -n 's/^Done \([0-9]*\) runs.*/\1/p' "$scratch/fuzz.log") inputs"
 	else
 		tail -n 60 "$scratch/fuzz.log"
 		return 1

@@ -41,15 +41,15 @@ static const struct pick handler_picks[] = {
 /* A time as the trace prints it; a place with its line, if that is known. */
 static char *describe_cell(const struct rows *rows, size_t row, const char *column)
 {
-	const char *text = funcprof_irq_text(rows, row, column), *source;
-	u64 ns = funcprof_irq_number(rows, row, column);
+	const char *text = funcprof_rows_text(rows, row, column), *source;
+	u64 ns = funcprof_rows_number(rows, row, column);
 	char name[IRQ_SECTION_MAX], *joined, *plain;
 
 	if (!strcmp(strrchr(column, '_') ?: "", "_time"))
 		return funcprof_asprintf("%llu.%06llu", ns / NSEC_PER_SEC,
 					 ns % NSEC_PER_SEC / NSEC_PER_USEC);
 	snprintf(name, sizeof(name), "%s_source", column);
-	source = funcprof_irq_text(rows, row, name);
+	source = funcprof_rows_text(rows, row, name);
 	if (!*source || !strcmp(source, "-"))
 		return funcprof_unescape(text);
 	joined = funcprof_asprintf("%.*s %s", (int)strcspn(text, "+"), text, source);
@@ -64,7 +64,7 @@ static void get_picked(void *data, size_t row, size_t column, struct cell *cell)
 	const struct pick *pick = &picked->picks[column];
 
 	if (pick->type != CELL_TEXT) {
-		const char *text = funcprof_irq_text(&picked->rows, row, pick->column);
+		const char *text = funcprof_rows_text(&picked->rows, row, pick->column);
 
 		cell->missing = !funcprof_scan_u64(text, &cell->number);
 		return;
@@ -183,16 +183,17 @@ static void print_histogram(const struct rows *histograms, const struct rows *ow
 		return;
 	putchar('\n');
 	if (which) {
-		char *name = funcprof_unescape(funcprof_irq_text(owners, row, "name"));
+		char *name = funcprof_unescape(funcprof_rows_text(owners, row, "name"));
 
 		funcprof_print_comment(STYLE_BOLD, "%s %s: %s",
-				       funcprof_irq_text(owners, row, "irq"), name, which);
+				       funcprof_rows_text(owners, row, "irq"), name, which);
 		funcprof_bars(&bars, buckets, count, HANDLER_BARS);
 		funcprof_table_print(&bars.table, FORMAT_TABLE, stdout);
 		funcprof_bars_free(&bars);
 		free(name);
 	} else {
-		funcprof_print_comment(STYLE_BOLD, "CPU %s", funcprof_irq_text(owners, row, "cpu"));
+		funcprof_print_comment(STYLE_BOLD, "CPU %s",
+				       funcprof_rows_text(owners, row, "cpu"));
 		print_limits(buckets, count);
 	}
 	free(buckets);

@@ -107,7 +107,7 @@ void funcprof_lock_table(struct lock_table *table, const struct lock_waits *lock
 	};
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
 		const char *name = known[i].column.name;
-		int source = funcprof_locks_column(waits, name);
+		int source = funcprof_rows_column(waits, name);
 
 		if (!strncmp(name, key, strlen(key)))
 			sorted = name;
@@ -119,7 +119,7 @@ void funcprof_lock_table(struct lock_table *table, const struct lock_waits *lock
 		add_lock_column(table, (struct column){ "histogram", CELL_TEXT }, -1);
 
 	for (size_t i = 0; i < waits->nr_rows; i++)
-		table->order[i] = (struct lock_order){ funcprof_locks_number(waits, i, sorted), i };
+		table->order[i] = (struct lock_order){ funcprof_rows_number(waits, i, sorted), i };
 	qsort(table->order, waits->nr_rows, sizeof(*table->order), compare_order);
 }
 
@@ -131,20 +131,20 @@ void funcprof_lock_table_free(struct lock_table *table)
 
 char *funcprof_describe_locks(const struct lock_waits *locks)
 {
-	u64 filter_ns = funcprof_locks_number(&locks->status, 0, "duration_filter_ns");
-	u64 open = funcprof_locks_number(&locks->status, 0, "open"), count = 0, total_ns = 0;
+	u64 filter_ns = funcprof_rows_number(&locks->status, 0, "duration_filter_ns");
+	u64 open = funcprof_rows_number(&locks->status, 0, "open"), count = 0, total_ns = 0;
 	char duration[UNITS_MAX], *text;
 	struct strings parts = {};
 
 	for (size_t row = 0; row < locks->waits.nr_rows; row++) {
-		count = add_sat(count, funcprof_locks_number(&locks->waits, row, "count"));
-		total_ns = add_sat(total_ns, funcprof_locks_number(&locks->waits, row, "total_ns"));
+		count = add_sat(count, funcprof_rows_number(&locks->waits, row, "count"));
+		total_ns = add_sat(total_ns, funcprof_rows_number(&locks->waits, row, "total_ns"));
 	}
 	funcprof_strings_addf(&parts, "%llu wait%s, %s in all", count, count == 1 ? "" : "s",
 			      funcprof_format_duration(duration, total_ns));
 	if (filter_ns)
 		funcprof_strings_addf(&parts, "%llu shorter than %s left out",
-				      funcprof_locks_number(&locks->status, 0, "filtered"),
+				      funcprof_rows_number(&locks->status, 0, "filtered"),
 				      funcprof_format_duration(duration, filter_ns));
 	if (open)
 		funcprof_strings_addf(&parts, "%llu more had not ended", open);
@@ -162,7 +162,7 @@ void funcprof_describe_lock_losses(const struct lock_waits *locks, struct string
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(losses); i++) {
-		u64 lost = funcprof_locks_number(&locks->status, 0, losses[i][0]);
+		u64 lost = funcprof_rows_number(&locks->status, 0, losses[i][0]);
 
 		if (lost)
 			funcprof_strings_addf(lines, "%llu lock waits were lost %s", lost,
@@ -201,7 +201,7 @@ static void print_stack(const struct lock_table *table, size_t row, const char *
 			const char *title)
 {
 	const struct rows *waits = &table->locks->waits;
-	int source = funcprof_locks_column(waits, column);
+	int source = funcprof_rows_column(waits, column);
 	struct strings frames = {};
 
 	if (source < 0)
@@ -254,17 +254,19 @@ static json_t *status_json(const struct rows *status)
 {
 	json_t *object = json_object();
 
-	for (size_t i = 0; i < status->nr_columns; i++)
-		json_object_set_new(object, status->names[i],
-				    funcprof_json_u64(funcprof_locks_number(status, 0,
-									    status->names[i])));
+	for (size_t i = 0; i < status->nr_columns; i++) {
+		const char *name = status->names[i];
+
+		json_object_set_new(object, name,
+				    funcprof_json_u64(funcprof_rows_number(status, 0, name)));
+	}
 	return json_pack("{so}", "status", object);
 }
 
 void funcprof_print_locks(const struct lock_waits *locks, const struct lock_view *view)
 {
-	bool details = view->histograms || funcprof_locks_column(&locks->waits, "stack") >= 0 ||
-		       funcprof_locks_column(&locks->waits, "owner_stack") >= 0;
+	bool details = view->histograms || funcprof_rows_column(&locks->waits, "stack") >= 0 ||
+		       funcprof_rows_column(&locks->waits, "owner_stack") >= 0;
 	char *summary = funcprof_describe_locks(locks);
 	struct lock_table table;
 
