@@ -44,6 +44,19 @@ test_no_call_goes_missing_and_no_total_falls_while_tracers_come_and_go() {
 	all_calls_were_counted
 }
 
+test_calls_from_the_entry_code_of_an_nmi_belong_to_it() {
+	need_config X86_LOCAL_APIC
+	need_config TRACE_IRQFLAGS
+	echo paths >funcprof/mode
+	only fpw_counted fpw_nmi_entry
+	profile nmi_entry 500 2000
+	at_least calls "$(work_result)" 1
+	equal "whether all are under [nmi]" \
+		"$(awk '$3 == "[nmi]" { nmi = $1 } $3 == "fpw_nmi_entry" { print $2 == nmi }' \
+			funcprof/paths | sort -u)" 1
+	equal hits "$(field fpw_nmi_entry hits)" "$(work_result)"
+}
+
 test_calls_that_are_too_deep_are_counted() {
 	only fpw_counted
 	for fused in 1 0; do

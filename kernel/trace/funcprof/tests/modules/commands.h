@@ -8,6 +8,7 @@
 #define _FUNCPROF_TEST_COMMANDS_H
 
 #include <linux/debugfs.h>
+#include <linux/device/driver.h>
 #include <linux/module.h>
 #include <linux/timekeeping.h>
 #include <linux/uaccess.h>
@@ -21,6 +22,7 @@ struct fpw_command {
 struct fpw_driver {
 	const struct fpw_command * const	*tables;	/* ends with NULL */
 	s64					result;
+	struct dentry				*file;
 };
 
 /* The time, from a clock that works in any context and cannot be profiled. */
@@ -73,8 +75,7 @@ static inline ssize_t fpw_read(struct file *file, char __user *buffer, size_t co
 				       scnprintf(text, sizeof(text), "%lld\n", driver->result));
 }
 
-/* Remove the file with debugfs_remove(). */
-static inline struct dentry *fpw_create_file(struct fpw_driver *driver)
+static inline int fpw_register(struct fpw_driver *driver)
 {
 	static const struct file_operations fops = {
 		.owner	= THIS_MODULE,
@@ -83,7 +84,13 @@ static inline struct dentry *fpw_create_file(struct fpw_driver *driver)
 		.write	= fpw_write,
 	};
 
-	return debugfs_create_file(KBUILD_MODNAME, 0600, NULL, driver, &fops);
+	driver->file = debugfs_create_file(KBUILD_MODNAME, 0600, NULL, driver, &fops);
+	return PTR_ERR_OR_ZERO(driver->file);
+}
+
+static inline void fpw_unregister(struct fpw_driver *driver)
+{
+	debugfs_remove(driver->file);
 }
 
 #endif /* _FUNCPROF_TEST_COMMANDS_H */

@@ -368,7 +368,6 @@ static const struct fpw_command commands[] = {
 
 static const struct fpw_command * const tables[] = { commands, NULL };
 static struct fpw_driver driver = { .tables = tables };
-static struct dentry *file;
 
 static void free_locks(void)
 {
@@ -378,22 +377,24 @@ static void free_locks(void)
 
 static int __init contend_init(void)
 {
+	int err;
+
 	heap_mutex = kmalloc(sizeof(*heap_mutex), GFP_KERNEL);
 	if (!heap_mutex || percpu_init_rwsem(&fpl_percpu)) {
 		kfree(heap_mutex);
 		return -ENOMEM;
 	}
 	mutex_init(heap_mutex);
-	file = fpw_create_file(&driver);
-	if (IS_ERR(file))
+	err = fpw_register(&driver);
+	if (err)
 		free_locks();
-	return PTR_ERR_OR_ZERO(file);
+	return err;
 }
 module_init(contend_init);
 
 static void __exit contend_exit(void)
 {
-	debugfs_remove(file);
+	fpw_unregister(&driver);
 	run_release(0, 0, 0);
 	free_locks();
 }

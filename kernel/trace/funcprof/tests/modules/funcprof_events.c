@@ -124,21 +124,8 @@ static const struct fpw_command commands[] = {
 };
 
 static const struct fpw_command * const tables[] = { commands, NULL };
-static struct fpw_driver driver = { .tables = tables };
-static struct dentry *file;
-
-static int __init events_init(void)
-{
-	file = fpw_create_file(&driver);
-	return PTR_ERR_OR_ZERO(file);
-}
-module_init(events_init);
-
-static void __exit events_exit(void)
-{
-	debugfs_remove(file);
-}
-module_exit(events_exit);
+static struct fpw_driver events = { .tables = tables };
+module_driver(events, fpw_register, fpw_unregister);
 
 MODULE_DESCRIPTION("Slow calls and events with known answers, for testing funcprof");
 MODULE_LICENSE("GPL");

@@ -338,24 +338,25 @@ static const struct fpw_command commands[] = {
 
 static const struct fpw_command * const tables[] = { commands, NULL };
 static struct fpw_driver driver = { .tables = tables };
-static struct dentry *file;
 
 static int __init latency_init(void)
 {
+	int err;
+
 	first_irq = irq_alloc_descs(-1, 1, MAX_LINES, NUMA_NO_NODE);
 	if (first_irq < 0)
 		return first_irq;
 
-	file = fpw_create_file(&driver);
-	if (IS_ERR(file))
+	err = fpw_register(&driver);
+	if (err)
 		irq_free_descs(first_irq, MAX_LINES);
-	return PTR_ERR_OR_ZERO(file);
+	return err;
 }
 module_init(latency_init);
 
 static void __exit latency_exit(void)
 {
-	debugfs_remove(file);
+	fpw_unregister(&driver);
 	irq_free_descs(first_irq, MAX_LINES);
 }
 module_exit(latency_exit);

@@ -9,6 +9,7 @@
 #include <linux/irq_work.h>
 #include <linux/kthread.h>
 #include <linux/slab.h>
+#include <linux/tracepoint.h>
 
 #ifdef CONFIG_X86_LOCAL_APIC
 #include <asm/apic.h>
@@ -226,8 +227,47 @@ static s64 run_storm(u64 ms, u64 period_us, u64 depth)
 	return err ?: calls;
 }
 
+static noinline void fpw_nmi_entry(atomic_t *calls)
+{
+	atomic_inc(calls);
+	fpw_no_tail_call();
+}
+
+static void on_irq_disable(void *calls, unsigned long ip, unsigned long parent_ip)
+{
+	if (in_nmi())
+		fpw_nmi_entry(calls);
+}
+
+static void find_irq_disable(struct tracepoint *tracepoint, void *found)
+{
+	if (!strcmp(tracepoint->name, "irq_disable"))
+		*(struct tracepoint **)found = tracepoint;
+}
+
+/*
+ * nmi_entry MS PERIOD_US: a storm, with fpw_nmi_entry called from a tracepoint in the
+ * entry code of its NMIs. The result is the number of those calls.
+ */
+static s64 run_nmi_entry(u64 ms, u64 period_us, u64 unused)
+{
+	struct tracepoint *tracepoint = NULL;
+	atomic_t calls = ATOMIC_INIT(0);
+	s64 err;
+
+	for_each_kernel_tracepoint(find_irq_disable, &tracepoint);
+	err = tracepoint ? tracepoint_probe_register(tracepoint, on_irq_disable, &calls) : -ENOENT;
+	if (err)
+		return err;
+	err = run_storm(ms, period_us, 1);
+	tracepoint_probe_unregister(tracepoint, on_irq_disable, &calls);
+	tracepoint_synchronize_unregister();
+	return err < 0 ? err : atomic_read(&calls);
+}
+
 const struct fpw_command fpw_interrupt_commands[] = {
 	{ "interrupt",	run_interrupt },
 	{ "storm",	run_storm },
+	{ "nmi_entry",	run_nmi_entry },
 	{}
 };

@@ -17,7 +17,6 @@ static const struct fpw_command * const tables[] = {
 };
 
 static struct fpw_driver driver = { .tables = tables };
-static struct dentry *file;
 
 /* Also a function whose text is freed as soon as the module has loaded. */
 static noinline void __init fpw_measure_rate(void)
@@ -58,14 +57,13 @@ static int __init workload_init(void)
 {
 	fpw_measure_rate();
 	measure_setup();
-	file = fpw_create_file(&driver);
-	return PTR_ERR_OR_ZERO(file);
+	return fpw_register(&driver);
 }
 module_init(workload_init);
 
 static void __exit workload_exit(void)
 {
-	debugfs_remove(file);
+	fpw_unregister(&driver);
 	release_blocked();
 }
 module_exit(workload_exit);

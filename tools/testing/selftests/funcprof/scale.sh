@@ -1,0 +1,60 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Many CPUs, tasks, functions and paths: the counts stay exact, and memory follows the formula.
+# guests: default:--smp=64,--memory=2048
+# shellcheck shell=dash
+
+# shellcheck source=tools/testing/selftests/funcprof/lib.sh
+. "$(dirname "$0")/lib.sh"
+# shellcheck source=tools/testing/selftests/funcprof/scale.inc
+. "$HERE/scale.inc"
+
+test_fifteen_thousand_functions_on_eight_paths_each() {
+	need_config 64BIT
+	load_module funcprof_scale
+	trap 'rmmod funcprof_scale 2>/dev/null || true' EXIT
+	pin 0
+	only 'fps_*'
+	for mode in time count paths; do
+		echo $mode >funcprof/mode
+		start
+		meet_leaves 15000
+		stop
+		no_losses
+		equal functions "$(grep -c ^fps_leaf funcprof/functions)" 15000
+		# Each level's last run calls it once at that level, and at each one above.
+		equal hits "$(field fps_leaf24999 hits)" $((LEVELS * (LEVELS + 1) / 2))
+		near "memory in $mode mode" "$(status memory_kb)" "$(formula_kb)" 2
+	done
+	equal paths "$(grep -c '^[0-9 ]* fps_leaf' funcprof/paths)" $((15000 * LEVELS))
+
+	# The names are in the order that kallsyms has them in, and outlast the module.
+	sed -n 's/^\([0-9a-f]*\) t \(fps_leaf[0-9]*\).*/\1 \2/p' /proc/kallsyms | sort |
+		cut -d ' ' -f 2 >"$TMP/names"
+	rmmod funcprof_scale
+	awk '/^fps_leaf/ { print $3, $1 }' funcprof/functions | sort -n | cut -d ' ' -f 2 |
+		cmp - "$TMP/names"
+}
+
+test_five_thousand_tasks_in_open_calls() {
+	only fpw_block
+	start
+	before=$(status task_stacks_kb)
+	work block 5000
+	equal "open calls" "$(field fpw_block open)" 5000
+	near "their stacks" $(($(status task_stacks_kb) - before)) $((5000 * 16)) 2
+	work release
+	stop
+	equal "hits, and open calls" "$(field fpw_block hits) $(field fpw_block open)" "5000 0"
+	no_losses
+}
+
+test_calls_from_every_context_of_every_cpu() {
+	only fpw_counted
+	profile storm 100 500000
+	equal CPUs "$(grep -c ^fpw_counted funcprof/per_cpu)" "$(nproc)"
+	equal hits "$(field fpw_counted hits)" "$(work_result)"
+	no_losses
+}
+
+run_tests
