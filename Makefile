@@ -6,17 +6,20 @@ export LINUX
 
 ARCHES := $(patsubst configs/arch-%.config,%,$(wildcard configs/arch-*))
 PACKAGES := kernel $(if $(LINUX),,linux) guest $(addprefix arch-,$(filter $(ARCH),$(ARCHES)))
-TEST_PACKAGES := $(PACKAGES) lint $(notdir $(wildcard scripts/packages/tool*))
+TEST_PACKAGES := $(PACKAGES) lint stress $(notdir $(wildcard scripts/packages/tool*))
+FUZZERS := $(basename $(notdir $(wildcard tools/tracing/funcprof/tests/fuzz-*.c)))
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: help demo test test-all cross kernel tool selftests shell bench lint install patches deb clean
+.PHONY: help demo test test-all stress fuzz cross kernel tool selftests shell bench lint install patches deb clean
 
 help:
 	@echo 'make demo      build, boot and profile real work'
 	@echo 'make test      lint, and test the default and debug kernels and the command;'
 	@echo '               with ARCH= or FLAVOR=, test that kernel'
 	@echo 'make test-all  test every architecture and flavor, the series and the packages'
+	@echo 'make stress    do everything at once under the checkers (MINUTES=30, CYCLES=1000)'
+	@echo 'make fuzz      fuzz each of the parsers of the command (MINUTES=10)'
 	@echo 'make cross     compile our files, and the command, for the other architectures'
 	@echo 'make bench     measure the cost and the accuracy beside the stock kernel'
 	@echo 'make kernel    build build/ARCH-FLAVOR/, ready for make M='
@@ -54,6 +57,15 @@ test:
 test-all:
 	@scripts/install-deps $(TEST_PACKAGES) $(ARCHES:%=arch-%) patches deb distribution-test
 	@scripts/test --all $(SUITES)
+
+stress:
+	@scripts/install-deps $(PACKAGES) tool stress
+	@scripts/stress
+
+fuzz:
+	@scripts/install-deps tool tool-test
+	@FUZZ_SECONDS=$$((60 * $(or $(MINUTES),10))) $(MAKE) -s -C tools/tracing/funcprof \
+		O=$(CURDIR)/build check TESTS='$(FUZZERS)'
 
 cross:
 	@scripts/install-deps $(PACKAGES) tool $(ARCHES:%=arch-%)

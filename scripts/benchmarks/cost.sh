@@ -13,7 +13,7 @@ options=(--arch "$arch" --icount --timeout 3000)
 [ "$flavor" != hardened ] ||
 	options+=(--cpu Skylake-Client --append 'spectre_v2=retpoline retbleed=stuff')
 case $arch-$flavor in
-x86_64-default) target=0.40 ;;
+x86_64-default) target=0.33 ;;
 arm64-default) target=0.50 ;;
 mipsel-default) target=1.00 ;;
 *) target='' ;;

@@ -44,6 +44,13 @@ function instructions(name, flavor, setting, limit,    empty, mix, ratio) {
 	       verdict(ratio > empty_ratio ? ratio : empty_ratio, limit)
 }
 
+function other(name, tool, setting,    empty) {
+	if (!runs["icount " tool " off empty ns"])
+		return
+	empty = per_call("icount", tool, setting, "empty")
+	printf "%-18s %6.0f %5.2f\n", name, empty, empty / per_call("icount", "stock", "time", "empty")
+}
+
 function wall(name, flavor, setting,    key) {
 	key = "clock " flavor " " setting
 	printf "%-18s %9.0f %5.0f%% %9.1f %5.0f%%\n", name, per_call("clock", flavor, setting, "empty"),
@@ -73,12 +80,16 @@ END {
 	print "Instructions added per call, and as a share of stock's"
 	printf "%-18s %12s %12s %9s %9s %5s  %s\n", "", "empty", "mix", "slowdown", "hits", "lost", "target"
 	instructions("stock", "stock", "time", "")
-	instructions("time", "default", "time", cost_only ? target : "0.40")
+	instructions("time", "default", "time", cost_only ? target : "0.33")
 	instructions("paths", "default", "paths", cost_only ? "" : "0.60")
 	instructions("count", "default", "count", cost_only ? "" : "0.17")
 	instructions("time, not fused", "default", "shared", "")
 	if (cost_only)
 		exit
+	other("graph tracer", "graph", "graph")
+	other("bpftrace, fentry", "bpftrace", "fentry")
+	other("bpftrace, kprobe", "bpftrace", "kprobe")
+	other("bpftrace, count", "bpftrace", "count")
 
 	hits = 100 * (median("icount default time paced hits") / median("icount stock time paced hits") - 1)
 	idle = 100 * (median("icount default off mix ns") / median("icount stock off mix ns") - 1)

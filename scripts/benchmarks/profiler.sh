@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Usage: [ARCH=] scripts/benchmarks/profiler.sh
 # The function profiler's cost and accuracy beside the stock profiler's: by the
-# clock (emulated, unless the host has KVM), and counted in instructions.
+# clock (emulated, unless the host has KVM), and counted in instructions. The
+# graph tracer and bpftrace are counted too, on x86-64.
 
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
@@ -19,4 +20,18 @@ for timing in clock icount; do
 			sed "s/^/$timing $flavor /" >>"$results"
 	done
 done
+
+# other TOOL FLAVOR [OPTION]...
+other() {
+	say "  measuring $1 by icount"
+	"$TOP/scripts/build-kernel" x86_64 "$2"
+	"$TOP/scripts/run-qemu" --flavor "${@:2}" --icount --timeout 3000 -- \
+		/selftests/bench/others.sh "$1" | sed "s/^/icount $1 /" >>"$results"
+}
+
+if [ "${ARCH:-x86_64}" = x86_64 ]; then
+	"$TOP/scripts/install-deps" bpf
+	other graph stock
+	other bpftrace bpf-stock --add /usr/bin/bpftrace --memory 2048
+fi
 awk -f "$TOP/scripts/benchmarks/profiler.awk" "$results"
