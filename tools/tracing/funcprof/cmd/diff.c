@@ -18,6 +18,7 @@ struct diff {
 	u64 top, min_change;
 	const char *min_change_text;
 	double fail_above;		/* negative if not given */
+	bool no_noise;
 
 	struct profile *before, *after;
 	enum metric metric;
@@ -27,7 +28,10 @@ struct diff {
 	char *text;
 };
 
-enum { OPTION_METRIC = OPTION_LONG_ONLY, OPTION_TOP, OPTION_FAIL_ABOVE, OPTION_MIN_CHANGE };
+enum {
+	OPTION_METRIC = OPTION_LONG_ONLY, OPTION_TOP, OPTION_FAIL_ABOVE, OPTION_MIN_CHANGE,
+	OPTION_NO_NOISE,
+};
 
 static error_t parse(int key, char *arg, struct argp_state *state)
 {
@@ -52,6 +56,9 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	case OPTION_MIN_CHANGE:
 		diff->min_change_text = arg;
 		return 0;
+	case OPTION_NO_NOISE:
+		diff->no_noise = true;
+		return 0;
 	case ARGP_KEY_ARG:
 		if (state->arg_num < ARRAY_SIZE(diff->files))
 			diff->files[state->arg_num] = arg;
@@ -70,6 +77,7 @@ static const struct argp argp = {
 		  "The figure to compare: total (the default), avg, self, hits, p99, ...", 0 },
 		{ "top", OPTION_TOP, "N", 0, "Show the N largest changes", 0 },
 		{ "min-change", OPTION_MIN_CHANGE, "TIME", 0, "Ignore smaller changes", 0 },
+		{ "no-noise", OPTION_NO_NOISE, NULL, 0, "Leave out changes within the noise", 0 },
 		{ "fail-above", OPTION_FAIL_ABOVE, "PERCENT", 0,
 		  "Exit with 1 if a function rose by more than this, and more than its noise", 0 },
 		{}
@@ -160,13 +168,14 @@ static void print_heading(const struct diff *diff)
 	putchar('\n');
 }
 
-static void keep_changes(struct diff *diff, u64 min_change, bool same)
+/* @hidden has a bit for each verdict to leave out. */
+static void keep_changes(struct diff *diff, u64 min_change, unsigned int hidden)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < diff->count; i++)
 		if (diff->changes[i].size >= min_change &&
-		    (same || diff->changes[i].verdict != VERDICT_SAME))
+		    !(hidden & BIT(diff->changes[i].verdict)))
 			diff->changes[kept++] = diff->changes[i];
 	diff->count = kept;
 }
@@ -198,7 +207,8 @@ static void print_changes(struct diff *diff)
 	funcprof_start_pager();
 	if (people)
 		print_heading(diff);
-	keep_changes(diff, 0, !people);
+	keep_changes(diff, 0, (people ? BIT(VERDICT_SAME) : 0) |
+			      (diff->no_noise ? BIT(VERDICT_NOISE) : 0));
 	table.nr_rows = min_u64(diff->count, diff->top ?: U64_MAX);
 	diff->keys = keys;
 	funcprof_table_print(&table, diff->format, stdout);
@@ -269,7 +279,7 @@ static int compare(struct diff *diff)
 				      &diff->count);
 	if (!diff->count && funcprof_require_matches(diff->after, &diff->filter))
 		return -1;
-	keep_changes(diff, diff->min_change, true);
+	keep_changes(diff, diff->min_change, 0);
 	print_changes(diff);
 	return check_limit(diff);
 }

@@ -54,6 +54,15 @@ test_fail_above_goes_by_the_limit_and_ignores_noise() {
 	assert_status 0 funcprof diff a b --fail-above 10% -x slow
 }
 
+test_changes_within_the_noise_can_be_left_out() {
+	before_and_after
+	assert_equal "$(funcprof diff a b --top 2 | awk '!/^#|^$/ { print $NF }' | xargs)" \
+		'function fast noisy'
+	assert_equal "$(funcprof diff a b --top 2 --no-noise | awk '!/^#|^$/ { print $NF }' | xargs)" \
+		'function fast slow'
+	assert_contains "$(funcprof diff a b --no-noise)" '1 within the noise'
+}
+
 test_a_job_with_nothing_to_judge_does_not_pass() {
 	before_and_after
 	profile none aa
