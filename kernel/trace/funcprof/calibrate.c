@@ -62,6 +62,7 @@ static void read_totals(struct funcprof_table *table, u64 result[MEASURES])
 {
 	struct funcprof_record *record;
 
+	guard(funcprof_irqsave)();
 	result[UNSEEN] = -current->funcprof.overhead;
 	result[RAW_INSIDE] = 0;
 	result[INSIDE] = 0;

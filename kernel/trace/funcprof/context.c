@@ -8,6 +8,7 @@
  */
 #include <linux/cgroup.h>
 #include <linux/ftrace_irq.h>
+#include <linux/kcsan-checks.h>
 #include <linux/smp.h>
 
 #ifdef CONFIG_CGROUPS
@@ -223,6 +224,21 @@ static __always_inline void nmi_exit_level(struct funcprof_cpu *cpu, struct func
 	WRITE_ONCE(cpu->nmi_depth, level);
 }
 
+/*
+ * An NMI borrows the lane, the task's context and the top of its shadow stack from
+ * the hook that it lands in. To KCSAN, which cannot tell that they are put back, each
+ * use is a race.
+ */
+static __always_inline void nmi_tell_kcsan(bool enter)
+{
+	instrumentation_begin();
+	if (enter)
+		kcsan_disable_current();
+	else
+		kcsan_enable_current();
+	instrumentation_end();
+}
+
 /* The first and last step of an NMI: RCU may not be watching, and kprobes cannot nest yet. */
 noinstr void funcprof_nmi_callback(bool enter)
 {
@@ -232,6 +248,9 @@ noinstr void funcprof_nmi_callback(bool enter)
 		nmi_enter_level(cpu, &current->funcprof);
 	else if (!enter && cpu->nmi_depth)
 		nmi_exit_level(cpu, &current->funcprof);
+	else
+		return;
+	nmi_tell_kcsan(enter);
 }
 
 #ifdef CONFIG_CGROUPS
