@@ -208,8 +208,9 @@ static __always_inline void nmi_enter_level(struct funcprof_cpu *cpu, struct fun
 	context_begin(task, FUNCPROF_NMI);
 	funcprof_disarm(cpu);
 	cpu->lane.busy = false;
-	cpu->lane.table = level ? NULL : &cpu->store->nmi;
-	cpu->store->nmis++;
+	cpu->lane.table = cpu->lane.table && !level ? &cpu->store->nmi : NULL;
+	if (cpu->store)
+		cpu->store->nmis++;
 }
 
 static __always_inline void nmi_exit_level(struct funcprof_cpu *cpu, struct funcprof_task *task)
@@ -244,7 +245,8 @@ noinstr void funcprof_nmi_callback(bool enter)
 {
 	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
 
-	if (enter && (cpu->nmi_depth || cpu->lane.table))
+	/* Even with no table, the dispatch keeps its marks in the task's context. */
+	if (enter && (cpu->nmi_depth || READ_ONCE(funcprof_run.generation)))
 		nmi_enter_level(cpu, &current->funcprof);
 	else if (!enter && cpu->nmi_depth)
 		nmi_exit_level(cpu, &current->funcprof);

@@ -75,10 +75,13 @@ void __funcprof_tend(struct funcprof_cpu *cpu)
 /* A call came while this CPU had no table. If it should have been recorded, count it. */
 void funcprof_unrecorded(struct funcprof_cpu *cpu)
 {
-	if (cpu->nmi_depth > 1)
-		cpu->store->nmi.lost[FUNCPROF_LOST_NESTED_NMI]++;
-	else if (!cpu->store && READ_ONCE(funcprof_run.recording))
+	if (!READ_ONCE(funcprof_run.recording))
+		return;
+
+	if (!cpu->store)
 		atomic_long_inc(&funcprof_run.profile->lost_cpu_offline);
+	else if (cpu->nmi_depth > 1)
+		cpu->store->nmi.lost[FUNCPROF_LOST_NESTED_NMI]++;
 }
 
 /* The route that most calls take with the present settings. Any context. */
