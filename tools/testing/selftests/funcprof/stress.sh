@@ -94,10 +94,12 @@ act_totals() {
 	sleep 2
 }
 
-# For truly parallel CPUs, on which an emulator cannot patch text that is in use.
+# For truly parallel CPUs, on which an emulator cannot patch text that is in use. Races
+# need many reads, and with every function's paths one read takes a checked kernel minutes.
 test_all_that_patches_no_text() {
 	[ -n "${STRESS_PARALLEL:-}" ] || skip "is for \"make stress\""
 	echo paths >funcprof/mode
+	only "$FEW" 'vfs_*' '*schedule*'
 	for file in funcprof/*/enable; do
 		echo 1 >"$file"
 	done
