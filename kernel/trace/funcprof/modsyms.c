@@ -60,12 +60,12 @@ static bool copy_symbols(struct funcprof_modsyms *syms, unsigned long address)
 		return false;
 
 	for (i = 1; i < syms->table_size; i++) {
-		const Elf_Sym *symbol = &syms->table->symtab[i];
-		const char *name = name_at(syms->table, i);
+		const struct mod_kallsyms *table = syms->table;
+		const char *name = name_at(table, i);
 
-		if (symbol->st_shndx != SHN_UNDEF && *name && !is_mapping_symbol(name))
+		if (table->symtab[i].st_shndx != SHN_UNDEF && *name && !is_mapping_symbol(name))
 			syms->symbols[syms->count++] =
-				(struct modsym){ kallsyms_symbol_value(symbol), i };
+				(struct modsym){ kallsyms_symbol_value(&table->symtab[i]), i };
 	}
 	return true;
 }
