@@ -6,6 +6,9 @@
 # or FUZZ_SECONDS.
 
 set -u
+# To libFuzzer, 0 is for ever.
+[[ ${FUZZ_SECONDS:-1} =~ ^[1-9][0-9]*$ ]] ||
+	{ echo "a fuzz run's length must be a positive whole number" >&2; exit 2; }
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export CMOCKA_MESSAGE_OUTPUT=TAP DATA=$PWD/tests/data
