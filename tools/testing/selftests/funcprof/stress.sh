@@ -94,16 +94,33 @@ act_totals() {
 	sleep 2
 }
 
+other_cpus_online() {
+	local online
+
+	for online in /sys/devices/system/cpu/cpu[1-9]*/online; do
+		echo "$1" >"$online"
+	done
+}
+
+# switch_all 1|0: the profiler and the collectors. That patches text, so one CPU does it alone.
+switch_all() {
+	local file
+
+	other_cpus_online 0
+	for file in funcprof/*/enable function_profile_enabled; do
+		echo "$1" >"$file"
+	done
+	other_cpus_online 1
+}
+
 # For truly parallel CPUs, on which an emulator cannot patch text that is in use. Races
 # need many reads, and with every function's paths one read takes a checked kernel minutes.
 test_all_that_patches_no_text() {
 	[ -n "${STRESS_PARALLEL:-}" ] || skip "is for \"make stress\""
 	echo paths >funcprof/mode
 	only "$FEW" 'vfs_*' '*schedule*'
-	for file in funcprof/*/enable; do
-		echo 1 >"$file"
-	done
-	start
+	trap 'switch_all 0' EXIT
+	switch_all 1
 	stress 0 options reader reader reader totals interrupts failures
 	equal "totals that fell" "$(cat "$TMP/fell")" ""
 	calls=$(sum <"$TMP/calls")
