@@ -25,6 +25,8 @@ DECLARE_STATIC_KEY_FALSE(funcprof_irq_key);
 void __funcprof_switch(struct task_struct *prev, struct task_struct *next, bool runnable);
 void __funcprof_irq_enter(enum funcprof_kind kind);
 void __funcprof_irq_exit(enum funcprof_kind kind);
+void __funcprof_irq_work(void);
+void funcprof_fork(struct task_struct *child);
 void funcprof_refresh(void);
 void funcprof_boot(void);
 
@@ -55,12 +57,21 @@ static __always_inline void funcprof_irq_exit(enum funcprof_kind kind)
 		__funcprof_irq_exit(kind);
 }
 
+/* An irq_work is about to run. */
+static __always_inline void funcprof_irq_work(void)
+{
+	if (static_branch_unlikely(&funcprof_irq_key))
+		__funcprof_irq_work();
+}
+
 #else
 
 static __always_inline void funcprof_switch(struct task_struct *prev, struct task_struct *next,
 					    bool runnable) { }
 static __always_inline void funcprof_irq_enter(enum funcprof_kind kind) { }
 static __always_inline void funcprof_irq_exit(enum funcprof_kind kind) { }
+static __always_inline void funcprof_irq_work(void) { }
+static inline void funcprof_fork(struct task_struct *child) { }
 static inline void funcprof_refresh(void) { }
 static inline void funcprof_boot(void) { }
 

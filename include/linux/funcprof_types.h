@@ -79,6 +79,13 @@ struct funcprof_absence {
 /* The task, a hard interrupt, its soft interrupts, and one more hard one. */
 #define FUNCPROF_MAX_CONTEXTS	4
 
+/* The lists of tasks in the profile's scope. */
+enum funcprof_task_list {
+	FUNCPROF_ONLY_TASKS,
+	FUNCPROF_NOT_TASKS,
+	FUNCPROF_TASK_LISTS
+};
+
 /**
  * struct funcprof_task - a task's part of the running profile
  * @context: what runs on the task now
@@ -87,11 +94,13 @@ struct funcprof_absence {
  * @generation: the profile that all this belongs to; stale if not the running one
  * @depth: how many interrupts are nested on the task
  * @chosen: whether the task is in the profile's scope
+ * @listed: for each list of tasks, the last version of it that had this task
  * @root: stands in as the parent of each context's outermost call
  * @absent: indexed by @depth at the time of leaving
  *
  * Only the CPU that runs the task, or is switching to it, touches this, with
- * interrupts off. The exception is @woken, which the waker writes.
+ * interrupts off. The exceptions are @woken, which the waker writes, and
+ * @listed, which changes under tasklist_lock.
  */
 struct funcprof_task {
 	struct funcprof_context	context;
@@ -100,6 +109,7 @@ struct funcprof_task {
 	unsigned int		generation;
 	u8			depth;
 	bool			chosen;
+	unsigned int		listed[FUNCPROF_TASK_LISTS];
 	struct funcprof_frame	root;
 	struct funcprof_absence	absent[FUNCPROF_MAX_CONTEXTS];
 };

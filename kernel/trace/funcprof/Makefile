@@ -17,11 +17,14 @@ CFLAGS_fused_enter.o = -ffixed-rsi -ffixed-rcx -ffixed-r8 -ffixed-r9
 UBSAN_SANITIZE_fused_enter.o := n
 endif
 
-obj-y += math.o arena.o pool.o stats.o table.o paths.o clock.o symbols.o
-obj-y += cpu.o context.o scope.o count.o probe.o calibrate.o
-obj-y += control.o modules.o snapshot.o snapshot_paths.o
+CFLAGS_suspend.o := $(if $(findstring struct syscore *,\
+	$(call read-file,$(srctree)/include/linux/syscore_ops.h)),-DFUNCPROF_SYSCORE_HAS_DATA)
+
+obj-y += math.o memory.o arena.o pool.o stats.o table.o paths.o clock.o symbols.o suspend.o
+obj-y += cpu.o online.o context.o feedback.o scope.o tasks.o count.o probe.o calibrate.o
+obj-y += control.o conditions.o modules.o figures.o snapshot.o snapshot_paths.o
 obj-$(CONFIG_MODULES) += modsyms.o
-obj-$(CONFIG_FUNCPROF_TIME) += frame.o shared.o
+obj-$(CONFIG_FUNCPROF_TIME) += frame.o shared.o stacks.o options.o
 obj-$(CONFIG_FUNCPROF_SLOW) += slow.o
 obj-$(CONFIG_FUNCPROF_FUSED) += fused.o fused_enter.o
 obj-$(CONFIG_FUNCPROF_FUSED) += $(if $(CONFIG_X86_64),fused_x86.o,fused_generic.o)

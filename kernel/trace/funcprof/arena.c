@@ -2,10 +2,11 @@
 /*
  * Many small objects that are freed together, for code that may sleep.
  */
+#include <linux/sched.h>
 #include <linux/sizes.h>
-#include <linux/slab.h>
 
 #include "arena.h"
+#include "memory.h"
 
 struct funcprof_arena_block {
 	struct funcprof_arena_block *next;
@@ -20,7 +21,7 @@ void *funcprof_arena_alloc(struct funcprof_arena *arena, size_t size)
 		struct funcprof_arena_block *block;
 		size_t bytes = max_t(size_t, sizeof(*block) + size, SZ_8K);
 
-		block = bytes <= INT_MAX ? kvzalloc(bytes, GFP_KERNEL) : NULL;
+		block = size <= INT_MAX ? funcprof_alloc(bytes) : NULL;
 		if (!block)
 			return NULL;
 		block->next = arena->blocks;
@@ -39,6 +40,7 @@ void funcprof_arena_free(struct funcprof_arena *arena)
 	for (block = arena->blocks; block; block = next) {
 		next = block->next;
 		kvfree(block);
+		cond_resched();
 	}
 	*arena = (struct funcprof_arena){};
 }

@@ -14,18 +14,21 @@
  * @khz: its ticks in a millisecond
  * @shift: a slow counter is shifted up by this, so that the hook's cost, which
  *	may be less than one of its steps, can be given in ticks
+ * @physical: on arm64, whether the counter is the physical one, not the virtual
  * @native: whether it is the one that funcprof_clock_native() reads
  */
 struct funcprof_clock {
 	const char	*name;
 	u32		khz;
 	u8		shift;
+	bool		physical;
 	bool		native;
 };
 
 #define FUNCPROF_HAS_COUNTER	(IS_ENABLED(CONFIG_X86_64) || IS_ENABLED(CONFIG_ARM64))
 
 void funcprof_clock_choose(struct funcprof_clock *clock, bool allow_counter);
+bool funcprof_clock_is_unstable(const struct funcprof_clock *clock);
 
 /*
  * The architecture's cheapest clock, with no barrier. This and the next run in
@@ -37,7 +40,8 @@ static __always_inline u64 funcprof_clock_native(const struct funcprof_clock *cl
 #if defined(CONFIG_X86_64)
 	return rdtsc();
 #elif defined(CONFIG_ARM64)
-	return read_sysreg(cntvct_el0) << clock->shift;
+	return (clock->physical ? read_sysreg(cntpct_el0) : read_sysreg(cntvct_el0)) <<
+	       clock->shift;
 #else
 	return local_clock_noinstr();
 #endif

@@ -16,6 +16,7 @@
 #endif
 #include <trace/events/sched.h>
 
+#include "feedback.h"
 #include "frame.h"
 #include "irq/entry.h"
 
@@ -107,7 +108,6 @@ void __funcprof_switch(struct task_struct *prev, struct task_struct *next, bool 
 	if (!funcprof_attach(prev) || !funcprof_attach(next))
 		return;
 
-	/* First, since it can call traceable code. */
 	in->chosen = funcprof_scope_has_task(next);
 
 	now = funcprof_now();
@@ -139,6 +139,7 @@ void __funcprof_irq_enter(enum funcprof_kind kind)
 	u64 now;
 
 	funcprof_dispatch_enter(kind);
+	funcprof_feedback_enter(kind);
 	if (!funcprof_attach(current))
 		return;
 
@@ -160,6 +161,7 @@ void __funcprof_irq_exit(enum funcprof_kind kind)
 	u64 now;
 
 	funcprof_dispatch_exit(kind);
+	funcprof_feedback_exit(kind);
 
 	/* At depth 0, the interrupt began before the profile. */
 	if (!funcprof_attached(task) || !task->depth || --task->depth >= FUNCPROF_MAX_CONTEXTS - 1)

@@ -5,11 +5,11 @@
 #define pr_fmt(fmt) "funcprof: " fmt
 
 #include <linux/security.h>
-#include <linux/slab.h>
 #include <linux/timekeeping.h>
 
 #include "control.h"
 #include "frame.h"
+#include "memory.h"
 
 /* control.h says what it guards. */
 DEFINE_MUTEX(funcprof_mutex);
@@ -40,7 +40,7 @@ static void profile_destroy(struct funcprof_profile *profile)
 	for_each_possible_cpu(cpu)
 		funcprof_store_destroy(profile->stores[cpu]);
 	funcprof_symtab_free(&profile->retired);
-	kfree(profile);
+	kvfree(profile);
 }
 
 /* Give every CPU a store in @profile, and measure the hook. */
@@ -56,6 +56,7 @@ static int profile_prepare(struct funcprof_profile *profile)
 	funcprof_run.clock = profile->clock;
 	funcprof_run.subtree = false;
 	memset(funcprof_run.residues, 0, sizeof(funcprof_run.residues));
+	funcprof_conditions_begin();
 
 	err = funcprof_contexts_start();
 	if (err)
@@ -88,7 +89,7 @@ int funcprof_start(void)
 	if (funcprof_running)
 		return 0;
 
-	profile = kzalloc(struct_size(profile, stores, nr_cpu_ids), GFP_KERNEL);
+	profile = funcprof_alloc(struct_size(profile, stores, nr_cpu_ids));
 	if (!profile)
 		return -ENOMEM;
 	err = profile_prepare(profile);
@@ -121,6 +122,7 @@ void funcprof_stop(void)
 	WRITE_ONCE(funcprof_run.recording, false);
 	funcprof_refresh();
 	profile->duration_ns = ktime_get_ns() - profile->start_ns;
+	profile->conditions = funcprof_conditions_now(profile);
 	profile->last_route = funcprof_current_route();
 
 	funcprof_hook_for(profile->settings.mode)->stop();
@@ -167,6 +169,7 @@ void __init funcprof_boot(void)
 	int err;
 
 	funcprof_fused_init();
+	funcprof_cpus_init();
 	funcprof_modules_init();
 	if (!start_at_boot)
 		return;

@@ -31,6 +31,10 @@ int funcprof_start(void);
 void funcprof_stop(void);
 void funcprof_free(void);
 
+/* conditions.c */
+void funcprof_conditions_begin(void);
+struct funcprof_conditions funcprof_conditions_now(const struct funcprof_profile *profile);
+
 /* modules.c */
 void funcprof_modules_init(void);
 

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Each CPU's view of the running profile: keeping it in step with the settings,
- * and with CPU hotplug.
+ * Each CPU's view of the running profile: keeping it in step with the settings.
  */
-#include <linux/cpuhotplug.h>
 #include <linux/smp.h>
 
 #include "frame.h"
@@ -21,8 +19,6 @@ DEFINE_PER_CPU(struct funcprof_cpu, funcprof_cpu) = {
 	.lane.armed.slots = &funcprof_no_slot,
 	.lane.armed_counts.slots = &funcprof_no_slot,
 };
-
-static enum cpuhp_state hotplug_state;
 
 /* Whether a call that @task makes now needs nothing but its record. */
 bool funcprof_may_arm(const struct funcprof_cpu *cpu, const struct task_struct *task)
@@ -153,60 +149,4 @@ void funcprof_refresh(void)
 	smp_mb();
 	if (READ_ONCE(funcprof_run.generation))
 		on_each_cpu(refresh_ipi, NULL, true);
-}
-
-static void cpu_set_store(struct funcprof_store *store)
-{
-	unsigned long flags;
-
-	local_irq_save(flags);
-	/* An NMI takes a table to mean that there is a store. */
-	funcprof_cpu_route(this_cpu_ptr(&funcprof_cpu), NULL, FUNCPROF_ROUTE_SHARED);
-	barrier();
-	this_cpu_write(funcprof_cpu.store, store);
-	funcprof_cpu_refresh();
-	local_irq_restore(flags);
-}
-
-/*
- * Both callbacks run on @cpu, in its hotplug thread. So every other task there
- * has been switched out, and no interrupt that began before the start is left.
- */
-static int cpu_online_callback(unsigned int cpu)
-{
-	struct funcprof_profile *profile = funcprof_run.profile;
-
-	if (!profile->stores[cpu])
-		profile->stores[cpu] = funcprof_store_create(cpu, profile->settings.mode,
-							     profile->settings.max_memory_kb);
-	/* The profiler is no reason to keep a CPU down: its calls count as lost. */
-	if (!profile->stores[cpu])
-		return READ_ONCE(funcprof_run.recording) ? 0 : -ENOMEM;
-
-	/* If the idle task went down inside profiled calls, they will never return. */
-	idle_task(cpu)->funcprof.generation = 0;
-	cpu_set_store(profile->stores[cpu]);
-	return 0;
-}
-
-static int cpu_offline_callback(unsigned int cpu)
-{
-	cpu_set_store(NULL);
-	return 0;
-}
-
-int funcprof_cpus_start(void)
-{
-	int state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "trace/funcprof:online",
-				      cpu_online_callback, cpu_offline_callback);
-
-	if (state < 0)
-		return state;
-	hotplug_state = state;
-	return 0;
-}
-
-void funcprof_cpus_stop(void)
-{
-	cpuhp_remove_state(hotplug_state);
 }

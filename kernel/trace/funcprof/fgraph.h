@@ -10,11 +10,31 @@
 #include <linux/sizes.h>
 
 struct ftrace_ret_stack;
+struct trace_array;
+struct tracer;
+
+#ifdef CONFIG_FUNCPROF
+/* kernel.ftrace_enabled is being set to 0. */
+void funcprof_ftrace_disabled(void);
+#else
+static inline void funcprof_ftrace_disabled(void) { }
+#endif
 
 #ifdef CONFIG_FUNCPROF_TIME
 
 /* The size of a task's shadow stack, in bytes. */
 #define FUNCPROF_STACK_SIZE	MAX(SZ_16K, PAGE_SIZE)
+
+/* A 32-bit machine may have to do with less, so there the word below a stack gives its size. */
+#define FUNCPROF_STACK_HEADER	(!IS_ENABLED(CONFIG_64BIT))
+
+/* The words at the end of a stack, where fgraph keeps a variable for each user. */
+#define FUNCPROF_STACK_VARS	16
+
+static __always_inline size_t funcprof_stack_words(const unsigned long *stack)
+{
+	return FUNCPROF_STACK_HEADER ? stack[-1] : FUNCPROF_STACK_SIZE / sizeof(long);
+}
 
 /* A frame is a struct ftrace_ret_stack with one word on top that describes it. */
 #define FUNCPROF_FRAME_WORDS	(sizeof(struct ftrace_ret_stack) / sizeof(long) + 1)
@@ -25,8 +45,17 @@ struct ftrace_ret_stack;
  */
 #define FUNCPROF_FUSED_WORD	(FUNCPROF_FRAME_WORDS - 1)
 
-/* A frame fits below this offset. fgraph keeps a margin and 16 variables above. */
-#define FUNCPROF_STACK_LIMIT	(FUNCPROF_STACK_SIZE / sizeof(long) - 16 - 2 * FUNCPROF_FRAME_WORDS)
+/* A frame fits below this offset. fgraph keeps a margin and its variables above. */
+static __always_inline size_t funcprof_stack_limit(const unsigned long *stack)
+{
+	return funcprof_stack_words(stack) - FUNCPROF_STACK_VARS - 2 * FUNCPROF_FRAME_WORDS;
+}
+
+/* stacks.c */
+unsigned long *funcprof_stack_alloc(struct task_struct *task);
+void funcprof_stack_free(unsigned long *stack);
+int funcprof_stacks_give(void);
+size_t funcprof_stacks_bytes(void);
 
 DECLARE_STATIC_KEY_FALSE(funcprof_graph_key);
 
@@ -36,7 +65,10 @@ void __funcprof_list_end(void);
 void __funcprof_graph_begin(void);
 void __funcprof_graph_entered(unsigned long ip);
 void __funcprof_graph_returned(struct ftrace_ret_stack *ret_stack, struct ftrace_graph_ret *trace);
-void funcprof_graph_sleep_time(bool enable);
+
+/* options.c */
+void funcprof_graph_set_flag(struct trace_array *tr, u32 bit, bool set);
+u32 funcprof_tracer_flags(struct trace_array *tr, const struct tracer *tracer, u32 flags);
 
 /* Called before a new user's functions are hooked, and after an old one's are not. */
 void funcprof_graph_users_changed(void);
@@ -84,8 +116,24 @@ static inline void funcprof_graph_begin(void) { }
 static inline void funcprof_graph_entered(unsigned long ip) { }
 static inline void funcprof_graph_returned(struct ftrace_ret_stack *ret_stack,
 					   struct ftrace_graph_ret *trace) { }
-static inline void funcprof_graph_sleep_time(bool enable) { }
 static inline void funcprof_graph_users_changed(void) { }
+static inline void funcprof_graph_set_flag(struct trace_array *tr, u32 bit, bool set) { }
+
+static inline u32 funcprof_tracer_flags(struct trace_array *tr, const struct tracer *tracer,
+					u32 flags)
+{
+	return flags;
+}
+
+static inline int funcprof_stacks_give(void)
+{
+	return 0;
+}
+
+static inline size_t funcprof_stacks_bytes(void)
+{
+	return 0;
+}
 
 #endif
 

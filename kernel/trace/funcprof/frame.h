@@ -107,8 +107,9 @@ void funcprof_frames_activate(struct funcprof_cpu *cpu, struct funcprof_task *ta
 void funcprof_frames_slept(struct funcprof_task *task, u64 sleep, u64 runq);
 void funcprof_frames_interrupted(struct funcprof_task *task, u64 irq);
 
-/* shared.c; the second may sleep. */
+/* shared.c; the last may sleep. */
 bool funcprof_graph_hooks(unsigned long ip);
+bool funcprof_graph_is_only_user(void);
 void funcprof_graph_follow(bool on);
 
 #else

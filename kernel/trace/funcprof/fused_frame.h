@@ -19,7 +19,7 @@ static_assert(sizeof(struct fused_frame) == FUNCPROF_FRAME_WORDS * sizeof(long))
 
 static __always_inline bool has_room(const struct task_struct *task)
 {
-	return (unsigned int)task->curr_ret_stack < FUNCPROF_STACK_LIMIT;
+	return (unsigned int)task->curr_ret_stack < funcprof_stack_limit(task->ret_stack);
 }
 
 static __always_inline struct fused_frame *stack_end(const struct task_struct *task)

@@ -179,6 +179,9 @@ bool funcprof_attach(struct task_struct *task);
 asmlinkage void funcprof_hardirq_enter(void);
 asmlinkage void funcprof_hardirq_exit(void);
 
+/* online.c */
+void funcprof_cpus_init(void);
+
 /* These may sleep, and need funcprof_mutex. */
 int funcprof_cpus_start(void);
 void funcprof_cpus_stop(void);

@@ -7,9 +7,9 @@
  */
 #include <linux/module.h>
 #include <linux/module_symbol.h>
-#include <linux/slab.h>
 #include <linux/sort.h>
 
+#include "memory.h"
 #include "modsyms.h"
 
 struct modsym {
@@ -89,7 +89,7 @@ static struct funcprof_modsyms *modsyms_get(struct funcprof_modsyms **list, unsi
 		}
 	}
 
-	syms = kvmalloc(struct_size(syms, symbols, size), GFP_KERNEL | __GFP_NOWARN);
+	syms = funcprof_alloc(struct_size(syms, symbols, size));
 	if (!syms)
 		return NULL;
 	*syms = (struct funcprof_modsyms){ .next = *list, .table_size = size };

@@ -2,7 +2,6 @@
 /*
  * Keeping the names of a module's functions when its text is freed.
  */
-#include <linux/cpu.h>
 #include <linux/module.h>
 
 #include "control.h"
@@ -14,6 +13,7 @@ static void retire(unsigned long *address, const struct module *mod, bool init_o
 {
 	if (init_only ? within_module_init(*address, mod) : within_module(*address, mod))
 		WRITE_ONCE(*address, funcprof_symtab_retire(&funcprof_profile->retired, *address));
+	cond_resched();
 }
 
 static void retire_table(struct funcprof_table *table, const struct module *mod, bool init_only)
@@ -44,15 +44,13 @@ static int module_event(struct notifier_block *block, unsigned long state, void 
 	if (!funcprof_profile)
 		return NOTIFY_DONE;
 
-	guard(cpus_read_lock)();
 	for_each_possible_cpu(cpu) {
-		struct funcprof_store *store = funcprof_profile->stores[cpu];
+		struct funcprof_store *store = funcprof_store_of(funcprof_profile, cpu);
 
 		if (!store)
 			continue;
 		retire_table(&store->normal, mod, state == MODULE_STATE_LIVE);
 		retire_table(&store->nmi, mod, state == MODULE_STATE_LIVE);
-		cond_resched();
 	}
 	funcprof_symtab_retire_done(&funcprof_profile->retired);
 	return NOTIFY_OK;

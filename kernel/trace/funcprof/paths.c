@@ -8,16 +8,16 @@
 
 static_assert(sizeof(union funcprof_node_key) == sizeof_field(union funcprof_node_key, words));
 
-struct funcprof_node *funcprof_path_insert(struct funcprof_table *table,
-					   struct funcprof_node *parent,
-					   enum funcprof_node_type type,
-					   union funcprof_node_key key)
+static struct funcprof_node *path_insert(struct funcprof_table *table, struct funcprof_node **slot,
+					 struct funcprof_node *parent, enum funcprof_node_type type,
+					 union funcprof_node_key key)
 {
-	struct funcprof_node **slot = funcprof_path_slot(table, parent, key);
 	struct funcprof_node *node;
 
-	if (table->nr_nodes >= table->max_nodes)
+	if (table->nr_nodes >= table->max_nodes) {
+		WRITE_ONCE(table->cursor.pool->at_limit, true);
 		return NULL;
+	}
 	node = funcprof_pool_alloc(&table->cursor, sizeof(*node));
 	if (!node)
 		return NULL;
@@ -32,6 +32,25 @@ struct funcprof_node *funcprof_path_insert(struct funcprof_table *table,
 	/* Pairs with the acquire in funcprof_table_nodes(). */
 	smp_store_release(&table->nodes, node);
 	return node;
+}
+
+/* As funcprof_path_get(). The node moves to the front of its chain; see FUNCPROF_NEAR. */
+struct funcprof_node *__funcprof_path_get(struct funcprof_table *table,
+					  struct funcprof_node *parent,
+					  enum funcprof_node_type type,
+					  union funcprof_node_key key)
+{
+	struct funcprof_node **slot = funcprof_path_slot(table, parent, key), **link, *node;
+
+	for (link = slot; (node = *link); link = &node->next) {
+		if (!funcprof_node_is(node, parent, type, key))
+			continue;
+		*link = node->next;
+		node->next = *slot;
+		*slot = node;
+		return node;
+	}
+	return path_insert(table, slot, parent, type, key);
 }
 
 static u64 current_cgroup_id(void)

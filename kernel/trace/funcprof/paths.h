@@ -68,10 +68,10 @@ struct funcprof_node {
 	enum funcprof_node_type		type;
 };
 
-struct funcprof_node *funcprof_path_insert(struct funcprof_table *table,
-					   struct funcprof_node *parent,
-					   enum funcprof_node_type type,
-					   union funcprof_node_key key);
+struct funcprof_node *__funcprof_path_get(struct funcprof_table *table,
+					  struct funcprof_node *parent,
+					  enum funcprof_node_type type,
+					  union funcprof_node_key key);
 bool funcprof_path_label(struct funcprof_table *table, enum funcprof_kind kind,
 			 enum funcprof_path_root root, struct funcprof_node **label);
 
@@ -81,37 +81,49 @@ funcprof_path_slot(const struct funcprof_table *table, const struct funcprof_nod
 {
 	u64 mixed = (unsigned long)parent + key.words[0] + key.words[1] * 2;
 
-	return &table->path_slots[hash_64(mixed, 16) & table->path_mask];
+	/* These bits are enough for the slots of the highest cap. */
+	return &table->path_slots[hash_64(mixed, 22) & table->path_mask];
 }
 
-/* The child of @parent with this @type and @key, or NULL. */
+static __always_inline bool funcprof_node_is(const struct funcprof_node *node,
+					     const struct funcprof_node *parent,
+					     enum funcprof_node_type type,
+					     union funcprof_node_key key)
+{
+	return node->parent == parent && node->key.words[0] == key.words[0] &&
+	       node->key.words[1] == key.words[1] && node->type == type;
+}
+
+/* The child of @parent with this @type and @key, if it is near the front of its chain. */
 static __always_inline struct funcprof_node *
 funcprof_path_find(const struct funcprof_table *table, const struct funcprof_node *parent,
 		   enum funcprof_node_type type, union funcprof_node_key key)
 {
-	struct funcprof_node *node;
+	struct funcprof_node *node = *funcprof_path_slot(table, parent, key);
+	unsigned int left = FUNCPROF_NEAR;
 
-	for (node = *funcprof_path_slot(table, parent, key); node; node = node->next) {
-		if (likely(node->parent == parent && node->key.words[0] == key.words[0] &&
-			   node->key.words[1] == key.words[1] && node->type == type))
-			break;
+	if (unlikely(!node) || likely(funcprof_node_is(node, parent, type, key)))
+		return node;
+	while (--left && (node = node->next)) {
+		if (funcprof_node_is(node, parent, type, key))
+			return node;
 	}
-	return node;
+	return NULL;
 }
 
-/* The same, but new if need be; NULL for lack of memory. */
+/* The same wherever it is, and new if need be; NULL for lack of memory. */
 static __always_inline struct funcprof_node *
 funcprof_path_get(struct funcprof_table *table, struct funcprof_node *parent,
 		  enum funcprof_node_type type, union funcprof_node_key key)
 {
 	return funcprof_path_find(table, parent, type, key) ?:
-	       funcprof_path_insert(table, parent, type, key);
+	       __funcprof_path_get(table, parent, type, key);
 }
 
 /* The newest node, from any CPU. */
 static inline struct funcprof_node *funcprof_table_nodes(struct funcprof_table *table)
 {
-	/* Pairs with the release in funcprof_path_insert(). */
+	/* Pairs with the release in path_insert(). */
 	return smp_load_acquire(&table->nodes);
 }
 

@@ -21,9 +21,12 @@
  * @max_pages: the cap on @nr_pages
  * @node: the NUMA node to allocate on
  * @low: a refill is due; see funcprof_pool_kick()
+ * @refilling: one is under way, or waiting to try again
  * @kicked: a refill has been started since the last funcprof_pool_settle()
+ * @at_limit: something was refused because of max_memory_kb
+ * @failures: how many refills have found that the machine had no memory to spare
  * @irq_work: refills at once, however busy the scheduler is
- * @work: refills with reclaim, if that was not enough
+ * @work: refills with reclaim, if that was not enough, until it succeeds
  */
 struct funcprof_pool {
 	struct llist_head	spare;
@@ -34,9 +37,19 @@ struct funcprof_pool {
 	long			max_pages;
 	int			node;
 	bool			low;
+	bool			refilling;
 	bool			kicked;
+	bool			at_limit;
+	atomic_long_t		failures;
 	struct irq_work		irq_work;
-	struct work_struct	work;
+	struct delayed_work	work;
+};
+
+/* The memory of some pools, and why they had too little. All zeroes is none. */
+struct funcprof_usage {
+	size_t		bytes;
+	unsigned long	failures;
+	bool		at_limit;
 };
 
 /* A place in a pool. Contexts that can interrupt each other need one each. */
@@ -51,6 +64,7 @@ void funcprof_pool_settle(struct funcprof_pool *pool);
 void funcprof_pool_destroy(struct funcprof_pool *pool);
 void *funcprof_pool_alloc(struct funcprof_cursor *cursor, size_t size);
 void funcprof_pool_kick(struct funcprof_pool *pool);
+void funcprof_usage_add(struct funcprof_usage *usage, const struct funcprof_pool *pool);
 
 static inline size_t funcprof_pool_bytes(const struct funcprof_pool *pool)
 {

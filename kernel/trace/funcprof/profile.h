@@ -45,6 +45,20 @@ struct funcprof_cost {
 };
 
 /**
+ * struct funcprof_conditions - what happened to the machine in a run, and bears on its figures
+ * @ftrace_disabled: kernel.ftrace_enabled was 0 at some time, so calls were missed
+ * @clock_unstable: Linux stopped trusting the profile's clock
+ * @steal_ns: the time that a hypervisor took from the CPUs
+ * @guest_ns: the time that the CPUs ran guests
+ */
+struct funcprof_conditions {
+	bool	ftrace_disabled;
+	bool	clock_unstable;
+	u64	steal_ns;
+	u64	guest_ns;
+};
+
+/**
  * struct funcprof_profile - a running or stopped profile
  * @settings: what it was started with
  * @clock: what its ticks are
@@ -52,10 +66,11 @@ struct funcprof_cost {
  * @last_route: the route that was in use at the stop
  * @start_ns: ktime_get_ns() at the start
  * @duration_ns: how long it ran, once stopped
+ * @conditions: those of the run, once stopped
  * @lost_cpu_offline: that loss, which happens where there is no table
  * @retired: the names of freed module text; under funcprof_mutex
- * @stores: by CPU; NULL until the CPU has been online. Set with the CPU hotplug
- *	lock held for writing, or else with funcprof_mutex held.
+ * @stores: by CPU; NULL until the CPU has been online. Hotplug can set one at any
+ *	time while the profile runs; see funcprof_store_of().
  */
 struct funcprof_profile {
 	struct funcprof_settings	settings;
@@ -64,9 +79,16 @@ struct funcprof_profile {
 	enum funcprof_route		last_route;
 	u64				start_ns;
 	u64				duration_ns;
+	struct funcprof_conditions	conditions;
 	atomic_long_t			lost_cpu_offline;
 	struct funcprof_symtab		retired;
 	struct funcprof_store		*stores[];
 };
+
+static inline struct funcprof_store *funcprof_store_of(struct funcprof_profile *profile, int cpu)
+{
+	/* Pairs with the release in make_store(). */
+	return smp_load_acquire(&profile->stores[cpu]);
+}
 
 #endif /* _FUNCPROF_PROFILE_H */

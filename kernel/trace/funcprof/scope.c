@@ -5,12 +5,13 @@
  * Tasks and CPUs are judged when they change, never for a call.
  */
 #include <linux/cgroup.h>
-#include <linux/slab.h>
 #include <linux/string.h>
 
 #include "../trace.h"
 #include "../ftrace_internal.h"
+#include "memory.h"
 #include "scope.h"
+#include "tasks.h"
 
 struct funcprof_subtree {
 	struct ftrace_ops	roots;		/* never registered: only its filter is used */
@@ -30,24 +31,38 @@ static bool in_cgroup(struct task_struct *task)
 	return true;
 }
 
-/* With a pid filter, this calls traceable code. */
-bool funcprof_scope_has_task(struct task_struct *task)
+/*
+ * Whether set_ftrace_pid or set_ftrace_notrace_pid leaves out the task that this CPU runs,
+ * or is switching to. A look-up takes a lock, but ftrace has just made one.
+ */
+static bool ftrace_ignores_task(void)
 {
 	struct trace_array *tr = global_ops.private;
-	struct trace_pid_list *pids = rcu_dereference_sched(tr->function_pids);
-	struct trace_pid_list *no_pids = rcu_dereference_sched(tr->function_no_pids);
 
-	if ((pids || no_pids) && trace_ignore_this_task(pids, no_pids, task))
-		return false;
-	return in_cgroup(task);
+	return raw_cpu_read(tr->array_buffer.data->ftrace_ignore_pid) == FTRACE_PID_IGNORE;
 }
 
-/* Who asks for certain tasks does not mean the interrupts that land on them. */
+/* False if nothing can bring @task, or an interrupt that lands on it, into this run's scope. */
+bool funcprof_scope_may_have(const struct task_struct *task)
+{
+	return !funcprof_list_is_set(FUNCPROF_ONLY_TASKS) ||
+	       funcprof_list_has(FUNCPROF_ONLY_TASKS, task);
+}
+
+/* @task is the one that this CPU runs, or is switching to. */
+bool funcprof_scope_has_task(struct task_struct *task)
+{
+	return funcprof_scope_may_have(task) && !funcprof_list_has(FUNCPROF_NOT_TASKS, task) &&
+	       !ftrace_ignores_task() && in_cgroup(task);
+}
+
+/* An interrupt does not work for the task that it lands on, so a choice of tasks leaves it out. */
 bool funcprof_scope_has_interrupts(void)
 {
 	struct trace_array *tr = global_ops.private;
 
-	return !funcprof_scope.cgroup && !rcu_access_pointer(tr->function_pids);
+	return !funcprof_scope.cgroup && !funcprof_list_is_set(FUNCPROF_ONLY_TASKS) &&
+	       !rcu_access_pointer(tr->function_pids);
 }
 
 bool funcprof_scope_is_root(unsigned long ip)
@@ -85,12 +100,12 @@ static void subtree_free(struct funcprof_subtree *subtree)
 {
 	if (subtree)
 		ftrace_free_filter(&subtree->roots);
-	kfree(subtree);
+	kvfree(subtree);
 }
 
 static int subtree_match(struct funcprof_subtree *subtree, size_t *error_at)
 {
-	char *copy __free(kfree) = kstrdup(subtree->globs, GFP_KERNEL);
+	char *copy __free(kfree) = kstrdup(subtree->globs, FUNCPROF_GFP);
 	char *rest = copy, *glob;
 
 	if (!copy)
@@ -120,7 +135,7 @@ int funcprof_scope_set_subtree(const char *globs, size_t *error_at)
 	int err;
 
 	if (*globs) {
-		subtree = kzalloc(struct_size(subtree, globs, size), GFP_KERNEL);
+		subtree = funcprof_alloc(struct_size(subtree, globs, size));
 		if (!subtree)
 			return -ENOMEM;
 		memcpy(subtree->globs, globs, size);

@@ -29,6 +29,8 @@ struct funcprof_scope {
 
 extern struct funcprof_scope funcprof_scope;
 
+bool funcprof_scope_may_have(const struct task_struct *task);
+
 /* With interrupts off. */
 bool funcprof_scope_has_task(struct task_struct *task);
 bool funcprof_scope_has_interrupts(void);

@@ -209,22 +209,20 @@ void funcprof_graph_follow(bool on)
 		static_branch_disable(&funcprof_graph_key);
 }
 
+static bool only_user;
+
+/* Whether fgraph has no user but funcprof, which may still be calibrating. */
+bool funcprof_graph_is_only_user(void)
+{
+	return READ_ONCE(only_user);
+}
+
 void funcprof_graph_users_changed(void)
 {
 	lockdep_assert_held(&ftrace_lock);
 	/* fgraph sets saved_func for as long as it counts an ops as a user. */
-	WRITE_ONCE(funcprof_run.alone, ftrace_graph_active == 1 && filtered_gops.saved_func);
-	funcprof_refresh();
-}
-
-void funcprof_graph_sleep_time(bool enable)
-{
-	WRITE_ONCE(funcprof_run.sleep_time, enable);
-}
-
-void ftrace_graph_graph_time_control(bool enable)
-{
-	WRITE_ONCE(funcprof_run.graph_time, enable);
+	WRITE_ONCE(only_user, ftrace_graph_active == 1 && READ_ONCE(active_gops)->saved_func);
+	WRITE_ONCE(funcprof_run.alone, only_user && filtered_gops.saved_func);
 	funcprof_refresh();
 }
 

@@ -5,6 +5,7 @@
 #include <linux/uaccess.h>
 
 #include "control.h"
+#include "feedback.h"
 #include "slow.h"
 
 #define CREATE_TRACE_POINTS
@@ -13,7 +14,7 @@
 /* Written under funcprof_mutex, and read by each CPU as it is refreshed. */
 static atomic64_t threshold_ns;
 
-/* Slow calls that returned where RCU, and so a tracepoint, cannot be used. */
+/* Slow calls that returned where RCU cannot be used, or whose event would feed a loop. */
 static atomic_long_t missed;
 
 u64 funcprof_slow_threshold(void)
@@ -86,7 +87,7 @@ static void emit(void *data)
 	};
 	int index = 0;
 
-	if (!rcu_is_watching()) {
+	if (!rcu_is_watching() || funcprof_feedback_mutes()) {
 		atomic_long_inc(&missed);
 		return;
 	}

@@ -5,13 +5,16 @@
 #include <linux/cpu.h>
 #include <linux/list_sort.h>
 #include <linux/sizes.h>
-#include <linux/slab.h>
 #include <linux/smp.h>
 
 #include "control.h"
+#include "figures.h"
+#include "memory.h"
 #include "snapshot.h"
 
 #define ALL_CPUS	(-1)
+/* If NMIs come faster than a copy is made, their own rows may be a call out of step. */
+#define MAX_TRIES	16
 
 struct store_read {
 	struct funcprof_store	*store;
@@ -22,14 +25,14 @@ struct store_read {
 static void store_read_ipi(void *info)
 {
 	struct store_read *read = info;
-	unsigned int nmis;
+	unsigned int nmis, tries = 0;
 
 	do {
 		nmis = READ_ONCE(read->store->nmis);
 		barrier();
 		read->copy(read->data);
 		barrier();
-	} while (nmis != READ_ONCE(read->store->nmis));
+	} while (nmis != READ_ONCE(read->store->nmis) && ++tries < MAX_TRIES);
 }
 
 /*
@@ -42,7 +45,7 @@ void funcprof_store_read(int cpu, void (*copy)(void *data), void *data)
 	struct store_read read = { funcprof_profile->stores[cpu], copy, data };
 
 	lockdep_assert_held(&funcprof_mutex);
-	lockdep_assert_cpus_held();
+	guard(cpus_read_lock)();
 	if (funcprof_running && cpu_online(cpu))
 		smp_call_function_single(cpu, store_read_ipi, &read, true);
 	else
@@ -80,11 +83,27 @@ static void copy_batch(void *data)
 	batch->end = record;
 }
 
+enum form {
+	STAT,		/* one CPU's rows, without histograms */
+	MERGED,		/* rows of all CPUs together */
+	PER_CPU,	/* each CPU's rows, packed */
+};
+
+/**
+ * struct collector - a snapshot that is being taken
+ * @snapshot: the result
+ * @form: of its rows
+ * @arena: holds @rows: the snapshot's own, or one for each CPU if rows are packed
+ * @rows: struct funcprof_row
+ * @packed: struct funcprof_packed_row
+ * @batch: where to copy records to, if the profile is running
+ */
 struct collector {
 	struct funcprof_snapshot	*snapshot;
+	enum form			form;
+	struct funcprof_arena		*arena;
 	struct list_head		rows;
-	bool				merge;
-	bool				histograms;
+	struct list_head		packed;
 	struct batch			*batch;
 };
 
@@ -96,27 +115,25 @@ static struct funcprof_row *get_row(struct collector *collector, unsigned long i
 
 	if (!place)
 		return NULL;
-	row = place->symbol->data;
-	if (row && row->cpu == cpu)
-		return row;
+	if (place->symbol->data)
+		return place->symbol->data;
 
-	row = funcprof_arena_alloc(&symtab->arena, sizeof(*row));
+	row = funcprof_arena_alloc(collector->arena, sizeof(*row));
 	if (!row)
 		return NULL;
 	row->symbol = place->symbol;
 	row->cpu = cpu;
 	place->symbol->data = row;
 	list_add_tail(&row->list, &collector->rows);
-	collector->snapshot->nr_rows++;
 	return row;
 }
 
 static int add_record(struct collector *collector, const struct funcprof_record *record, int cpu)
 {
-	struct funcprof_arena *arena = &collector->snapshot->symtab.arena;
+	bool merge = collector->form == MERGED;
 	struct funcprof_row *row;
 
-	row = get_row(collector, record->ip, collector->merge ? ALL_CPUS : cpu);
+	row = get_row(collector, record->ip, merge ? ALL_CPUS : cpu);
 	if (!row)
 		return -ENOMEM;
 
@@ -127,7 +144,7 @@ static int add_record(struct collector *collector, const struct funcprof_record 
 	}
 
 	/* CPUs are read one after another, so a sum must not depend on where a call is now. */
-	if (!collector->merge)
+	if (!merge)
 		row->hits += (s64)(long)(record->arrived - atomic_long_read(&record->left));
 	row->untimed += record->untimed + (unsigned long)atomic_long_read(&record->abandoned);
 	row->total += record->stats.sum - record->nested;
@@ -141,15 +158,17 @@ static int add_record(struct collector *collector, const struct funcprof_record 
 	funcprof_u128_sub(&row->shown.squares, record->hidden_squares);
 
 	return funcprof_summary_add(&row->summary, &record->stats,
-				    collector->histograms ? arena : NULL);
+				    collector->form == STAT ? NULL : collector->arena);
 }
 
 static int add_list(struct collector *collector, const struct funcprof_record *record, int cpu)
 {
 	int err = 0;
 
-	for (; record && !err; record = record->older)
+	for (; record && !err; record = record->older) {
 		err = add_record(collector, record, cpu);
+		cond_resched();
+	}
 	return err;
 }
 
@@ -180,51 +199,36 @@ static void finish_row(struct funcprof_row *row, bool by_shown_time)
 	row->sort_key = by_shown_time ? row->shown.sum : row->total;
 }
 
-static int compare_rows(void *priv, const struct list_head *left, const struct list_head *right)
-{
-	const struct funcprof_row *a = list_entry(left, struct funcprof_row, list);
-	const struct funcprof_row *b = list_entry(right, struct funcprof_row, list);
-
-	if (a->sort_key != b->sort_key)
-		return a->sort_key < b->sort_key;
-	if (a->hits != b->hits)
-		return a->hits < b->hits;
-	return funcprof_symbol_compare(a->symbol, b->symbol) ?: a->cpu - b->cpu;
-}
-
-static int sort_rows(struct collector *collector)
+/* Pack the rows of the CPU that was just added, and free them. */
+static int pack_rows(struct collector *collector)
 {
 	struct funcprof_snapshot *snapshot = collector->snapshot;
+	struct funcprof_packed_row *packed;
 	struct funcprof_row *row;
 
-	snapshot->rows = funcprof_arena_alloc(&snapshot->symtab.arena,
-					      (snapshot->nr_rows + 1) * sizeof(void *));
-	snapshot->nr_rows = 0;
-	if (!snapshot->rows)
-		return -ENOMEM;
-
-	/* Only trace_stat goes without histograms. */
-	list_for_each_entry(row, &collector->rows, list)
-		finish_row(row, !collector->histograms);
-	list_sort(NULL, &collector->rows, compare_rows);
 	list_for_each_entry(row, &collector->rows, list) {
-		if (row->hits)
-			snapshot->rows[snapshot->nr_rows++] = row;
+		row->symbol->data = NULL;
+		finish_row(row, false);
+		if (!row->hits)
+			continue;
+		packed = funcprof_row_pack(row, snapshot->khz, &snapshot->symtab.arena);
+		if (!packed)
+			return -ENOMEM;
+		list_add_tail(&packed->list, &collector->packed);
+		snapshot->nr_rows++;
+		cond_resched();
 	}
+	INIT_LIST_HEAD(&collector->rows);
+	funcprof_arena_free(collector->arena);
 	return 0;
 }
 
-static int collect(struct funcprof_snapshot *snapshot, const struct cpumask *cpus, bool merge,
-		   bool histograms)
+static int add_cpus(struct collector *collector, const struct cpumask *cpus)
 {
-	struct collector collector = {
-		.snapshot	= snapshot,
-		.rows		= LIST_HEAD_INIT(collector.rows),
-		.merge		= merge,
-		.histograms	= histograms,
-	};
+	struct funcprof_snapshot *snapshot = collector->snapshot;
 	struct batch *batch __free(kvfree) = NULL;
 	struct funcprof_profile *profile;
+	struct funcprof_store *store;
 	size_t most = 0;
 	int cpu, err;
 
@@ -235,46 +239,122 @@ static int collect(struct funcprof_snapshot *snapshot, const struct cpumask *cpu
 	snapshot->khz = profile->clock.khz;
 
 	if (funcprof_running) {
-		batch = kvmalloc(sizeof(*batch), GFP_KERNEL);
+		batch = funcprof_alloc(sizeof(*batch));
 		if (!batch)
 			return -ENOMEM;
-		collector.batch = batch;
+		collector->batch = batch;
 	}
 
-	guard(cpus_read_lock)();
 	for_each_cpu(cpu, cpus) {
-		if (profile->stores[cpu])
-			most = max(most, READ_ONCE(profile->stores[cpu]->normal.nr_records));
+		store = funcprof_store_of(profile, cpu);
+		if (store)
+			most = max(most, READ_ONCE(store->normal.nr_records));
 	}
 	err = funcprof_symtab_init(&snapshot->symtab, most, &profile->retired);
 
 	for_each_cpu(cpu, cpus) {
-		struct funcprof_store *store = profile->stores[cpu];
+		store = funcprof_store_of(profile, cpu);
+		if (!store || err)
+			continue;
+		err = add_table(collector, &store->normal, cpu) ?:
+		      add_table(collector, &store->nmi, cpu);
+		if (!err && collector->form == PER_CPU)
+			err = pack_rows(collector);
+	}
+	return err;
+}
 
-		if (store && !err)
-			err = add_table(&collector, &store->normal, cpu) ?:
-			      add_table(&collector, &store->nmi, cpu);
+/* A sort can be long, and these are its only chance to let other tasks run. */
+static int compare_rows(void *priv, const struct list_head *left, const struct list_head *right)
+{
+	const struct funcprof_row *a = list_entry(left, struct funcprof_row, list);
+	const struct funcprof_row *b = list_entry(right, struct funcprof_row, list);
+
+	cond_resched();
+	if (a->sort_key != b->sort_key)
+		return a->sort_key < b->sort_key;
+	if (a->hits != b->hits)
+		return a->hits < b->hits;
+	return funcprof_symbol_compare(a->symbol, b->symbol);
+}
+
+/* The sort is stable, so rows that tie stay in the order of their CPUs. */
+static int compare_packed(void *priv, const struct list_head *left, const struct list_head *right)
+{
+	cond_resched();
+	return funcprof_packed_compare(list_entry(left, struct funcprof_packed_row, list),
+				       list_entry(right, struct funcprof_packed_row, list));
+}
+
+static_assert(!offsetof(struct funcprof_row, list) && !offsetof(struct funcprof_packed_row, list));
+
+/* Make the snapshot's rows those on @list, which has nr_rows of them. */
+static int sort_rows(struct funcprof_snapshot *snapshot, struct list_head *list,
+		     list_cmp_func_t compare)
+{
+	struct list_head *row;
+	size_t i = 0;
+
+	if (!snapshot->nr_rows)
+		return 0;
+	snapshot->rows = funcprof_arena_alloc(&snapshot->symtab.arena,
+					      array_size(snapshot->nr_rows, sizeof(void *)));
+	if (!snapshot->rows)
+		return -ENOMEM;
+
+	list_sort(NULL, list, compare);
+	list_for_each(row, list) {
+		snapshot->rows[i++] = row;
 		cond_resched();
 	}
-	return err ?: sort_rows(&collector);
+	return 0;
+}
+
+static int collect(struct funcprof_snapshot *snapshot, const struct cpumask *cpus, enum form form)
+{
+	struct funcprof_arena scratch = {};
+	struct collector collector = {
+		.snapshot	= snapshot,
+		.form		= form,
+		.arena		= form == PER_CPU ? &scratch : &snapshot->symtab.arena,
+		.rows		= LIST_HEAD_INIT(collector.rows),
+		.packed		= LIST_HEAD_INIT(collector.packed),
+	};
+	struct funcprof_row *row, *next;
+	int err = add_cpus(&collector, cpus);
+
+	funcprof_arena_free(&scratch);
+	if (err)
+		return err;
+	if (form == PER_CPU)
+		return sort_rows(snapshot, &collector.packed, compare_packed);
+
+	list_for_each_entry_safe(row, next, &collector.rows, list) {
+		finish_row(row, form == STAT);
+		if (row->hits)
+			snapshot->nr_rows++;
+		else
+			list_del(&row->list);
+	}
+	return sort_rows(snapshot, &collector.rows, compare_rows);
 }
 
 /* The rows of @cpu, by the time that the stock options select. No histograms. */
 int funcprof_snapshot_stat(struct funcprof_snapshot *snapshot, int cpu)
 {
-	return collect(snapshot, cpumask_of(cpu), false, false);
+	return collect(snapshot, cpumask_of(cpu), STAT);
 }
 
 /* A row for each function, by total time. */
 int funcprof_snapshot_merged(struct funcprof_snapshot *snapshot)
 {
-	return collect(snapshot, cpu_possible_mask, true, true);
+	return collect(snapshot, cpu_possible_mask, MERGED);
 }
 
-/* A row for each function on each CPU, by total time. */
+/* A packed row for each function on each CPU, by total time. */
 int funcprof_snapshot_per_cpu(struct funcprof_snapshot *snapshot)
 {
-	return collect(snapshot, cpu_possible_mask, false, true);
+	return collect(snapshot, cpu_possible_mask, PER_CPU);
 }
 
 void funcprof_snapshot_free(struct funcprof_snapshot *snapshot)
@@ -305,15 +385,16 @@ void funcprof_snapshot_totals(struct funcprof_totals *totals)
 	unsigned int i;
 	int cpu;
 
-	*totals = (struct funcprof_totals){ .bytes = profile->retired.arena.bytes };
+	*totals = (struct funcprof_totals){ .usage.bytes = profile->retired.arena.bytes };
 	totals->lost[FUNCPROF_LOST_CPU_OFFLINE] = atomic_long_read(&profile->lost_cpu_offline);
 
 	for_each_possible_cpu(cpu) {
-		copy.store = profile->stores[cpu];
+		copy.store = funcprof_store_of(profile, cpu);
 		if (!copy.store)
 			continue;
 		funcprof_store_read(cpu, copy_totals, &copy);
-		totals->bytes += funcprof_store_bytes(copy.store);
+		totals->usage.bytes += copy.store->fixed_bytes;
+		funcprof_usage_add(&totals->usage, &copy.store->pool);
 		totals->clamped += copy.totals.clamped;
 		for (i = 0; i < FUNCPROF_LOSSES; i++)
 			totals->lost[i] += copy.totals.lost[i];

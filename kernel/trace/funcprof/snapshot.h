@@ -13,7 +13,7 @@
 /**
  * struct funcprof_snapshot - rows, in the order to print them. All zeroes is empty.
  * @symtab: the names; its arena holds everything else too
- * @rows: struct funcprof_row or struct funcprof_path pointers
+ * @rows: pointers to rows, whose type depends on the file
  * @nr_rows: how many
  * @khz: the frequency of the profile's clock
  */
@@ -27,7 +27,7 @@ struct funcprof_snapshot {
 /* One function, on one CPU or on all. See struct funcprof_record. */
 struct funcprof_row {
 	struct list_head		list;
-	const struct funcprof_symbol	*symbol;
+	struct funcprof_symbol		*symbol;
 	u64				sort_key;
 	int				cpu;
 	u64				hits;
@@ -58,9 +58,9 @@ struct funcprof_path {
 
 /* The profile as a whole. */
 struct funcprof_totals {
-	u64	clamped;
-	u64	lost[FUNCPROF_LOSSES];
-	size_t	bytes;
+	u64			clamped;
+	u64			lost[FUNCPROF_LOSSES];
+	struct funcprof_usage	usage;
 };
 
 /* These take funcprof_mutex. Free the snapshot even if they fail. */
@@ -71,7 +71,7 @@ int funcprof_snapshot_paths(struct funcprof_snapshot *snapshot);
 int funcprof_snapshot_stacks(struct funcprof_snapshot *snapshot);
 void funcprof_snapshot_free(struct funcprof_snapshot *snapshot);
 
-/* These need funcprof_mutex, a profile, and the CPU hotplug lock. */
+/* These need funcprof_mutex and a profile. */
 void funcprof_snapshot_totals(struct funcprof_totals *totals);
 void funcprof_store_read(int cpu, void (*copy)(void *data), void *data);
 

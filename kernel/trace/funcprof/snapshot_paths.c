@@ -3,12 +3,11 @@
  * Copying the per-CPU calling-context trees, and merging them into one.
  */
 #include <linux/cgroup.h>
-#include <linux/cpu.h>
 #include <linux/ctype.h>
 #include <linux/log2.h>
-#include <linux/slab.h>
 
 #include "control.h"
+#include "memory.h"
 #include "snapshot.h"
 
 #define BATCH_NODES	256
@@ -68,7 +67,7 @@ static const char *make_label(struct funcprof_arena *arena, const char *kind, co
 
 static const char *cgroup_label(struct funcprof_arena *arena, u64 id)
 {
-	char *path __free(kfree) = kmalloc(PATH_MAX, GFP_KERNEL);
+	char *path __free(kvfree) = funcprof_alloc(PATH_MAX);
 
 	if (!path)
 		return NULL;
@@ -185,13 +184,16 @@ static unsigned int count_nodes(const struct funcprof_node *newest)
 static int merge_nodes(struct merger *merger, const struct funcprof_node *newest, int cpu)
 {
 	unsigned int count = count_nodes(newest), i;
-	struct source *sources __free(kvfree) = kvcalloc(count, sizeof(*sources), GFP_KERNEL);
+	struct source *sources __free(kvfree) = NULL;
 	const struct funcprof_node *node;
 
+	sources = funcprof_alloc(array_size(count, sizeof(*sources)));
 	if (!sources)
 		return -ENOMEM;
-	for (node = newest; node; node = node->older)
+	for (node = newest; node; node = node->older) {
 		sources[node->index].node = node;
+		cond_resched();
+	}
 
 	for (i = 0; i < count; i++) {
 		struct source *source = &sources[i];
@@ -220,7 +222,7 @@ struct heads {
 
 static int collect(struct funcprof_snapshot *snapshot, bool keep_sites)
 {
-	struct heads *heads __free(kfree) = kcalloc(nr_cpu_ids, sizeof(*heads), GFP_KERNEL);
+	struct heads *heads __free(kvfree) = funcprof_alloc(nr_cpu_ids * sizeof(*heads));
 	struct merger merger = { .snapshot = snapshot, .keep_sites = keep_sites };
 	struct funcprof_arena *arena = &snapshot->symtab.arena;
 	struct funcprof_profile *profile;
@@ -236,12 +238,13 @@ static int collect(struct funcprof_snapshot *snapshot, bool keep_sites)
 		return 0;
 	snapshot->khz = profile->clock.khz;
 
-	guard(cpus_read_lock)();
 	for_each_possible_cpu(cpu) {
-		if (!profile->stores[cpu])
+		struct funcprof_store *store = funcprof_store_of(profile, cpu);
+
+		if (!store)
 			continue;
-		heads[cpu].normal = funcprof_table_nodes(&profile->stores[cpu]->normal);
-		heads[cpu].nmi = funcprof_table_nodes(&profile->stores[cpu]->nmi);
+		heads[cpu].normal = funcprof_table_nodes(&store->normal);
+		heads[cpu].nmi = funcprof_table_nodes(&store->nmi);
 		nodes += count_nodes(heads[cpu].normal) + count_nodes(heads[cpu].nmi);
 	}
 	if (!nodes)

@@ -4,22 +4,24 @@
  */
 #include <linux/log2.h>
 #include <linux/sizes.h>
-#include <linux/slab.h>
 #include <linux/topology.h>
 
+#include "memory.h"
 #include "paths.h"
 #include "table.h"
 
-/* With these a CPU starts under 1 MiB in every mode. */
+/* With these, and the default cap, a CPU starts under 1 MiB in every mode. */
 #define RECORD_SLOTS	16384
 #define PATH_SLOTS	32768
 #define RESERVE_BYTES	SZ_512K
+/* A higher cap allows more paths, which get a slot for each so many bytes of it. */
+#define CAP_PER_PATH_SLOT	SZ_1K
 /* Few functions run in NMIs. */
 #define NMI_SHARE	64
 
 struct funcprof_record funcprof_no_record __read_mostly;
 
-struct funcprof_record *funcprof_table_insert(struct funcprof_table *table, unsigned long ip)
+static struct funcprof_record *table_insert(struct funcprof_table *table, unsigned long ip)
 {
 	struct funcprof_record **slot = funcprof_slot(&table->hash, ip);
 	struct funcprof_record *record;
@@ -41,20 +43,22 @@ struct funcprof_record *funcprof_table_insert(struct funcprof_table *table, unsi
 }
 
 /*
- * On 32-bit machines a first touch of vmalloc space can fault, and the handler is
- * profiled. They get linear memory, and fewer slots if that is short.
+ * The record for @ip, new if need be; or NULL for lack of memory. It moves to the
+ * front of its chain, where the short entry will find it.
  */
-static void *alloc_unfaulting(size_t *bytes, int node)
+struct funcprof_record *__funcprof_table_get(struct funcprof_table *table, unsigned long ip)
 {
-	void *memory;
+	struct funcprof_record **slot = funcprof_slot(&table->hash, ip), **link, *record;
 
-	if (IS_ENABLED(CONFIG_64BIT))
-		return kvzalloc_node(*bytes, GFP_KERNEL, node);
-
-	while (!(memory = kzalloc_node(*bytes, GFP_KERNEL | __GFP_NOWARN, node)) &&
-	       *bytes > PAGE_SIZE)
-		*bytes /= 2;
-	return memory;
+	for (link = slot; (record = *link); link = &record->next) {
+		if (!funcprof_record_is(record, ip))
+			continue;
+		*link = record->next;
+		record->next = *slot;
+		*slot = record;
+		return record;
+	}
+	return table_insert(table, ip);
 }
 
 /* Allocate up to @slots pointers, in at most an eighth of @cap, and set @mask to match. */
@@ -62,7 +66,7 @@ static void *alloc_slots(struct funcprof_store *store, size_t slots, size_t cap,
 			 unsigned long *mask)
 {
 	size_t bytes = rounddown_pow_of_two(min(slots * sizeof(void *), cap / 8));
-	void *memory = alloc_unfaulting(&bytes, store->pool.node);
+	void *memory = funcprof_alloc_unfaulting(&bytes, __GFP_ZERO, store->pool.node);
 
 	*mask = bytes / sizeof(void *) - 1;
 	store->fixed_bytes += bytes;
@@ -90,7 +94,8 @@ static int table_init(struct funcprof_table *table, struct funcprof_store *store
 	if (mode != FUNCPROF_MODE_PATHS)
 		return 0;
 
-	table->path_slots = alloc_slots(store, PATH_SLOTS / share, cap, &table->path_mask);
+	table->path_slots = alloc_slots(store, max(PATH_SLOTS / share, cap / CAP_PER_PATH_SLOT),
+					cap, &table->path_mask);
 	table->max_nodes = (cap / 2 - (table->path_mask + 1) * sizeof(void *)) /
 			   sizeof(struct funcprof_node);
 	return table->path_slots ? 0 : -ENOMEM;
@@ -102,7 +107,7 @@ struct funcprof_store *funcprof_store_create(int cpu, enum funcprof_mode mode, u
 	size_t cap = min_t(u64, (u64)cap_kb * SZ_1K, SIZE_MAX);
 	struct funcprof_store *store;
 
-	store = kzalloc_node(sizeof(*store), GFP_KERNEL, cpu_to_node(cpu));
+	store = funcprof_alloc_node(sizeof(*store), cpu_to_node(cpu));
 	if (!store)
 		return NULL;
 	store->fixed_bytes = sizeof(*store);
@@ -128,10 +133,5 @@ void funcprof_store_destroy(struct funcprof_store *store)
 	kvfree(store->normal.path_slots);
 	kvfree(store->nmi.hash.slots);
 	kvfree(store->nmi.path_slots);
-	kfree(store);
-}
-
-size_t funcprof_store_bytes(const struct funcprof_store *store)
-{
-	return store->fixed_bytes + funcprof_pool_bytes(&store->pool);
+	kvfree(store);
 }

@@ -133,8 +133,7 @@ struct funcprof_store {
 
 struct funcprof_store *funcprof_store_create(int cpu, enum funcprof_mode mode, unsigned int cap_kb);
 void funcprof_store_destroy(struct funcprof_store *store);
-size_t funcprof_store_bytes(const struct funcprof_store *store);
-struct funcprof_record *funcprof_table_insert(struct funcprof_table *table, unsigned long ip);
+struct funcprof_record *__funcprof_table_get(struct funcprof_table *table, unsigned long ip);
 
 /* Functions are spread evenly through the text, so their address is hash enough. */
 static __always_inline struct funcprof_record **funcprof_slot(const struct funcprof_hash *hash,
@@ -143,17 +142,33 @@ static __always_inline struct funcprof_record **funcprof_slot(const struct funcp
 	return &hash->slots[ip >> 4 & hash->mask];
 }
 
-/* Sets @record to the one for @ip, if there is one. */
+/*
+ * How far down a chain the short entry looks. Its cost is taken for a constant, so it
+ * leaves a longer search to the full entry, which times itself and reorders the chain.
+ */
+#define FUNCPROF_NEAR	3
+
+static __always_inline bool funcprof_record_is(const struct funcprof_record *record,
+					       unsigned long ip)
+{
+	/* A module's retirement may change an ip meanwhile, to nothing that is looked up. */
+	return data_race(record->ip == ip);
+}
+
+/* Sets @record to the one for @ip, if that is near the front of its chain. */
 static __always_inline bool funcprof_find(const struct funcprof_hash *hash, unsigned long ip,
 					  struct funcprof_record **record)
 {
-	/* A module's retirement may change an ip meanwhile, to nothing that is looked up. */
-	for (*record = *funcprof_slot(hash, ip); unlikely(data_race((*record)->ip != ip));) {
-		*record = (*record)->next;
-		if (!*record)
-			return false;
+	unsigned int left = FUNCPROF_NEAR;
+
+	*record = *funcprof_slot(hash, ip);
+	if (likely(funcprof_record_is(*record, ip)))
+		return true;
+	while (--left && (*record = (*record)->next)) {
+		if (funcprof_record_is(*record, ip))
+			return true;
 	}
-	return true;
+	return false;
 }
 
 /* The record for @ip, new if need be; or NULL for lack of memory. */
@@ -162,13 +177,13 @@ static __always_inline struct funcprof_record *funcprof_table_get(struct funcpro
 {
 	struct funcprof_record *record;
 
-	return funcprof_find(&table->hash, ip, &record) ? record : funcprof_table_insert(table, ip);
+	return funcprof_find(&table->hash, ip, &record) ? record : __funcprof_table_get(table, ip);
 }
 
 /* The newest record, from any CPU. */
 static inline struct funcprof_record *funcprof_table_records(struct funcprof_table *table)
 {
-	/* Pairs with the release in funcprof_table_insert(). */
+	/* Pairs with the release in table_insert(). */
 	return smp_load_acquire(&table->records);
 }
 

@@ -2,10 +2,10 @@
 /*
  * The funcprof folder in tracefs, and the two kinds of file in it.
  */
-#include <linux/slab.h>
 #include <linux/tracefs.h>
 
 #include "../../trace.h"
+#include "../memory.h"
 #include "files.h"
 
 /* A list of subtree roots, or a cgroup's path, is the longest that can be written. */
@@ -104,7 +104,7 @@ static ssize_t control_write(struct file *file, const char __user *buffer, size_
 			     loff_t *pos)
 {
 	const struct funcprof_control *control = file_inode(file)->i_private;
-	char *text;
+	char *text __free(kvfree) = NULL;
 	int err;
 
 	if (!control->store)
@@ -114,14 +114,15 @@ static ssize_t control_write(struct file *file, const char __user *buffer, size_
 	if (!count)
 		return 0;
 
-	text = memdup_user_nul(buffer, count);
-	if (IS_ERR(text))
-		return PTR_ERR(text);
+	text = funcprof_alloc(count + 1);
+	if (!text)
+		return -ENOMEM;
+	if (copy_from_user(text, buffer, count))
+		return -EFAULT;
 	if (strlen(text) != count)
 		err = funcprof_refuse(control, text, -EINVAL, "Not text: it holds a NUL byte");
 	else
 		err = control->store(control, strim(text));
-	kfree(text);
 	return err ?: count;
 }
 

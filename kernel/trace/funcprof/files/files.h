@@ -57,6 +57,9 @@ int __funcprof_refuse(const struct funcprof_control *control, const char *text, 
 #define funcprof_refuse(control, text, err, reason) \
 	funcprof_refuse_at(control, text, 0, err, reason)
 
+void funcprof_show_health(struct seq_file *m, const struct funcprof_usage *usage,
+			  bool clock_unstable);
+
 int funcprof_parse_duration(const char *text, u64 *ns);
 int funcprof_store_duration(const struct funcprof_control *control, const char *text, u64 *ns);
 

@@ -2,54 +2,39 @@
 /*
  * funcprof/functions, funcprof/per_cpu and funcprof/histograms.
  */
+#include "../figures.h"
 #include "files.h"
 #include "format.h"
 
-#define COLUMNS									\
-	"function module offset hits open untimed total_ns sleep_ns irq_ns "	\
-	"runq_ns self_ns min_ns avg_ns max_ns stddev_ns p50_ns p90_ns p99_ns "	\
-	"sum_ns overhead_ns"
+#define COLUMNS	"function module offset " FUNCPROF_FIGURE_NAMES
 
-static void put_columns(struct seq_file *m, const struct funcprof_row *row, u32 khz)
+static void put_row(struct seq_file *m, const struct funcprof_symbol *symbol,
+		    const union funcprof_figures *figures, bool with_cpu)
 {
-	const struct funcprof_summary *summary = &row->summary;
-	const struct funcprof_moments *moments = &summary->moments;
+	unsigned int i;
 
-	funcprof_put_symbol(m, row->symbol);
-	funcprof_put_number(m, row->hits);
-	funcprof_put_number(m, row->hits - row->untimed - moments->count);
-	funcprof_put_number(m, row->untimed);
-	funcprof_put_ticks(m, row->total, khz);
-	funcprof_put_ticks(m, row->sleep, khz);
-	funcprof_put_ticks(m, row->irq, khz);
-	funcprof_put_ticks(m, row->runq, khz);
-	funcprof_put_ticks(m, row->self, khz);
-	funcprof_put_ticks(m, summary->min, khz);
-	funcprof_put_number(m, funcprof_mean_ns(moments, khz));
-	funcprof_put_ticks(m, summary->max, khz);
-	funcprof_put_number(m, funcprof_u128_sqrt(funcprof_variance_ns(moments, khz)));
-	funcprof_put_ticks(m, funcprof_summary_percentile(summary, 50), khz);
-	funcprof_put_ticks(m, funcprof_summary_percentile(summary, 90), khz);
-	funcprof_put_ticks(m, funcprof_summary_percentile(summary, 99), khz);
-	funcprof_put_ticks(m, moments->sum, khz);
-	funcprof_put_ticks(m, funcprof_elapsed(moments->sum, row->raw), khz);
+	funcprof_put_symbol(m, symbol);
+	for (i = 0; i < ARRAY_SIZE(figures->all) - !with_cpu; i++)
+		funcprof_put_number(m, figures->all[i]);
+	seq_putc(m, '\n');
 }
 
 static void functions_show(struct seq_file *m, const struct funcprof_snapshot *snapshot,
-			   const void *row)
+			   const void *data)
 {
-	put_columns(m, row, snapshot->khz);
-	seq_putc(m, '\n');
+	const struct funcprof_row *row = data;
+	union funcprof_figures figures = funcprof_row_figures(row, snapshot->khz);
+
+	put_row(m, row->symbol, &figures, false);
 }
 
 static void per_cpu_show(struct seq_file *m, const struct funcprof_snapshot *snapshot,
 			 const void *data)
 {
-	const struct funcprof_row *row = data;
+	const struct funcprof_packed_row *row = data;
+	union funcprof_figures figures = funcprof_row_unpack(row);
 
-	put_columns(m, row, snapshot->khz);
-	funcprof_put_number(m, row->cpu);
-	seq_putc(m, '\n');
+	put_row(m, row->symbol, &figures, true);
 }
 
 static void histograms_show(struct seq_file *m, const struct funcprof_snapshot *snapshot,

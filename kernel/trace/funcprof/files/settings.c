@@ -2,10 +2,10 @@
 /*
  * The files in funcprof/ that choose how and what to profile.
  */
-#include <linux/slab.h>
-
 #include "../control.h"
 #include "../hook.h"
+#include "../memory.h"
+#include "../tasks.h"
 #include "files.h"
 
 /**
@@ -159,7 +159,7 @@ static int cpus_show(struct seq_file *m, const struct funcprof_control *control)
 
 static int cpus_store(const struct funcprof_control *control, const char *text)
 {
-	struct cpumask *cpus __free(kfree) = kzalloc(sizeof(*cpus), GFP_KERNEL);
+	struct cpumask *cpus __free(kvfree) = funcprof_alloc(sizeof(*cpus));
 
 	if (!cpus)
 		return -ENOMEM;
@@ -177,7 +177,7 @@ static int cpus_store(const struct funcprof_control *control, const char *text)
 
 static int cgroup_show(struct seq_file *m, const struct funcprof_control *control)
 {
-	char *path __free(kfree) = kmalloc(PATH_MAX, GFP_KERNEL);
+	char *path __free(kvfree) = funcprof_alloc(PATH_MAX);
 	int err;
 
 	if (!path)
@@ -224,6 +224,36 @@ static int subtree_store(const struct funcprof_control *control, const char *tex
 	return err;
 }
 
+static const struct funcprof_control task_lists[FUNCPROF_TASK_LISTS];
+
+static int tasks_show(struct seq_file *m, const struct funcprof_control *control)
+{
+	guard(mutex)(&funcprof_mutex);
+	seq_printf(m, "%s\n", funcprof_list_get(control - task_lists));
+	return 0;
+}
+
+static int tasks_store(const struct funcprof_control *control, const char *text)
+{
+	size_t position;
+	int err;
+
+	guard(mutex)(&funcprof_mutex);
+	if (funcprof_running)
+		return refuse_busy(control, text);
+
+	err = funcprof_list_set(control - task_lists, text, &position);
+	if (err == -EINVAL)
+		return funcprof_refuse_at(control, text, position, err,
+					  "Not a process or thread id; write ids, or an empty line for none");
+	return err;
+}
+
+static const struct funcprof_control task_lists[FUNCPROF_TASK_LISTS] = {
+	[FUNCPROF_ONLY_TASKS]	= { "pids",		tasks_show,	tasks_store },
+	[FUNCPROF_NOT_TASKS]	= { "notrace_pids",	tasks_show,	tasks_store },
+};
+
 static const struct funcprof_control controls[] = {
 	{ "fused",	fused_show,	fused_store },
 	{ "free",	NULL,		free_store },
@@ -240,4 +270,6 @@ void __init funcprof_settings_create(struct dentry *dir)
 		funcprof_create_control(dir, &settings[i].control);
 	for (i = 0; i < ARRAY_SIZE(controls); i++)
 		funcprof_create_control(dir, &controls[i]);
+	for (i = 0; i < ARRAY_SIZE(task_lists); i++)
+		funcprof_create_control(dir, &task_lists[i]);
 }

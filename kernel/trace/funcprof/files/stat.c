@@ -2,11 +2,10 @@
 /*
  * The stock profiler's files: function_profile_enabled and trace_stat/function<N>.
  */
-#include <linux/slab.h>
-
 #include "../../trace.h"
 #include "../../trace_stat.h"
 #include "../control.h"
+#include "../memory.h"
 #include "../scope.h"
 #include "files.h"
 #include "format.h"
@@ -108,7 +107,7 @@ void __init funcprof_stat_create(void)
 	struct dentry *dir = tracing_stat_dir();
 	int cpu;
 
-	views = kcalloc(nr_cpu_ids, sizeof(*views), GFP_KERNEL);
+	views = funcprof_alloc(nr_cpu_ids * sizeof(*views));
 	if (!dir || !views)
 		return;
 

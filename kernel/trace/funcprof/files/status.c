@@ -3,8 +3,6 @@
  * funcprof/status.
  */
 #include <linux/buildid.h>
-#include <linux/cpu.h>
-#include <linux/sched/signal.h>
 #include <linux/sizes.h>
 #include <linux/timekeeping.h>
 #include <linux/utsname.h>
@@ -35,20 +33,13 @@ static const char *hook_name(enum funcprof_route route)
 	}
 }
 
-static size_t task_stack_bytes(void)
+/* The lines that the status of every collector has: why memory was short, and a bad clock. */
+void funcprof_show_health(struct seq_file *m, const struct funcprof_usage *usage,
+			  bool clock_unstable)
 {
-	size_t bytes = 0;
-#ifdef CONFIG_FUNCPROF_TIME
-	struct task_struct *process, *task;
-	int cpu;
-
-	guard(rcu)();
-	for_each_process_thread(process, task)
-		bytes += READ_ONCE(task->ret_stack) ? FUNCPROF_STACK_SIZE : 0;
-	for_each_possible_cpu(cpu)
-		bytes += READ_ONCE(idle_task(cpu)->ret_stack) ? FUNCPROF_STACK_SIZE : 0;
-#endif
-	return bytes;
+	seq_printf(m, "memory_limit_reached: %d\n", usage->at_limit);
+	seq_printf(m, "memory_failures: %lu\n", usage->failures);
+	seq_printf(m, "clock_unstable: %d\n", clock_unstable);
 }
 
 static void show_profile(struct seq_file *m, const struct funcprof_profile *profile)
@@ -92,22 +83,28 @@ static void show_kernel(struct seq_file *m)
 
 static int status_show(struct seq_file *m, const struct funcprof_control *control)
 {
+	struct funcprof_conditions conditions = {};
 	struct funcprof_totals totals = {};
 	unsigned int i;
 
 	guard(mutex)(&funcprof_mutex);
 	if (funcprof_profile) {
-		guard(cpus_read_lock)();
 		funcprof_snapshot_totals(&totals);
+		conditions = funcprof_running ? funcprof_conditions_now(funcprof_profile) :
+						funcprof_profile->conditions;
 	}
 
 	show_profile(m, funcprof_profile);
 	seq_printf(m, "clamped: %llu\n", totals.clamped);
-	seq_printf(m, "memory_kb: %zu\n", DIV_ROUND_UP(totals.bytes, SZ_1K));
-	seq_printf(m, "task_stacks_kb: %zu\n", task_stack_bytes() / SZ_1K);
+	seq_printf(m, "memory_kb: %zu\n", DIV_ROUND_UP(totals.usage.bytes, SZ_1K));
+	seq_printf(m, "task_stacks_kb: %zu\n", funcprof_stacks_bytes() / SZ_1K);
 	for (i = 0; i < FUNCPROF_LOSSES; i++)
 		seq_printf(m, "lost_%s: %llu\n", loss_names[i], totals.lost[i]);
 	show_kernel(m);
+	funcprof_show_health(m, &totals.usage, conditions.clock_unstable);
+	seq_printf(m, "ftrace_disabled: %d\n", conditions.ftrace_disabled);
+	seq_printf(m, "steal_ns: %llu\n", conditions.steal_ns);
+	seq_printf(m, "guest_ns: %llu\n", conditions.guest_ns);
 	return 0;
 }
 

@@ -16,7 +16,7 @@
 #include "../stats.h"
 #include "../symbols.h"
 
-#define FUNCPROF_IRQ_LOSSES	3
+#define FUNCPROF_IRQ_LOSSES	5
 
 /**
  * struct funcprof_irq_store - how each collector's per-CPU state begins
@@ -39,30 +39,50 @@ struct funcprof_irq_store {
  * @clock: what its ticks are of
  * @start_ns: when it began
  * @duration_ns: how long it ran, once it has stopped
+ * @clock_unstable: whether Linux had stopped trusting @clock, once it has stopped
+ * @lost_cpus: how often a CPU came online and could not be given a store
  * @retired: the names of text that has been freed since
- * @stores: one for each possible CPU
+ * @stores: by CPU; NULL until the CPU has been online. Hotplug can set one at any
+ *	time while the run is live.
  */
 struct funcprof_irq_run {
 	struct funcprof_clock		clock;
 	u64				start_ns;
 	u64				duration_ns;
+	bool				clock_unstable;
+	unsigned int			lost_cpus;
 	struct funcprof_symtab		retired;
 	struct funcprof_irq_store	*stores[];
 };
 
+static inline struct funcprof_irq_store *funcprof_irq_store_of(const struct funcprof_irq_run *run,
+							       int cpu)
+{
+	/* Pairs with the release in add_store(). */
+	return smp_load_acquire(&run->stores[cpu]);
+}
+
+#define for_each_store_cpu(cpu, run) \
+	for_each_possible_cpu(cpu) \
+		if (!funcprof_irq_store_of(run, cpu)) {} else
+
 /**
  * struct funcprof_irq_collector - a collector; funcprof_irq_mutex guards what changes
  * @name: its folder in funcprof/
- * @losses: the names of its stores' lost counters
+ * @losses: the names of its stores' lost counters; NULL for those that it does not use
  * @live: each CPU's store while it runs, otherwise NULL
  * @reserve: the most bytes that a pool keeps ready
  * @create: allocates a zeroed store, for kvfree(), and fills in its own part
+ * @resume: if set, tells a store that its CPU has been offline or asleep
  * @hook: connects the hooks, which do nothing without a live store
  * @unhook: disconnects them
  * @max_memory_kb: the cap on each pool
  * @threshold_ns: the duration from which to emit an event; 0 for none
  * @run: the data, or NULL
  * @running: whether @run is live
+ * @list: of the collectors that are running
+ *
+ * While it runs, the last four change only under the CPU hotplug lock too.
  */
 struct funcprof_irq_collector {
 	const char			*name;
@@ -71,6 +91,7 @@ struct funcprof_irq_collector {
 	size_t				reserve;
 	struct funcprof_irq_store	*(*create)(struct funcprof_irq_collector *collector,
 						   int cpu, u32 khz);
+	void				(*resume)(struct funcprof_irq_store *store);
 	int				(*hook)(void);
 	void				(*unhook)(void);
 
@@ -78,6 +99,7 @@ struct funcprof_irq_collector {
 	u64				threshold_ns;
 	struct funcprof_irq_run		*run;
 	bool				running;
+	struct list_head		list;
 };
 
 /* Statistics, with room to detach them. */

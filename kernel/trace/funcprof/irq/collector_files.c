@@ -3,10 +3,10 @@
  * The files that every interrupt collector has.
  */
 #include <linux/sizes.h>
-#include <linux/slab.h>
 #include <linux/timekeeping.h>
 #include <linux/tracefs.h>
 
+#include "../memory.h"
 #include "collector_files.h"
 
 #define MIN_MEMORY_KB	64
@@ -37,7 +37,7 @@ int funcprof_irq_refuse_busy(const struct funcprof_control *control, const char 
 static int explain_start(const struct funcprof_control *control, const char *text, int err)
 {
 	return err ? funcprof_refuse(control, text, err,
-				     "Not enough memory to start; lower max_memory_kb") : 0;
+				     "Not enough memory to start; free some, or lower max_memory_kb") : 0;
 }
 
 static int enable_show(struct seq_file *m, const struct funcprof_control *control)
@@ -117,8 +117,8 @@ static int memory_store(const struct funcprof_control *control, const char *text
 }
 
 struct totals {
-	u64	lost[FUNCPROF_IRQ_LOSSES];
-	size_t	bytes;
+	u64			lost[FUNCPROF_IRQ_LOSSES];
+	struct funcprof_usage	usage;
 };
 
 static void add_totals(struct funcprof_irq_store *store, void *data)
@@ -128,7 +128,7 @@ static void add_totals(struct funcprof_irq_store *store, void *data)
 
 	for (i = 0; i < FUNCPROF_IRQ_LOSSES; i++)
 		totals->lost[i] += store->lost[i];
-	totals->bytes += funcprof_pool_bytes(&store->pool);
+	funcprof_usage_add(&totals->usage, &store->pool);
 }
 
 static int status_show(struct seq_file *m, const struct funcprof_control *control)
@@ -137,6 +137,7 @@ static int status_show(struct seq_file *m, const struct funcprof_control *contro
 	const struct funcprof_irq_run *run;
 	struct funcprof_clock clock;
 	struct totals totals = {};
+	bool unstable = false;
 	u64 duration = 0;
 	unsigned int i;
 	int cpu;
@@ -146,7 +147,9 @@ static int status_show(struct seq_file *m, const struct funcprof_control *contro
 	if (run) {
 		clock = run->clock;
 		duration = collector->running ? ktime_get_ns() - run->start_ns : run->duration_ns;
-		for_each_possible_cpu(cpu)
+		unstable = collector->running ? funcprof_clock_is_unstable(&clock) :
+						run->clock_unstable;
+		for_each_store_cpu(cpu, run)
 			funcprof_irq_on_cpu(collector, cpu, add_totals, &totals);
 	} else {
 		funcprof_clock_choose(&clock, true);
@@ -156,9 +159,11 @@ static int status_show(struct seq_file *m, const struct funcprof_control *contro
 	seq_printf(m, "clock: %s\n", clock.name);
 	seq_printf(m, "clock_khz: %u\n", clock.khz);
 	seq_printf(m, "duration_ns: %llu\n", duration);
-	seq_printf(m, "memory_kb: %zu\n", totals.bytes / SZ_1K);
-	for (i = 0; i < FUNCPROF_IRQ_LOSSES; i++)
+	seq_printf(m, "memory_kb: %zu\n", totals.usage.bytes / SZ_1K);
+	for (i = 0; i < FUNCPROF_IRQ_LOSSES && collector->losses[i]; i++)
 		seq_printf(m, "lost_%s: %llu\n", collector->losses[i], totals.lost[i]);
+	seq_printf(m, "lost_cpus: %u\n", run ? READ_ONCE(run->lost_cpus) : 0);
+	funcprof_show_health(m, &totals.usage, unstable);
 	return 0;
 }
 
@@ -217,7 +222,7 @@ static int __init create_controls(struct funcprof_irq_collector *collector, stru
 				  const struct funcprof_control *control)
 {
 	for (; control && control->name; control++) {
-		struct owned_control *owned = kmalloc(sizeof(*owned), GFP_KERNEL);
+		struct owned_control *owned = funcprof_alloc(sizeof(*owned));
 
 		if (!owned)
 			return -ENOMEM;
@@ -240,7 +245,7 @@ int __init funcprof_irq_create_files(struct funcprof_irq_collector *collector,
 		return -ENOMEM;
 
 	for (; table->name; table++) {
-		struct owned_view *owned = kmalloc(sizeof(*owned), GFP_KERNEL);
+		struct owned_view *owned = funcprof_alloc(sizeof(*owned));
 
 		if (!owned)
 			return -ENOMEM;

@@ -5,15 +5,16 @@
 #include <linux/hash.h>
 #include <linux/interrupt.h>
 #include <linux/sizes.h>
-#include <linux/slab.h>
 
 #include <trace/events/funcprof_irq.h>
 #include <trace/events/irq.h>
 
+#include "../feedback.h"
+#include "../memory.h"
 #include "dispatch.h"
 #include "entry.h"
 
-enum { LOST_NO_ENTRY, LOST_DEPTH, LOST_MEMORY };
+enum { LOST_NO_ENTRY, LOST_DEPTH, LOST_MEMORY, LOST_EVENTS, LOST_UNSEEN };
 
 /* An x86 vector that has no irqaction, but a pair of tracepoints named after it. */
 struct vector {
@@ -43,8 +44,13 @@ void __funcprof_dispatch_enter(struct funcprof_irq_store *base, enum funcprof_ki
 {
 	struct funcprof_dispatch_store *store = to_dispatch_store(base);
 
-	store->entry = kind == FUNCPROF_HARDIRQ ? funcprof_clock_read(&base->clock) : 0;
-	store->interrupts += kind == FUNCPROF_HARDIRQ;
+	if (kind != FUNCPROF_HARDIRQ) {
+		store->entry = 0;
+		return;
+	}
+	store->entry = funcprof_clock_read(&base->clock);
+	store->interrupts++;
+	store->unseen = store->unseen << 1 | 1;
 }
 
 void __funcprof_dispatch_exit(struct funcprof_irq_store *base, enum funcprof_kind kind)
@@ -55,10 +61,14 @@ void __funcprof_dispatch_exit(struct funcprof_irq_store *base, enum funcprof_kin
 	/* With none, this one began before the start. */
 	if (!store->interrupts)
 		return;
-	if (kind == FUNCPROF_HARDIRQ)
-		store->interrupts--;
-	else	/* On MIPS one entry can serve more lines after the soft interrupts. */
+	if (kind != FUNCPROF_HARDIRQ) {
+		/* On MIPS one entry can serve more lines after the soft interrupts. */
 		store->entry = funcprof_clock_read(&base->clock);
+		return;
+	}
+	base->lost[LOST_UNSEEN] += store->unseen & 1;
+	store->unseen >>= 1;
+	store->interrupts--;
 }
 
 static struct funcprof_handler *handler_get(struct funcprof_dispatch_store *store,
@@ -111,7 +121,9 @@ static bool handler_count(struct funcprof_irq_store *store, struct funcprof_hand
 
 		handler->worst_ns = local_clock() - funcprof_ticks_to_ns(ago, khz);
 	}
-	if (unlikely(delay >= store->threshold))
+	if (unlikely(delay >= store->threshold) && funcprof_feedback_mutes())
+		store->lost[LOST_EVENTS] += trace_funcprof_irq_delay_enabled();
+	else if (unlikely(delay >= store->threshold))
 		trace_funcprof_irq_delay(handler->id.label ? -1 : handler->id.irq, handler->id.name,
 					 funcprof_ticks_to_ns(delay, khz),
 					 funcprof_ticks_to_ns(run, khz));
@@ -148,12 +160,13 @@ static void handler_called(const struct irqaction *action)
 		};
 	}
 	store->depth++;
+	store->unseen &= ~1U;
 	store->follower = NULL;
 	raw_local_irq_restore(flags);
 }
 
 static void handler_returned(const char *label, int irq, const char *name,
-			     const struct irqaction *follower)
+			     const struct irqaction *follower, bool unhandled)
 {
 	unsigned long flags;
 	struct funcprof_dispatch_store *store = store_get(&flags);
@@ -174,6 +187,8 @@ static void handler_returned(const char *label, int irq, const char *name,
 	now = funcprof_clock_read(&store->base.clock);
 	call = &store->calls[store->depth];
 	handler = handler_get(store, label, irq, call->position, name);
+	if (handler)
+		handler->unhandled += unhandled;
 	if (!handler || !handler_count(&store->base, handler, call, now))
 		store->base.lost[LOST_MEMORY]++;
 	if (unlikely(store->base.pool.low))
@@ -197,7 +212,8 @@ static void on_handler_entry(void *data, int irq, struct irqaction *action)
 
 static void on_handler_exit(void *data, int irq, struct irqaction *action, int result)
 {
-	handler_returned(NULL, irq, action->name ?: "", READ_ONCE(action->next));
+	handler_returned(NULL, irq, action->name ?: "", READ_ONCE(action->next),
+			 result == IRQ_NONE);
 }
 
 static void on_vector_entry(void *data, int number)
@@ -209,7 +225,7 @@ static void on_vector_exit(void *data, int number)
 {
 	const struct vector *vector = data;
 
-	handler_returned(vector->label, vector - vectors, vector->name, NULL);
+	handler_returned(vector->label, vector - vectors, vector->name, NULL, false);
 }
 
 /* Which vectors there are depends on the configuration. */
@@ -288,13 +304,13 @@ static struct funcprof_irq_store *store_create(struct funcprof_irq_collector *co
 {
 	struct funcprof_dispatch_store *store;
 
-	store = kvzalloc_node(sizeof(*store), GFP_KERNEL, cpu_to_node(cpu));
+	store = funcprof_alloc_node(sizeof(*store), cpu_to_node(cpu));
 	return store ? &store->base : NULL;
 }
 
 struct funcprof_irq_collector funcprof_dispatch = {
 	.name		= "irqs",
-	.losses		= { "no_entry", "depth", "memory" },
+	.losses		= { "no_entry", "depth", "memory", "events", "unseen" },
 	.live		= &funcprof_dispatch_live,
 	.reserve	= SZ_128K,
 	.create		= store_create,

@@ -31,6 +31,7 @@ struct funcprof_handler_id {
  * @older: in the list of all
  * @id: never changes
  * @hits: its calls
+ * @unhandled: those that returned IRQ_NONE
  * @worst_ns: when it was called after the longest delay, by local_clock()
  * @delay: from the interrupt's entry to the call
  * @run: from the call to the return, less the handlers that ran inside
@@ -40,6 +41,7 @@ struct funcprof_handler {
 	struct funcprof_handler		*older;
 	struct funcprof_handler_id	id;
 	u64				hits;
+	u64				unhandled;
 	u64				worst_ns;
 	struct funcprof_stats		delay;
 	struct funcprof_stats		run;
@@ -58,6 +60,7 @@ struct funcprof_handler_call {
  * @base: the common part
  * @entry: when the interrupt that is being dispatched was entered; 0 if there is none
  * @interrupts: how many hard interrupts have been entered and not left
+ * @unseen: a bit for each of those, the innermost lowest: no handler has been called in it
  * @follower: the next handler on the line of the last that returned
  * @position: the place of that last one
  * @depth: how many handlers are running
@@ -69,6 +72,7 @@ struct funcprof_dispatch_store {
 	struct funcprof_irq_store	base;
 	u64				entry;
 	unsigned int			interrupts;
+	unsigned int			unseen;
 	const struct irqaction		*follower;
 	unsigned int			position;
 	unsigned int			depth;

@@ -2,9 +2,9 @@
 /*
  * funcprof/irqs/.
  */
-#include <linux/slab.h>
 #include <linux/sort.h>
 
+#include "../memory.h"
 #include "collector_files.h"
 #include "dispatch.h"
 
@@ -13,13 +13,14 @@
 	ID_COLUMNS " hits untimed delay_total_ns delay_min_ns delay_avg_ns "	\
 	"delay_max_ns delay_p50_ns delay_p90_ns delay_p99_ns run_total_ns "	\
 	"run_min_ns run_avg_ns run_max_ns run_p50_ns run_p90_ns run_p99_ns "	\
-	"cpu entry_time call_time\n"
+	"cpu entry_time call_time unhandled\n"
 
 /* One handler, on one CPU or on all. @cpu and @worst_ns are of its longest delay. */
 struct handler_row {
 	struct funcprof_handler_id	id;
 	int				cpu;
 	u64				hits;
+	u64				unhandled;
 	u64				worst_ns;
 	struct funcprof_summary		delay;
 	struct funcprof_summary		run;
@@ -34,6 +35,7 @@ struct source {
 struct handler_copy {
 	const struct funcprof_handler	*handler;
 	u64				hits;
+	u64				unhandled;
 	u64				worst_ns;
 	struct funcprof_irq_stats_copy	delay;
 	struct funcprof_irq_stats_copy	run;
@@ -44,6 +46,7 @@ static void copy_handler(struct funcprof_irq_store *store, void *data)
 	struct handler_copy *copy = data;
 
 	copy->hits = copy->handler->hits;
+	copy->unhandled = copy->handler->unhandled;
 	copy->worst_ns = copy->handler->worst_ns;
 	funcprof_irq_copy_stats(&copy->delay, &copy->handler->delay);
 	funcprof_irq_copy_stats(&copy->run, &copy->handler->run);
@@ -60,6 +63,7 @@ static int source_compare(const void *left, const void *right)
 {
 	const struct source *a = left, *b = right;
 
+	cond_resched();
 	return id_compare(&a->handler->id, &b->handler->id) ?: a->cpu - b->cpu;
 }
 
@@ -81,7 +85,7 @@ static struct source *list_sources(const struct funcprof_irq_run *run,
 	heads = funcprof_arena_alloc(arena, nr_cpu_ids * sizeof(*heads));
 	if (!heads)
 		return NULL;
-	for_each_possible_cpu(cpu) {
+	for_each_store_cpu(cpu, run) {
 		heads[cpu] = first_handler(run, cpu);
 		for (handler = heads[cpu]; handler; handler = handler->older)
 			n++;
@@ -102,7 +106,7 @@ static struct source *list_sources(const struct funcprof_irq_run *run,
 static int take_rows(struct funcprof_snapshot *snapshot, struct funcprof_irq_collector *collector,
 		     bool merge)
 {
-	struct handler_copy *copy __free(kvfree) = kvmalloc(sizeof(*copy), GFP_KERNEL);
+	struct handler_copy *copy __free(kvfree) = funcprof_alloc(sizeof(*copy));
 	struct funcprof_arena *arena = &snapshot->symtab.arena;
 	struct handler_row *row = NULL;
 	struct source *sources;
@@ -128,6 +132,7 @@ static int take_rows(struct funcprof_snapshot *snapshot, struct funcprof_irq_col
 			row->worst_ns = copy->worst_ns;
 		}
 		row->hits += copy->hits;
+		row->unhandled += copy->unhandled;
 		if (funcprof_summary_add(&row->delay, &copy->delay.stats, arena) ||
 		    funcprof_summary_add(&row->run, &copy->run.stats, arena))
 			return -ENOMEM;
@@ -167,8 +172,8 @@ static void handler_show(struct seq_file *m, const struct funcprof_snapshot *sna
 	funcprof_put_number(m, row->hits - row->delay.moments.count);
 	funcprof_irq_put_spread(m, &row->delay, snapshot->khz);
 	funcprof_irq_put_spread(m, &row->run, snapshot->khz);
-	seq_printf(m, " %d %llu %llu\n", row->cpu, funcprof_elapsed(longest, row->worst_ns),
-		   row->worst_ns);
+	seq_printf(m, " %d %llu %llu %llu\n", row->cpu, funcprof_elapsed(longest, row->worst_ns),
+		   row->worst_ns, row->unhandled);
 }
 
 static void put_bars(struct seq_file *m, const struct funcprof_handler_id *id, const char *kind,

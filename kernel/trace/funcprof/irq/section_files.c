@@ -2,8 +2,7 @@
 /*
  * funcprof/irqsoff/ and funcprof/preemptoff/.
  */
-#include <linux/slab.h>
-
+#include "../memory.h"
 #include "collector_files.h"
 #include "sections.h"
 
@@ -43,7 +42,7 @@ static void put_durations(struct seq_file *m, const u64 *ns, unsigned int count)
 static int parse_durations(const struct funcprof_control *control, const char *text,
 			   struct funcprof_limits *list)
 {
-	char *copy __free(kfree) = kstrdup(text, GFP_KERNEL);
+	char *copy __free(kfree) = kstrdup(text, FUNCPROF_GFP);
 	char *rest = copy, *word;
 
 	if (!copy)
@@ -204,20 +203,21 @@ static struct cpu_row *new_cpu_row(struct funcprof_snapshot *snapshot, int cpu,
 /* First all CPUs together, then each that has had a section. */
 static int take_cpus(struct funcprof_snapshot *snapshot, struct funcprof_irq_collector *collector)
 {
-	struct cpu_copy *copy __free(kfree) = kmalloc(sizeof(*copy), GFP_KERNEL);
+	struct cpu_copy *copy __free(kvfree) = funcprof_alloc(sizeof(*copy));
 	struct funcprof_arena *arena = &snapshot->symtab.arena;
 	struct funcprof_limits *limits = funcprof_arena_alloc(arena, sizeof(*limits));
 	struct cpu_row *all, *row;
-	int cpu = cpumask_first(cpu_possible_mask);
+	int cpu;
 
 	if (!copy || !limits || funcprof_irq_reserve_rows(snapshot, nr_cpu_ids + 1))
 		return -ENOMEM;
-	*limits = to_section_store(collector->run->stores[cpu])->limits_ns;
 	all = new_cpu_row(snapshot, FUNCPROF_ALL_CPUS, limits);
 	if (!all)
 		return -ENOMEM;
 
-	for_each_possible_cpu(cpu) {
+	for_each_store_cpu(cpu, collector->run) {
+		/* They are the same in every store. */
+		*limits = to_section_store(collector->run->stores[cpu])->limits_ns;
 		funcprof_irq_on_cpu(collector, cpu, copy_cpu, copy);
 		if (!funcprof_stats_total(&copy->times.stats))
 			continue;

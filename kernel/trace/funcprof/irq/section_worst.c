@@ -111,6 +111,7 @@ static int add_worst(struct funcprof_snapshot *snapshot, struct funcprof_irq_col
 			row->worst = read.copy;
 			row->cpu = cpu;
 		}
+		cond_resched();
 	}
 	sort(snapshot->rows, snapshot->nr_rows, sizeof(void *), row_compare, NULL);
 	snapshot->nr_rows = min(snapshot->nr_rows, most);
@@ -155,9 +156,9 @@ int funcprof_worst_take(struct funcprof_snapshot *snapshot,
 	size_t i;
 	int cpu;
 
-	for_each_possible_cpu(cpu)
+	for_each_store_cpu(cpu, collector->run)
 		err = err ?: add_worst(snapshot, collector, cpu);
-	for_each_possible_cpu(cpu)
+	for_each_store_cpu(cpu, collector->run)
 		err = err ?: add_counts(snapshot, collector, cpu);
 
 	for (i = 0; i < snapshot->nr_rows && !err; i++) {
@@ -236,6 +237,7 @@ static void retire_store(struct funcprof_section_store *store, const struct free
 		for (frame = 0; frame < FUNCPROF_SECTION_FRAMES; frame++)
 			retire(&store->worst[i].frames[frame], text);
 	}
+	cond_resched();
 }
 
 /* Keep the names of the places in a module's text, which is about to be freed. */
@@ -255,7 +257,7 @@ static int worst_module_event(struct notifier_block *block, unsigned long state,
 		if (!run)
 			continue;
 		text.retired = &run->retired;
-		for_each_possible_cpu(cpu)
+		for_each_store_cpu(cpu, run)
 			retire_store(to_section_store(run->stores[cpu]), &text);
 		funcprof_symtab_retire_done(text.retired);
 	}

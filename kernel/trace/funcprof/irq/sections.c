@@ -5,21 +5,21 @@
  * A section costs two clock reads and a hash look-up. The stack is unwound only
  * for one that changes its CPU's list of the worst, and after its end is timed.
  */
-#include <linux/cpuhotplug.h>
 #include <linux/ftrace.h>
 #include <linux/funcprof_irqsoff.h>
 #include <linux/hash.h>
 #include <linux/kprobes.h>
-#include <linux/slab.h>
 #include <linux/stacktrace.h>
 
 #include <trace/events/funcprof_irq.h>
 #include <trace/events/power.h>
 
+#include "../feedback.h"
+#include "../memory.h"
 #include "sections.h"
 
 enum kind { IRQSOFF, PREEMPTOFF };
-enum { LOST_NO_START, LOST_NO_END, LOST_MEMORY };
+enum { LOST_NO_START, LOST_NO_END, LOST_MEMORY, LOST_EVENTS };
 
 DEFINE_STATIC_KEY_FALSE(funcprof_irqsoff_key);
 DEFINE_PER_CPU(unsigned long, funcprof_lock_caller);
@@ -142,9 +142,13 @@ static noinline void emit_event(struct funcprof_section_store *store, enum kind 
 {
 	u64 ns = funcprof_ticks_to_ns(ticks, store->base.clock.khz);
 
-	if (!rcu_is_watching())
+	if (!(kind == IRQSOFF ? trace_funcprof_irqsoff_enabled() :
+				trace_funcprof_preemptoff_enabled()))
 		return;
-	if (kind == IRQSOFF)
+
+	if (!rcu_is_watching() || funcprof_feedback_mutes_section(ns))
+		store->base.lost[LOST_EVENTS]++;
+	else if (kind == IRQSOFF)
 		trace_funcprof_irqsoff(ns, store->start, end);
 	else
 		trace_funcprof_preemptoff(ns, store->start, end);
@@ -259,9 +263,20 @@ static int hook_sections(struct static_key_false *key,
 {
 	int err = register_trace_cpu_idle(idle, NULL);
 
-	if (!err)
-		static_branch_enable(key);
-	return err;
+	if (err)
+		return err;
+	/* The interrupt hooks are for feedback.c. */
+	static_branch_inc(&funcprof_irq_key);
+	static_branch_enable(key);
+	return 0;
+}
+
+static void unhook_sections(struct static_key_false *key,
+			    void (*idle)(void *data, unsigned int state, unsigned int cpu))
+{
+	static_branch_disable(key);
+	static_branch_dec(&funcprof_irq_key);
+	unregister_trace_cpu_idle(idle, NULL);
 }
 
 static int irqsoff_hook(void)
@@ -271,8 +286,7 @@ static int irqsoff_hook(void)
 
 static void irqsoff_unhook(void)
 {
-	static_branch_disable(&funcprof_irqsoff_key);
-	unregister_trace_cpu_idle(irqsoff_idle, NULL);
+	unhook_sections(&funcprof_irqsoff_key, irqsoff_idle);
 }
 
 #ifdef CONFIG_FUNCPROF_PREEMPTOFF
@@ -327,8 +341,7 @@ static int preemptoff_hook(void)
 
 static void preemptoff_unhook(void)
 {
-	static_branch_disable(&funcprof_preemptoff_key);
-	unregister_trace_cpu_idle(preemptoff_idle, NULL);
+	unhook_sections(&funcprof_preemptoff_key, preemptoff_idle);
 }
 
 #endif /* CONFIG_FUNCPROF_PREEMPTOFF */
@@ -341,8 +354,8 @@ static struct funcprof_irq_store *store_create(struct funcprof_irq_collector *co
 	struct funcprof_section_store *store;
 	unsigned int i;
 
-	store = kvzalloc_node(struct_size(store, worst, sections->nr_worst), GFP_KERNEL,
-			      cpu_to_node(cpu));
+	store = funcprof_alloc_node(struct_size(store, worst, sections->nr_worst),
+				    cpu_to_node(cpu));
 	if (!store)
 		return NULL;
 
@@ -358,14 +371,21 @@ static struct funcprof_irq_store *store_create(struct funcprof_irq_collector *co
 	return &store->base;
 }
 
+/* A CPU goes down, or to sleep, in a section. Forget that before it is back. */
+static void store_resume(struct funcprof_irq_store *store)
+{
+	to_section_store(store)->state = FUNCPROF_SECTION_UNKNOWN;
+}
+
 /* All memory is allocated at the start: a refill would be a long section itself. */
 #define SECTIONS(kind, prefix) {						\
 	.collector = {								\
 		.name		= #prefix,					\
-		.losses		= { "no_start", "no_end", "memory" },		\
+		.losses		= { "no_start", "no_end", "memory", "events" },	\
 		.live		= &live_stores[kind],				\
 		.reserve	= SIZE_MAX,					\
 		.create		= store_create,					\
+		.resume		= store_resume,					\
 		.hook		= prefix##_hook,				\
 		.unhook		= prefix##_unhook,				\
 		.max_memory_kb	= 512,						\
@@ -380,25 +400,3 @@ struct funcprof_sections funcprof_sections[FUNCPROF_SECTION_KINDS] = {
 	[PREEMPTOFF] = SECTIONS(PREEMPTOFF, preemptoff),
 #endif
 };
-
-/* A CPU goes down in a section. Forget that before it is back. */
-static int cpu_prepare(unsigned int cpu)
-{
-	unsigned int kind;
-
-	/* The hotplug lock keeps the live stores in place. */
-	for (kind = 0; kind < FUNCPROF_SECTION_KINDS; kind++) {
-		struct funcprof_irq_store *store = per_cpu(live_stores[kind], cpu);
-
-		if (store)
-			to_section_store(store)->state = FUNCPROF_SECTION_UNKNOWN;
-	}
-	return 0;
-}
-
-static int __init sections_init(void)
-{
-	return min(cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "trace/funcprof:sections",
-					     cpu_prepare, NULL), 0);
-}
-subsys_initcall(sections_init);

@@ -2,12 +2,13 @@
 /*
  * Starting, stopping and freeing a collection of lock waits.
  */
+#include <linux/cpu.h>
 #include <linux/module.h>
 #include <linux/sizes.h>
-#include <linux/slab.h>
 #include <linux/timekeeping.h>
 
 #include "../control.h"
+#include "../memory.h"
 #include "locks.h"
 
 /* Enough for some 400 new rows on a CPU before its interrupts come on again. */
@@ -43,34 +44,65 @@ static void destroy(struct funcprof_locks *locks)
 	free_percpu(locks->cpus);
 	funcprof_lock_scope_free(&locks->scope);
 	funcprof_arena_free(&locks->names);
-	kfree(locks);
+	kvfree(locks);
+}
+
+/* Returns false for lack of memory. */
+static bool make_table(struct funcprof_locks *locks, int cpu)
+{
+	size_t cap = min_t(u64, (u64)locks->settings.max_memory_kb * SZ_1K, SIZE_MAX);
+	struct funcprof_lock_table *table = funcprof_alloc_node(sizeof(*table), cpu_to_node(cpu));
+	int err;
+
+	if (!table)
+		return false;
+	table->cursor.pool = &table->pool;
+	err = funcprof_pool_init(&table->pool, cpu, RESERVE_BYTES, cap);
+	/* Pairs with the acquire in funcprof_lock_table(). */
+	smp_store_release(&per_cpu_ptr(locks->cpus, cpu)->table, table);
+	return !err;
+}
+
+/* The collection that a CPU gets a table in as it comes online; under the hotplug lock. */
+static struct funcprof_locks *following;
+
+/* A lack of memory is no reason to keep a CPU down: its waits count as lost. */
+static int locks_prepare_cpu(unsigned int cpu)
+{
+	if (following && !funcprof_lock_table(following, cpu))
+		make_table(following, cpu);
+	return 0;
 }
 
 static int make_tables(struct funcprof_locks *locks)
 {
-	size_t cap = min_t(u64, (u64)locks->settings.max_memory_kb * SZ_1K, SIZE_MAX);
 	int cpu;
 
-	locks->cpus = alloc_percpu(struct funcprof_lock_cpu);
+	locks->cpus = alloc_percpu_gfp(struct funcprof_lock_cpu, FUNCPROF_GFP);
 	if (!locks->cpus)
 		return -ENOMEM;
 
-	for_each_possible_cpu(cpu) {
-		struct funcprof_lock_table *table;
-
-		table = kvzalloc_node(sizeof(*table), GFP_KERNEL, cpu_to_node(cpu));
-		if (!table)
+	guard(cpus_read_lock)();
+	for_each_online_cpu(cpu) {
+		if (!make_table(locks, cpu))
 			return -ENOMEM;
-		per_cpu_ptr(locks->cpus, cpu)->table = table;
-		table->cursor.pool = &table->pool;
-		/* A CPU that comes online later fills its pool at its first wait. */
-		if (funcprof_pool_init(&table->pool, cpu,
-				       cpu_online(cpu) ? RESERVE_BYTES : 2 * PAGE_SIZE, cap))
-			return -ENOMEM;
-		table->pool.reserve = DIV_ROUND_UP(RESERVE_BYTES, PAGE_SIZE);
 	}
+	following = locks;
 	return 0;
 }
+
+static void make_no_more_tables(void)
+{
+	guard(cpus_read_lock)();
+	following = NULL;
+}
+
+static int __init funcprof_locks_watch_cpus(void)
+{
+	return min(cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "trace/funcprof:locks",
+					     locks_prepare_cpu, NULL), 0);
+}
+subsys_initcall(funcprof_locks_watch_cpus);
 
 static int prepare(struct funcprof_locks *locks)
 {
@@ -103,11 +135,13 @@ int funcprof_locks_start(void)
 	if (funcprof_locks_running)
 		return 0;
 
-	locks = kzalloc(sizeof(*locks), GFP_KERNEL);
+	locks = funcprof_alloc(sizeof(*locks));
 	if (!locks)
 		return -ENOMEM;
 	err = prepare(locks) ?: funcprof_waits_attach(locks);
-	if (!err) {
+	if (err) {
+		make_no_more_tables();
+	} else {
 		locks->started_ns = ktime_get_ns();
 		funcprof_locks_running = true;
 		swap(locks, funcprof_locks);
@@ -126,10 +160,16 @@ void funcprof_locks_stop(void)
 		return;
 
 	locks->stopped_ns = ktime_get_ns();
+	locks->clock_unstable = funcprof_clock_is_unstable(&locks->clock);
 	funcprof_waits_detach(locks);
+	make_no_more_tables();
 	funcprof_locks_running = false;
-	for_each_possible_cpu(cpu)
-		funcprof_pool_settle(&funcprof_lock_table(locks, cpu)->pool);
+	for_each_possible_cpu(cpu) {
+		struct funcprof_lock_table *table = funcprof_lock_table(locks, cpu);
+
+		if (table)
+			funcprof_pool_settle(&table->pool);
+	}
 	funcprof_lock_scope_free(&locks->scope);
 	/* While the cgroups are still there. If this fails, a reader tries again. */
 	funcprof_locks_name(locks);
@@ -168,6 +208,7 @@ static void retire_records(struct funcprof_lock_record *record, const struct mod
 	for (; record; record = record->older) {
 		if (refers_to(record, mod))
 			WRITE_ONCE(record->retired, true);
+		cond_resched();
 	}
 }
 

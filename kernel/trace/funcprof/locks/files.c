@@ -2,13 +2,13 @@
 /*
  * The files in funcprof/locks/.
  */
-#include <linux/slab.h>
 #include <linux/timekeeping.h>
 #include <linux/tracefs.h>
 
 #include "../control.h"
 #include "../files/files.h"
 #include "../files/format.h"
+#include "../memory.h"
 #include "locks.h"
 
 #define SEPARATORS	", \t\n"
@@ -192,7 +192,7 @@ static int list_show(struct seq_file *m, const struct funcprof_control *control)
 
 static int list_check(const struct list *list, const char *text)
 {
-	struct funcprof_lock_scope *trial __free(kfree) = kzalloc(sizeof(*trial), GFP_KERNEL);
+	struct funcprof_lock_scope *trial __free(kvfree) = funcprof_alloc(sizeof(*trial));
 	size_t position;
 	int err;
 
@@ -217,7 +217,7 @@ static int list_store(const struct funcprof_control *control, const char *text)
 	guard(mutex)(&funcprof_locks_mutex);
 	if (funcprof_locks_running)
 		return refuse_running(control, text);
-	copy = kstrdup(text, GFP_KERNEL);
+	copy = kstrdup(text, FUNCPROF_GFP);
 	if (!copy)
 		return -ENOMEM;
 	kfree(funcprof_lock_lists[list->index]);
@@ -248,19 +248,27 @@ static int locks_status_show(struct seq_file *m, const struct funcprof_control *
 		[FUNCPROF_WAITS_LOST_NESTED]	= "lost_nested",
 	};
 	u64 counts[FUNCPROF_LOCK_COUNTERS] = {}, duration_ns = 0;
+	struct funcprof_usage usage = {};
 	struct funcprof_locks *locks;
-	size_t bytes = 0, i;
+	bool unstable = false;
+	size_t i;
 	int cpu;
 
 	guard(mutex)(&funcprof_locks_mutex);
 	locks = funcprof_locks;
 	if (locks) {
 		duration_ns = (locks->stopped_ns ?: ktime_get_ns()) - locks->started_ns;
-		bytes = locks->names.bytes;
+		unstable = funcprof_locks_running ? funcprof_clock_is_unstable(&locks->clock) :
+						    locks->clock_unstable;
+		usage.bytes = locks->names.bytes;
 		for_each_possible_cpu(cpu) {
 			struct funcprof_lock_cpu *part = per_cpu_ptr(locks->cpus, cpu);
+			struct funcprof_lock_table *table = funcprof_lock_table(locks, cpu);
 
-			bytes += sizeof(*part->table) + funcprof_pool_bytes(&part->table->pool);
+			if (table) {
+				usage.bytes += sizeof(*table);
+				funcprof_usage_add(&usage, &table->pool);
+			}
 			for (i = 0; i < FUNCPROF_LOCK_COUNTERS; i++)
 				counts[i] += (unsigned long)local_read(&part->counters[i]);
 		}
@@ -275,7 +283,8 @@ static int locks_status_show(struct seq_file *m, const struct funcprof_control *
 	seq_printf(m, "open: %lu\n", locks ? funcprof_waits_open(locks) : 0);
 	for (i = 0; i < FUNCPROF_LOCK_COUNTERS; i++)
 		seq_printf(m, "%s: %llu\n", names[i], counts[i]);
-	seq_printf(m, "memory_kb: %zu\n", bytes / 1024);
+	seq_printf(m, "memory_kb: %zu\n", usage.bytes / 1024);
+	funcprof_show_health(m, &usage, unstable);
 	return 0;
 }
 

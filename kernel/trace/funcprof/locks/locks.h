@@ -180,6 +180,7 @@ struct funcprof_lock_cpu {
  * @open: the waits that were in progress at the stop
  * @started_ns: when it started
  * @stopped_ns: when it stopped
+ * @clock_unstable: whether Linux had stopped trusting @clock by then
  */
 struct funcprof_locks {
 	struct funcprof_lock_cpu __percpu	*cpus;
@@ -196,6 +197,7 @@ struct funcprof_locks {
 	unsigned long				open;
 	u64					started_ns;
 	u64					stopped_ns;
+	bool					clock_unstable;
 };
 
 static inline bool funcprof_locks_by(const struct funcprof_locks *locks,
@@ -204,18 +206,22 @@ static inline bool funcprof_locks_by(const struct funcprof_locks *locks,
 	return locks->settings.groups & BIT(group);
 }
 
+/* NULL until @cpu has been online. Hotplug can set it at any time while waits are collected. */
 static inline struct funcprof_lock_table *funcprof_lock_table(const struct funcprof_locks *locks,
 							      int cpu)
 {
-	return per_cpu_ptr(locks->cpus, cpu)->table;
+	/* Pairs with the release in make_table(). */
+	return smp_load_acquire(&per_cpu_ptr(locks->cpus, cpu)->table);
 }
 
 /* The newest record of @cpu; the rest follow by ->older. */
 static inline struct funcprof_lock_record *funcprof_lock_records(const struct funcprof_locks *locks,
 								 int cpu)
 {
+	struct funcprof_lock_table *table = funcprof_lock_table(locks, cpu);
+
 	/* Pairs with the release in new_record(). */
-	return smp_load_acquire(&funcprof_lock_table(locks, cpu)->newest);
+	return table ? smp_load_acquire(&table->newest) : NULL;
 }
 
 /* With preemption off. */

@@ -7,9 +7,9 @@
 #include <linux/kallsyms.h>
 #include <linux/seq_buf.h>
 #include <linux/sizes.h>
-#include <linux/slab.h>
 #include <linux/string_helpers.h>
 
+#include "../memory.h"
 #include "locks.h"
 
 const char * const funcprof_lock_type_names[FUNCPROF_LOCK_TYPES + 1] = {
@@ -186,7 +186,7 @@ static int name_records(struct namer *namer, struct funcprof_locks *locks)
 /* Name the records that have no name yet. */
 int funcprof_locks_name(struct funcprof_locks *locks)
 {
-	struct namer *namer __free(kvfree) = kvmalloc(sizeof(*namer), GFP_KERNEL);
+	struct namer *namer __free(kvfree) = funcprof_alloc(sizeof(*namer));
 	int err;
 
 	lockdep_assert_held(&funcprof_locks_mutex);

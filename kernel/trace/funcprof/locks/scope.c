@@ -8,8 +8,8 @@
 #include <linux/kallsyms.h>
 #include <linux/random.h>
 #include <linux/siphash.h>
-#include <linux/slab.h>
 
+#include "../memory.h"
 #include "locks.h"
 
 static siphash_aligned_key_t alias_key;
@@ -91,7 +91,7 @@ int funcprof_lock_scope_parse(struct funcprof_lock_scope *scope, enum funcprof_l
 	if (list == FUNCPROF_LIST_CGROUP)
 		return parse_cgroup(scope, text);
 
-	copy = kstrdup(text, GFP_KERNEL);
+	copy = kstrdup(text, FUNCPROF_GFP);
 	if (!copy)
 		return -ENOMEM;
 	for (rest = copy; (word = strsep(&rest, ", \t\n"));) {

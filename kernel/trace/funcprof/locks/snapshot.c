@@ -3,9 +3,9 @@
  * Copying the records out of the per-CPU tables, and adding up those of one name.
  */
 #include <linux/jhash.h>
-#include <linux/slab.h>
 #include <linux/sort.h>
 
+#include "../memory.h"
 #include "locks.h"
 
 struct merger {
@@ -76,6 +76,7 @@ static int by_total(const void *left, const void *right)
 {
 	const struct funcprof_lock_row *a = *(void * const *)left, *b = *(void * const *)right;
 
+	cond_resched();
 	if (a->summary.moments.sum != b->summary.moments.sum)
 		return a->summary.moments.sum < b->summary.moments.sum ? 1 : -1;
 	return a->id < b->id ? -1 : 1;
@@ -87,7 +88,7 @@ static int by_total(const void *left, const void *right)
  */
 int funcprof_locks_snapshot(struct funcprof_snapshot *snapshot)
 {
-	struct merger *merger __free(kvfree) = kvzalloc(sizeof(*merger), GFP_KERNEL);
+	struct merger *merger __free(kvfree) = funcprof_alloc(sizeof(*merger));
 	struct funcprof_arena *arena = &snapshot->symtab.arena;
 	struct funcprof_locks *locks = funcprof_locks;
 	const struct funcprof_lock_record *record;

@@ -137,8 +137,9 @@ void funcprof_locks_add(struct funcprof_locks *locks, const struct funcprof_wait
 	struct funcprof_lock_record *record;
 	unsigned long flags;
 
-	if (unlikely(table->busy)) {
-		funcprof_locks_count(locks, FUNCPROF_WAITS_LOST_NESTED);
+	if (unlikely(!table || table->busy)) {
+		funcprof_locks_count(locks, table ? FUNCPROF_WAITS_LOST_NESTED :
+						    FUNCPROF_WAITS_LOST_MEMORY);
 		return;
 	}
 	raw_local_irq_save(flags);

@@ -16,10 +16,12 @@
  */
 #include <linux/hash.h>
 #include <linux/sched/stat.h>
-#include <linux/slab.h>
+#include <linux/smp.h>
 
 #include <trace/events/lock.h>
 
+#include "../hook.h"
+#include "../memory.h"
 #include "locks.h"
 
 #define MIN_SLEEPERS	4096
@@ -258,23 +260,36 @@ static void probe_end(void *unused, void *lock, int ret)
 		end_sleeping(locks, lock, ret, _RET_IP_);
 }
 
-/* As for a tracepoint, no grace period waits for a CPU that is offline. */
+/*
+ * On some architectures, idle takes spinlocks where RCU is not watching. So the hooks
+ * for spinlocks keep interrupts off, and an IPI waits for them. Neither an IPI nor a
+ * grace period waits for a CPU that is offline.
+ */
 static __always_inline struct funcprof_locks *active_for_hook(void)
 {
 	return cpu_online(raw_smp_processor_id()) ? READ_ONCE(active) : NULL;
+}
+
+static __always_inline void hook_begin_spinning(void *lock, enum funcprof_lock_type type)
+{
+	struct funcprof_locks *locks;
+
+	guard(funcprof_irqsave)();
+	locks = active_for_hook();
+	if (likely(locks))
+		begin_spinning(locks, lock, type);
 }
 
 void __funcprof_lock_begin(void *lock, enum funcprof_lock_type type)
 {
 	struct funcprof_locks *locks;
 
+	if (type < FUNCPROF_MUTEX)
+		return hook_begin_spinning(lock, type);
+
 	guard(preempt_notrace)();
 	locks = active_for_hook();
-	if (unlikely(!locks))
-		return;
-	if (type < FUNCPROF_MUTEX)
-		begin_spinning(locks, lock, type);
-	else
+	if (likely(locks))
 		begin_sleeping(locks, lock, type);
 }
 
@@ -282,7 +297,7 @@ void __funcprof_lock_end(void *lock)
 {
 	struct funcprof_locks *locks;
 
-	guard(preempt_notrace)();
+	guard(funcprof_irqsave)();
 	locks = active_for_hook();
 	if (likely(locks))
 		end_any(locks, lock, 0, _RET_IP_);
@@ -330,9 +345,10 @@ int funcprof_waits_attach(struct funcprof_locks *locks)
 
 	/* Only an estimate is needed. */
 	locks->sleeper_bits = order_base_2(max(2 * data_race(nr_threads), MIN_SLEEPERS));
-	locks->sleepers = kvcalloc(nr_sleepers(locks), sizeof(*locks->sleepers), GFP_KERNEL);
+	locks->sleepers = funcprof_alloc(array_size(nr_sleepers(locks), sizeof(*locks->sleepers)));
 	if (owners)
-		locks->owners = kvcalloc(nr_sleepers(locks), sizeof(*locks->owners), GFP_KERNEL);
+		locks->owners = funcprof_alloc(array_size(nr_sleepers(locks),
+							  sizeof(*locks->owners)));
 	if (!locks->sleepers || (owners && !locks->owners))
 		goto free;
 
@@ -364,8 +380,8 @@ void funcprof_waits_detach(struct funcprof_locks *locks)
 {
 	WRITE_ONCE(active, NULL);
 	synchronize_rcu();
-	/* On some architectures, idle takes spinlocks where RCU is not watching. */
-	synchronize_rcu_tasks_rude();
+	/* See active_for_hook(). */
+	kick_all_cpus_sync();
 	static_branch_disable(&filter_key);
 	static_branch_disable(&funcprof_locks_key);
 	unregister_trace_contention_begin(probe_begin, NULL);

@@ -47,12 +47,16 @@ static void records_match_an_array(struct kunit *test)
 		KUNIT_ASSERT_NOT_NULL(test, record);
 		record->hits++;
 	}
-	for (i = 0; i < FUNCTIONS; i++)
-		KUNIT_ASSERT_EQ(test, funcprof_find(&table->hash, address(i), &record) ?
-				      record->hits : 0, hits[i]);
 	for (record = funcprof_table_records(table); record; record = record->older)
 		distinct--;
 	KUNIT_EXPECT_EQ(test, distinct, 0);
+
+	/* However long its chain, a record that was just used is within the short entry's reach. */
+	for (i = 0; i < FUNCTIONS; i++) {
+		KUNIT_ASSERT_NOT_NULL(test, funcprof_table_get(table, address(i)));
+		KUNIT_ASSERT_TRUE(test, funcprof_find(&table->hash, address(i), &record));
+		KUNIT_ASSERT_EQ(test, record->hits, hits[i]);
+	}
 }
 
 static void paths_match_an_array(struct kunit *test)
@@ -83,6 +87,11 @@ static void paths_match_an_array(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, table->nr_nodes, PATHS);
 }
 
+static size_t store_bytes(const struct funcprof_store *store)
+{
+	return store->fixed_bytes + funcprof_pool_bytes(&store->pool);
+}
+
 static void a_store_stays_under_its_cap(struct kunit *test)
 {
 	unsigned int cap_kb, mode, i;
@@ -93,12 +102,11 @@ static void a_store_stays_under_its_cap(struct kunit *test)
 
 			for (i = 0; funcprof_table_get(&store->normal, 16 + 16 * i); i++)
 				;
-			KUNIT_EXPECT_LE(test, funcprof_store_bytes(store), cap_kb * SZ_1K);
+			KUNIT_EXPECT_LE(test, store_bytes(store), cap_kb * SZ_1K);
 			KUNIT_EXPECT_EQ(test, store->normal.nr_records, i);
 		}
 	}
-	KUNIT_EXPECT_LE(test, funcprof_store_bytes(new_store(test, FUNCPROF_MODE_PATHS, 32768)),
-			SZ_1M);
+	KUNIT_EXPECT_LE(test, store_bytes(new_store(test, FUNCPROF_MODE_PATHS, 32768)), SZ_1M);
 }
 
 #ifdef CONFIG_FUNCPROF_TIME

@@ -8,6 +8,10 @@
 #include <linux/irq_work.h>
 #include <linux/smp.h>
 
+#ifdef CONFIG_X86_LOCAL_APIC
+#include <asm/apic.h>
+#endif
+
 #include "commands.h"
 #include "raise.h"
 
@@ -192,6 +196,7 @@ struct device_model {
 	unsigned int	line;
 	u64		ns;
 	unsigned int	inside;
+	bool		not_mine;
 };
 
 static irqreturn_t fpl_handler(int irq, void *data)
@@ -202,7 +207,7 @@ static irqreturn_t fpl_handler(int irq, void *data)
 	if (device->inside)
 		generic_handle_irq(first_irq + device->inside);
 	fpw_spin(device->ns / 2);
-	return IRQ_HANDLED;
+	return IRQ_RETVAL(!device->not_mine);
 }
 
 static int request_device(struct device_model *device)
@@ -238,6 +243,14 @@ static s64 run_shared(u64 first_ns, u64 second_ns, u64 count)
 	struct device_model devices[] = {
 		{ "fpl_first", 0, first_ns }, { "fpl_second", 0, second_ns },
 	};
+
+	return interrupt_devices(devices, ARRAY_SIZE(devices), count);
+}
+
+/* bystander COUNT: two handlers on one line, of which the first always returns IRQ_NONE */
+static s64 run_bystander(u64 count, u64 b, u64 c)
+{
+	struct device_model devices[] = { { "fpl_first", .not_mine = true }, { "fpl_second" } };
 
 	return interrupt_devices(devices, ARRAY_SIZE(devices), count);
 }
@@ -305,6 +318,24 @@ static s64 run_raise(u64 count, u64 b, u64 c)
 	return fpw_now() - start;
 }
 
+/*
+ * unseen COUNT: interrupts that pass no handler's tracepoint, as Hyper-V's do. These come on
+ * a vector that no device of a test machine has. Linux logs and acknowledges them.
+ */
+static s64 run_unseen(u64 count, u64 b, u64 c)
+{
+#ifdef CONFIG_X86_LOCAL_APIC
+	guard(preempt)();
+	while (count--) {
+		__apic_send_IPI_self(FIRST_SYSTEM_VECTOR - 1);
+		fpw_spin(NSEC_PER_MSEC);
+	}
+	return 0;
+#else
+	return -EOPNOTSUPP;
+#endif
+}
+
 /* ipi CPU COUNT: call a function on that CPU */
 static s64 run_ipi(u64 cpu, u64 count, u64 c)
 {
@@ -327,10 +358,12 @@ static const struct fpw_command commands[] = {
 	{ "nine",		run_nine },
 	{ "pairs",		run_pairs },
 	{ "shared",		run_shared },
+	{ "bystander",		run_bystander },
 	{ "twins",		run_twins },
 	{ "cascade",		run_cascade },
 	{ "many",		run_many },
 	{ "unraised",		run_unraised },
+	{ "unseen",		run_unseen },
 	{ "raise",		run_raise },
 	{ "ipi",		run_ipi },
 	{}

@@ -6,6 +6,7 @@
 #include <linux/sched.h>
 
 #include "commands.h"
+#include "hoard.h"
 
 /*
  * Kbuild writes leaves.h, with LEAF(10000) to LEAF(24999). Code that never runs gives
@@ -73,7 +74,21 @@ static s64 run_leaves(u64 count, u64 levels, u64 rounds)
 	return ns;
 }
 
+/* starved COUNT LEVELS: one round of "leaves" with no memory free, and 200 ms more of that */
+static s64 run_starved(u64 count, u64 levels, u64 c)
+{
+	static FPW_HOARD(hoard);
+	s64 result;
+
+	fpw_hoard(&hoard, 0);
+	result = run_leaves(count, levels, 1);
+	msleep(200);
+	fpw_give_back(&hoard);
+	return result;
+}
+
 static const struct fpw_command commands[] = {
+	{ "starved",	run_starved },
 	{ "leaves",	run_leaves },
 	{}
 };

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Giving each CPU its store, and taking it away: at a start and a stop, as the CPU
+ * comes and goes, and while the machine sleeps.
+ *
+ * A start and a stop use an IPI. The hotplug callbacks would do the same, but in each
+ * CPU's hotplug thread, which a real-time task can keep from running.
+ */
+#include <linux/cpu.h>
+#include <linux/smp.h>
+
+#include "frame.h"
+#include "suspend.h"
+
+static enum cpuhp_state hotplug_state;
+
+static void set_store(struct funcprof_store *store)
+{
+	guard(irqsave)();
+	/* An NMI takes a table to mean that there is a store. */
+	funcprof_cpu_route(this_cpu_ptr(&funcprof_cpu), NULL, FUNCPROF_ROUTE_SHARED);
+	barrier();
+	this_cpu_write(funcprof_cpu.store, store);
+	funcprof_cpu_refresh();
+}
+
+/* Give this CPU its store in @profile, or none if that is NULL. */
+static void take_store(void *profile)
+{
+	set_store(profile ? funcprof_store_of(profile, smp_processor_id()) : NULL);
+}
+
+static bool make_store(struct funcprof_profile *profile, int cpu)
+{
+	if (!profile->stores[cpu]) {
+		/* Pairs with the acquire in funcprof_store_of(). */
+		smp_store_release(&profile->stores[cpu],
+				  funcprof_store_create(cpu, profile->settings.mode,
+							profile->settings.max_memory_kb));
+	}
+	return profile->stores[cpu];
+}
+
+/* Both callbacks run on @cpu. */
+static int cpu_online_callback(unsigned int cpu)
+{
+	/* The profiler is no reason to keep a CPU down: its calls count as lost. */
+	if (!make_store(funcprof_run.profile, cpu))
+		return 0;
+
+	/* If the idle task went down inside profiled calls, they will never return. */
+	idle_task(cpu)->funcprof.generation = 0;
+	take_store(funcprof_run.profile);
+	return 0;
+}
+
+static int cpu_offline_callback(unsigned int cpu)
+{
+	take_store(NULL);
+	return 0;
+}
+
+int funcprof_cpus_start(void)
+{
+	int cpu, state;
+
+	guard(cpus_read_lock)();
+	for_each_online_cpu(cpu) {
+		if (!make_store(funcprof_run.profile, cpu))
+			return -ENOMEM;
+	}
+	state = cpuhp_setup_state_nocalls_cpuslocked(CPUHP_AP_ONLINE_DYN, "trace/funcprof:online",
+						     cpu_online_callback, cpu_offline_callback);
+	if (state < 0)
+		return state;
+
+	hotplug_state = state;
+	on_each_cpu(take_store, funcprof_run.profile, true);
+	return 0;
+}
+
+void funcprof_cpus_stop(void)
+{
+	guard(cpus_read_lock)();
+	cpuhp_remove_state_nocalls_cpuslocked(hotplug_state);
+	on_each_cpu(take_store, NULL, true);
+}
+
+/* Before the machine sleeps, the last CPU gives up its store as the others have. */
+static struct funcprof_store *sleeping_store;
+
+static void last_cpu_suspend(void)
+{
+	sleeping_store = this_cpu_read(funcprof_cpu.store);
+	if (!sleeping_store)
+		return;
+
+	set_store(NULL);
+	/* fgraph is paused for this task. Only the fused path sees its calls, to count them. */
+	this_cpu_write(funcprof_cpu.fused, funcprof_route_is_fused(funcprof_current_route()));
+}
+
+static void last_cpu_resume(void)
+{
+	if (sleeping_store)
+		set_store(sleeping_store);
+	sleeping_store = NULL;
+}
+
+void __init funcprof_cpus_init(void)
+{
+	static struct funcprof_suspend_ops ops = {
+		.suspend	= last_cpu_suspend,
+		.resume		= last_cpu_resume,
+	};
+
+	funcprof_watch_suspend(&ops);
+}
