@@ -27,7 +27,8 @@ reset_more() {
 
 # use COLLECTOR: go to its folder.
 use() {
-	cd "$TRACING/funcprof/$1" 2>/dev/null || skip "needs funcprof/$1"
+	need_config "FUNCPROF_$(echo "$1" | tr '[:lower:]' '[:upper:]')"
+	cd "$TRACING/funcprof/$1" || exit 1
 }
 
 # cause COMMAND [A [B [C]]]: see kernel/trace/funcprof/tests/modules/funcprof_latency.c.

@@ -40,6 +40,31 @@ test_first_handler_delays_the_second() {
 		"$(table histograms high_ns name=fpl_second kind=delay | tail -n 1)" $MS
 }
 
+test_unhandled_calls_are_told_apart() {
+	collect bystander 60
+	equal "the first's hits, and unhandled" \
+		"$(handler fpl_first hits) $(handler fpl_first unhandled)" "60 60"
+	equal "the second's" "$(handler fpl_second hits) $(handler fpl_second unhandled)" "60 0"
+}
+
+test_memory_is_for_the_cpus_that_are_online() {
+	local online=/sys/devices/system/cpu/cpu1/online each
+
+	need_cpus 2
+	need_config HOTPLUG_CPU
+	collect raise 1
+	each=$(($(key memory_kb) / $(nproc)))
+	trap 'echo 1 >/sys/devices/system/cpu/cpu1/online' EXIT
+	echo 0 >$online
+	echo 1 >enable
+	equal "KiB with one CPU offline" "$(key memory_kb)" $((each * $(nproc)))
+	echo 1 >$online
+	taskset -c 1 sh -c "echo shared 0 0 5 >$LATENCY"
+	echo 0 >enable
+	equal "KiB once it is back" "$(key memory_kb)" $((each * $(nproc)))
+	equal "its hits" "$(table per_cpu hits name=fpl_first cpu=1)" 5
+}
+
 test_nested_handler_is_not_the_outer_ones_time() {
 	collect cascade $((2 * MS)) $((3 * MS))
 	about "the outer run time" "$(handler fpl_outer run_max_ns)" $((2 * MS))
@@ -70,8 +95,15 @@ test_full_memory_is_counted() {
 	collect many "$MANY"
 	echo "$before" >max_memory_kb
 	at_least "lost_memory" "$(key lost_memory)" 1
+	equal "the cause" "$(key memory_limit_reached) $(key memory_failures)" "1 0"
 	at_least "recorded and lost" \
 		$(($(handler fpl_many hits | sum) + $(key lost_memory))) "$MANY"
+}
+
+test_interrupt_without_a_tracepoint_is_counted() {
+	need_config X86_LOCAL_APIC
+	collect unseen 7
+	equal "lost_unseen" "$(key lost_unseen)" 7
 }
 
 test_handler_without_an_interrupt_has_no_delay() {

@@ -104,9 +104,10 @@ test_nine_callers_under_the_profiler() {
 	equal "profiled calls" "$(field fpl_caller9 hits)" 2
 }
 
-test_one_site_takes_one_place() {
-	local cpu last=$(($(nproc) - 1))
+one_site_on_each_cpu() {
+	local cpu
 
+	last=$(($(nproc) - 1))
 	keep_all
 	echo 1 >enable
 	for cpu in $(seq 0 $last); do
@@ -115,11 +116,19 @@ test_one_site_takes_one_place() {
 	taskset -c $last sh -c "printf 'a b' >/proc/self/comm; echo \$\$ >$TMP/pid
 		echo locked $((200 * MS)) >$LATENCY"
 	echo 0 >enable
+}
+
+test_one_site_takes_one_place() {
+	one_site_on_each_cpu
 	equal "the count" "$(site fpl_locked count)" $((20 * (last + 1) + 1))
 	about "the maximum" "$(site fpl_locked max_ns)" $((200 * MS))
 	equal "the span" $(($(site fpl_locked end_time) - $(site fpl_locked start_time))) \
 		"$(site fpl_locked max_ns)"
-	is_exact || return 0
+}
+
+test_the_worst_says_where_it_was() {
+	need_exact
+	one_site_on_each_cpu
 	equal "where" "$(site fpl_locked cpu) $(site fpl_locked pid) $(site fpl_locked task)" \
 		"$last $(cat "$TMP/pid") a\\040b"
 }

@@ -124,7 +124,8 @@ load_module() {
 	elif [ -f "$MODULES/$1.ko" ]; then
 		insmod "$MODULES/$1.ko" ${2:+"$2"}
 	else
-		modprobe "$@" || skip "needs CONFIG_FUNCPROF_WORKLOADS"
+		need_config FUNCPROF_WORKLOADS
+		modprobe "$@"
 	fi
 }
 
@@ -138,12 +139,35 @@ work_result() {
 	cat /sys/kernel/debug/funcprof_workload
 }
 
+# machine COMMAND [A [B]]: see kernel/trace/funcprof/tests/modules/funcprof_machine.c.
+machine() {
+	echo "$*" >/sys/kernel/debug/funcprof_machine
+}
+
 start() {
 	echo 1 >"$TRACING/function_profile_enabled"
 }
 
 stop() {
 	echo 0 >"$TRACING/function_profile_enabled"
+}
+
+# collectors: the folder of each that this kernel has, besides the function profiler.
+collectors() {
+	local file
+
+	for file in "$TRACING"/funcprof/*/enable; do
+		[ ! -f "$file" ] || echo "${file%/*}"
+	done
+}
+
+# set_collectors 0|1
+set_collectors() {
+	local folder
+
+	for folder in $(collectors); do
+		echo "$1" >"$folder/enable"
+	done
 }
 
 # only GLOB...: profile just these functions.
@@ -218,8 +242,9 @@ on_each_cpu() {
 	done
 }
 
+# status KEY [FOLDER]: of the function profiler, or of the collector in FOLDER.
 status() {
-	sed -n "s/^$1: //p" "$TRACING/funcprof/status"
+	sed -n "s/^$1: //p" "${2:-$TRACING/funcprof}/status"
 }
 
 no_losses() {
@@ -310,8 +335,8 @@ reset_tracing() {
 		echo auto >funcprof/clock
 		echo 1 >funcprof/fused
 		echo 0 >funcprof/subtree_depth
-		for file in cpus cgroup subtree; do
-			echo >funcprof/$file
+		for file in cpus cgroup subtree pids notrace_pids; do
+			[ ! -f funcprof/$file ] || echo >funcprof/$file
 		done
 	fi
 	load_module funcprof_workload

@@ -17,8 +17,9 @@ reset_more() {
 	local file
 
 	if [ ! -d "$LOCKS" ]; then
-		[ ! -d "$TMP" ] || skip "needs CONFIG_FUNCPROF_LOCKS"
-		return
+		[ -d "$TMP" ] || return 0
+		need_config FUNCPROF_LOCKS
+		fail "there is no $LOCKS"
 	fi
 	if [ -d "$TMP" ] && [ -z "${FOR_RT:-}" ] && has_config PREEMPT_RT; then
 		skip "with PREEMPT_RT the types of lock differ; see locks-rt.sh"

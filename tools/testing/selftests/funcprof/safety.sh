@@ -7,15 +7,6 @@
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-# set_collectors 0|1
-set_collectors() {
-	local file
-
-	for file in funcprof/*/enable; do
-		[ ! -f "$file" ] || echo "$1" >"$file"
-	done
-}
-
 save_settings() {
 	local file
 

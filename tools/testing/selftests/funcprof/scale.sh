@@ -11,6 +11,7 @@
 
 test_fifteen_thousand_functions_on_eight_paths_each() {
 	need_config 64BIT
+	need_modules
 	load_module funcprof_scale
 	trap 'rmmod funcprof_scale 2>/dev/null || true' EXIT
 	pin 0
@@ -34,6 +35,31 @@ test_fifteen_thousand_functions_on_eight_paths_each() {
 	rmmod funcprof_scale
 	awk '/^fps_leaf/ { print $3, $1 }' funcprof/functions | sort -n | cut -d ' ' -f 2 |
 		cmp - "$TMP/names"
+}
+
+slab_kb() {
+	awk '/^(Slab|VmallocUsed):/ { kb += $2 } END { print kb }' /proc/meminfo
+}
+
+test_a_row_for_each_cpu_takes_little_memory() {
+	need_cpus 64
+	need_modules
+	load_module funcprof_scale
+	trap 'rmmod funcprof_scale' EXIT
+	only 'fps_leaf*'
+	start
+	on_each_cpu sh -c 'echo leaves 1000 1 1 >/sys/kernel/debug/funcprof_scale'
+	stop
+
+	before=$(slab_kb)
+	exec 3<funcprof/per_cpu
+	between "bytes a row" $((($(slab_kb) - before) * 1024 / 64000)) 1 100
+	cat <&3 >"$TMP/rows"
+	equal "rows with one hit" "$(table "$TMP/rows" cpu hits=1 | wc -l)" 64000
+	table "$TMP/rows" total_ns | sort -c -n -r
+	equal "the rows of one function" "$(table "$TMP/rows" total_ns function=fps_leaf10000 | wc -l)" 64
+	near "their overhead" "$(table "$TMP/rows" overhead_ns function=fps_leaf10000 | sum)" \
+		"$(field fps_leaf10000 overhead_ns)" 5
 }
 
 test_five_thousand_tasks_in_open_calls() {

@@ -63,6 +63,63 @@ test_notrace_pid_leaves_its_task_out() {
 	in_each_mode parent_and_child
 }
 
+test_listed_pids_take_their_new_children_but_no_interrupt() {
+	only fpw_empty fpw_handler
+	own_pid
+	echo "4000000, $PID" >funcprof/pids
+	equal "the list" "$(cat funcprof/pids)" "4000000, $PID"
+	wanted="fpw_empty=43"
+	in_each_mode parent_and_child
+
+	echo 1 >funcprof/pids
+	wanted=""
+	parent_and_child
+}
+
+test_notrace_pids_leave_out_a_task_but_not_its_children() {
+	only fpw_empty fpw_handler
+	own_pid
+	echo "$PID" >funcprof/notrace_pids
+	wanted="fpw_empty=40 fpw_handler=2"
+	in_each_mode parent_and_child
+}
+
+test_pids_are_those_of_the_writers_namespace() {
+	need_config PID_NS
+	only fpw_empty
+	unshare -pf sh -ec 'echo 1 >funcprof/pids
+		echo 1 >function_profile_enabled
+		echo empty 7 >/sys/kernel/debug/funcprof_workload'
+	work empty 100
+	stop
+	equal rows "$(rows)" fpw_empty=7
+}
+
+test_bad_pids_are_refused() {
+	only fpw_empty
+	echo 1 >funcprof/pids
+	for bad in "2 x" 0 -1 99999999 123456789012345; do
+		refused funcprof/pids "$bad" Invalid "Not a process or thread id"
+	done
+	start
+	refused funcprof/notrace_pids 2 busy "is running"
+}
+
+# locks_at_switches: how often a pid list's lock is taken in 100 switches.
+locks_at_switches() {
+	profile sleep 100 1000 1000
+	echo $((100 * $(table funcprof/paths hits caller=trace_pid_list_is_set | sum) /
+		$(field __traceiter_sched_switch hits)))
+}
+
+test_a_switch_takes_no_lock_of_ours() {
+	need_cpus 2
+	echo paths >funcprof/mode
+	only _raw_spin_lock_irqsave __traceiter_sched_switch
+	echo 1 >set_ftrace_notrace_pid
+	between "ftrace's own look-ups" "$(locks_at_switches)" 90 110
+}
+
 test_pids_change_while_running() {
 	only fpw_empty
 	start

@@ -116,19 +116,24 @@ test_a_start_without_memory_fails_cleanly() {
 	contains error_log "$(cat error_log)" "Out of memory"
 }
 
-# The CPUs' stores are allocated in their hotplug threads, out of fail-nth's reach.
 test_a_start_without_pages_fails_cleanly() {
 	need_config FAIL_PAGE_ALLOC
 	only fpw_empty
 	inject=/sys/kernel/debug/fail_page_alloc
-	thread=/proc/$(pidof "cpuhp/$(($(nproc) - 1))")
-	trap 'echo 0 >$inject/probability; echo 0 >$thread/make-it-fail' EXIT
+	own_pid
+	trap 'echo 0 >$inject/probability' EXIT
 	for setting in ignore-gfp-wait=N ignore-gfp-highmem=N verbose=0 min-order=0 task-filter=Y \
 		times=-1 space=50 probability=100; do
 		echo "${setting#*=}" >"$inject/${setting%=*}"
 	done
-	echo 1 >"$thread/make-it-fail"
-	refused function_profile_enabled 1 "Cannot allocate memory" "Out of memory"
+	exec 3>function_profile_enabled 4>"/proc/$PID/make-it-fail"
+	started=true
+	echo 1 >&4
+	echo 1 >&3 2>"$TMP/error" || started=false
+	echo 0 >&4
+	equal started $started false
+	contains "the error" "$(cat "$TMP/error")" "Cannot allocate memory"
+	contains error_log "$(cat error_log)" "Out of memory"
 	echo 0 >$inject/probability
 	profile empty 5
 	equal hits "$(field fpw_empty hits)" 5

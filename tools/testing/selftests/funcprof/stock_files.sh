@@ -133,6 +133,23 @@ well_formed() {
 	} { last = $3 + 0 } END { if (NR < 2) exit 1 }' "$1"
 }
 
+test_an_instances_options_leave_the_profile_alone() {
+	only fpw_mixed fpw_sleep
+	mkdir instances/other
+	trap 'echo 1 | tee options/*-time >/dev/null; rmdir instances/other' EXIT
+	echo 0 >instances/other/options/sleep-time
+	echo 0 >instances/other/options/graph-time
+	equal "the top level's options" "$(cat options/sleep-time options/graph-time | xargs)" "1 1"
+	profile mixed 5000
+	near "Time, in ns" "$(stat fpw_mixed time | awk '{ print $1 * 1000 }')" \
+		"$(field fpw_mixed total_ns)" 0.01
+
+	echo 0 >options/sleep-time
+	profile mixed 5000
+	near "Time without sleep" "$(stat fpw_mixed time | awk '{ print $1 * 1000 }')" \
+		$(($(field fpw_mixed total_ns) - $(field fpw_mixed sleep_ns))) 0.01
+}
+
 test_every_file_reads_before_a_start() {
 	for file in funcprof/* trace_stat/*; do
 		[ -d "$file" ] || cat "$file" >/dev/null

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash
-# The actors of stress.sh. Each act_* does one round, and fails if that was refused,
-# as it may well be: the others change things, and allocations fail. They start few
+# The actors of stress.sh. Each act_* does one round, under "set -e": whatever fails in
+# it fails the run, unless insist finds that a fault had been injected. They start few
 # processes, since that is slow under every checker.
 
 DEBUGFS=/sys/kernel/debug
@@ -15,13 +15,43 @@ pick() {
 	PICK=$1
 }
 
+# with_trouble COMMAND...: while it runs, the other actors' commands may fail.
+with_trouble() {
+	: >"$TMP/trouble.$ACTOR"
+	rm -f "$TMP"/calm.*
+	"$@"
+	rm "$TMP/trouble.$ACTOR"
+}
+
+# insist COMMAND...: run it until it succeeds. It may fail only in a time of trouble, or at_risk.
+insist() {
+	local file
+
+	while :; do
+		EXCUSED=
+		: >"$TMP/calm.$ACTOR"
+		for file in "$TMP"/trouble.*; do
+			[ ! -e "$file" ] || EXCUSED=yes
+		done
+		! "$@" 2>"$TMP/error.$ACTOR" || return 0
+		[ -n "$EXCUSED" ] || [ ! -e "$TMP/calm.$ACTOR" ] ||
+			fail "'$*' failed with no fault injected: $(cat "$TMP/error.$ACTOR")"
+		echo >>"$TMP/rounds.refused"
+	done
+}
+
+# put FILE VALUE
+put() {
+	echo "$2" >"$1"
+}
+
 # vary FILE VALUE...: write one of them, if this kernel has FILE.
 vary() {
 	local file=$1
 
 	shift
 	pick "$@"
-	[ ! -f "$file" ] || echo "$PICK" >"$file"
+	[ ! -f "$file" ] || insist put "$file" "$PICK"
 }
 
 # rest SECONDS: or up to eight times that during the quick cycles, which most actors hold up.
@@ -38,13 +68,18 @@ at_risk() {
 	if [ "$PICK" = safe ] || [ ! -f /proc/self/make-it-fail ]; then
 		"$@"
 	else
+		EXCUSED=yes
 		(echo 1 >/proc/self/make-it-fail && "$@")
 	fi
 }
 
 vary_settings() {
 	vary /sys/kernel/rcu_expedited 1 1 1 0
-	vary funcprof/mode time time paths paths count
+	if [ -n "$SUBTREE" ]; then
+		vary funcprof/mode time paths
+	else
+		vary funcprof/mode time time paths paths count
+	fi
 	vary funcprof/compensate 1 1 0
 	vary funcprof/clock auto auto auto local
 	vary funcprof/path_root none task cgroup
@@ -54,23 +89,27 @@ vary_settings() {
 vary_scope() {
 	vary funcprof/cpus '' '' '' 0 1-3
 	vary funcprof/cgroup '' '' '' / /stress
+	vary funcprof/pids '' '' '' "$LOAD"
+	vary funcprof/notrace_pids '' '' '' "$LOAD"
 	vary funcprof/subtree_depth 0 0 2
 }
 
 cycle() {
 	vary_settings
 	vary_scope
-	at_risk start || return
+	insist at_risk start
 	"$@"
-	until stop; do :; done
+	insist stop
 	echo >>"$TMP/rounds.cycles"
-	vary funcprof/free 1 0 0 0
-	return 0
+	pick keep keep keep free
+	[ "$PICK" = keep ] || insist put funcprof/free 1
 }
 
 # Widen the running profile to every function, and let it run.
 run_on_all() {
-	only && echo >>"$TMP/rounds.cycles_on_every_function" && sleep "$1"
+	insist only
+	echo >>"$TMP/rounds.cycles_on_every_function"
+	sleep "$1"
 }
 
 # Hooking every function takes a checked kernel under emulation many seconds, and looking
@@ -79,10 +118,13 @@ act_profiler() {
 	local cycles=$((SHORT_CYCLES + 1))
 
 	pick running stopped
-	[ "$PICK" = running ] || only
+	[ "$PICK" = running ] || insist only
 	vary funcprof/subtree '' '' '' '' vfs_read 'vfs_write schedule'
-	until cycle run_on_all 10; do :; done
-	until only "$FEW" && echo >funcprof/subtree; do :; done
+	SUBTREE=$PICK
+	cycle run_on_all 10
+	insist only "$FEW"
+	vary funcprof/subtree ''
+	SUBTREE=
 	: >"$TMP/quick"
 	while [ $((cycles -= 1)) -gt 0 ] && [ ! -e "$TMP/end" ]; do
 		cycle true
@@ -94,12 +136,12 @@ act_profiler() {
 act_load() {
 	local workers
 
-	echo 0 >/sys/fs/cgroup/stress/cgroup.procs
+	insist put /sys/fs/cgroup/stress/cgroup.procs 0
 	pick 1 4
 	[ ! -e "$TMP/quick" ] || pick 1
 	workers=$PICK
 	pick fork switch open mmap affinity pipe futex signal
-	stress-ng --quiet --timeout 20 --temp-path "$TMP" --mmap-bytes 1m "--$PICK" "$workers"
+	insist stress-ng --quiet --timeout 20 --temp-path "$TMP" --mmap-bytes 1m "--$PICK" "$workers"
 }
 
 # What may change while the profiler runs, and patches no text.
@@ -113,7 +155,7 @@ act_options() {
 
 act_filters() {
 	pick '' '' kfree 'fpw_*'
-	at_risk eval "echo '$PICK' >set_ftrace_notrace"
+	insist at_risk put set_ftrace_notrace "$PICK"
 	vary set_ftrace_pid '' '' '' "$LOAD"
 	vary set_ftrace_notrace_pid '' '' '' 0 "$LOAD"
 	vary options/function-fork 0 1
@@ -124,7 +166,7 @@ act_filters() {
 
 act_reader() {
 	# shellcheck disable=SC2086
-	at_risk cat $READABLE >/dev/null
+	insist at_risk cat $READABLE >/dev/null
 	rest 10
 }
 
@@ -133,32 +175,32 @@ act_hotplug() {
 
 	pick /sys/devices/system/cpu/cpu[1-9]*/online
 	online=$PICK
-	echo 0 >"$online" || return
+	insist put "$online" 0
 	sleep 2
-	until echo 1 >"$online"; do sleep 1; done
+	insist put "$online" 1
 	rest 10
 }
 
 act_modules() {
-	insmod "$MODULES/funcprof_events.ko"
-	echo waits 1 2 3 >$DEBUGFS/funcprof_events
+	insist insmod "$MODULES/funcprof_events.ko"
+	insist put $DEBUGFS/funcprof_events "waits 1 2 3"
 	sleep 4
-	rmmod funcprof_events
+	insist rmmod funcprof_events
 	rest 10
 }
 
 # Tracing every function as well would leave an emulator no time for anything else.
 act_tracers() {
-	vary instances/stress/current_tracer function_graph function || return
+	vary instances/stress/current_tracer function_graph function
 	sleep 1
-	until echo nop >instances/stress/current_tracer; do :; done
+	vary instances/stress/current_tracer nop
 	rest 10
 }
 
 act_interrupts() {
 	pick 1 1 200
-	work storm 100 20000 "$PICK" || return
-	work_result >>"$TMP/calls"
+	insist work storm 100 20000 "$PICK"
+	insist work_result >>"$TMP/calls"
 	rest 10
 }
 
@@ -168,33 +210,77 @@ act_collectors() {
 	vary funcprof/locks/group_by caller 'lock task' 'owner owner_stack' 'cgroup stack'
 	pick funcprof/*/enable
 	folder=${PICK%/*}
-	at_risk eval "echo 1 >$folder/enable" || return
+	insist at_risk put "$folder/enable" 1
 	sleep 3
 	vary "$folder/reset" 1
-	echo 0 >"$folder/enable"
+	vary "$folder/enable" 0
 	rest 10
 }
 
-# fail_allocations PERCENT WHOSE: "chosen" by at_risk, or all that are "atomic".
+# CPU 0 never goes offline. The scheduler leaves other tasks a twentieth of it.
+act_realtime() {
+	local spinner
+
+	"$HERE/realtime" 0 "$TMP/held" &
+	spinner=$!
+	until [ -f "$TMP/held" ]; do
+		kill -0 $spinner
+		sleep 1
+	done
+	sleep 3
+	rm "$TMP/held"
+	wait $spinner
+	rest 15
+}
+
+# take_memory COMMAND KB MS, and check that it was done: the result is in KiB too.
+take_memory() {
+	local result
+
+	machine "$@"
+	read -r result <$DEBUGFS/funcprof_machine
+	[ "$result" -ge 16384 ] || fail "'$*' got only $result KiB"
+}
+
+# One actor does both, since the module has one hoard.
+act_memory() {
+	with_trouble take_memory squeeze 0 500
+	echo >>"$TMP/rounds.exhausted"
+	rest 15
+	with_trouble take_memory fragment 16384 3000
+	echo >>"$TMP/rounds.fragmented"
+	rest 15
+}
+
+# The kernel counts down from this as it injects faults.
+MOST_FAULTS=1000000000
+INJECTORS='failslab fail_page_alloc'
+
+# fail_allocations PERCENT WHOSE SECONDS: "chosen" by at_risk, or all that are "atomic".
 fail_allocations() {
-	local folder chosen=N atomic=N
+	local injector folder left chosen=N atomic=N
 
 	eval "$2=Y"
-	for folder in $DEBUGFS/failslab $DEBUGFS/fail_page_alloc; do
-		echo 0 >"$folder/probability"
+	for injector in $INJECTORS; do
+		folder=$DEBUGFS/$injector
 		echo 0 >"$folder/verbose"
-		echo -1 >"$folder/times"
+		echo $MOST_FAULTS >"$folder/times"
 		echo $chosen >"$folder/task-filter"
 		echo $atomic >"$folder/ignore-gfp-wait"
 		[ ! -f "$folder/min-order" ] || echo 0 >"$folder/min-order"
 		echo "$1" >"$folder/probability"
 	done
+	sleep "$3"
+	for injector in $INJECTORS; do
+		echo 0 >"$DEBUGFS/$injector/probability"
+		read -r left <"$DEBUGFS/$injector/times"
+		[ "$left" = $MOST_FAULTS ] ||
+			echo $((MOST_FAULTS - left)) >>"$TMP/faults.$injector.$2"
+	done
 }
 
 act_failures() {
 	pick 1 3 10
-	fail_allocations "$PICK" chosen
-	sleep 8
-	fail_allocations 20 atomic
-	sleep 2
+	fail_allocations "$PICK" chosen 8
+	with_trouble fail_allocations 20 atomic 2
 }

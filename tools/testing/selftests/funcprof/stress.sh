@@ -32,30 +32,57 @@ report() {
 		END { print "# in", s, "s:" line }' >&3
 }
 
-# Each acts until the end, and at least once. Its refusals are expected, and not shown.
+# Each acts until the end, and at least once. One that fails ends the run.
 start_actors() {
-	local actor
-
-	for actor; do
+	for ACTOR; do
 		pick next
 		(
-			set +e
-			until [ -e "$TMP/end" ] && [ -f "$TMP/rounds.$actor" ]; do
-				"act_$actor" && echo >>"$TMP/rounds.$actor"
+			trap '[ $? = 0 ] || { echo "$ACTOR" >>"$TMP/failed"; : >"$TMP/end"; }' EXIT
+			until [ -e "$TMP/end" ] && [ -f "$TMP/rounds.${ACTOR%[0-9]}" ]; do
+				"act_${ACTOR%[0-9]}"
+				echo >>"$TMP/rounds.${ACTOR%[0-9]}"
 			done
-		) 2>/dev/null &
+		) &
 		ACTORS="${ACTORS:-} $!"
 	done
 }
 
-# stress CYCLES ACTOR...
+end_actors() {
+	: >"$TMP/end"
+	# shellcheck disable=SC2086
+	wait $ACTORS || true
+	[ ! -f "$TMP/failed" ] || fail "these actors failed: $(xargs <"$TMP/failed")"
+}
+
+# The kinds of fault that have not been injected yet.
+missing_faults() {
+	local injector whose
+
+	for injector in $INJECTORS; do
+		for whose in chosen atomic; do
+			[ -f "$TMP/faults.$injector.$whose" ] || echo "$injector.$whose"
+		done
+	done
+}
+
+# goes_on CYCLES: a run that has had too few faults gets up to five minutes more.
+goes_on() {
+	local over=$(($(elapsed) - ${STRESS_SECONDS:-120}))
+
+	[ ! -e "$TMP/end" ] || return 1
+	[ $over -lt 0 ] || [ "$(rounds cycles)" -lt "$1" ] ||
+		{ [ $over -lt 300 ] && [ -n "$(missing_faults)" ]; }
+}
+
+# stress CYCLES ACTOR...: a digit after an actor's name tells several of one kind apart.
 stress() {
-	local cycles=$1
+	local cycles=$1 file
 
 	shift
 	need_cpus 4
 	need_config FAULT_INJECTION_DEBUG_FS
 	stress-ng --version >/dev/null 2>&1 || skip "needs stress-ng"
+	load_module funcprof_machine
 	READABLE=$(our_files)
 	BEGAN=$(date +%s)
 
@@ -63,24 +90,37 @@ stress() {
 	start_actors load
 	LOAD=$!
 	start_actors "$@"
-	while
-		sleep 60
+	while goes_on "$cycles"; do
+		sleep 30
 		report
-		[ "$(elapsed)" -lt "${STRESS_SECONDS:-120}" ] || [ "$(rounds cycles)" -lt "$cycles" ]
-	do :; done
-	: >"$TMP/end"
-	# shellcheck disable=SC2086
-	wait $ACTORS
-	fail_allocations 0 chosen
+	done
+	end_actors
 	report
+	equal "faults that never fired" "$(missing_faults)" ""
+	for file in "$TMP"/faults.*; do
+		echo "# ${file##*/}: $(sum <"$file")" >&3
+	done
+	equal "tasks killed" "$(sed -n 's/^oom_kill //p' /proc/vmstat)" 0
+}
+
+act_broken() {
+	insist insmod "$TMP/no-such-module.ko"
+}
+
+test_an_actor_that_fails_is_noticed() {
+	if (start_actors broken && end_actors) 2>"$TMP/said"; then
+		fail "the run passed"
+	fi
+	contains "the reason" "$(cat "$TMP/said")" "these actors failed: broken"
+	equal "its rounds" "$(rounds broken)" 0
 }
 
 test_everything_at_once() {
 	mkdir instances/stress
 	trap 'rmdir instances/stress; echo 0 >/sys/kernel/rcu_expedited' EXIT
 	echo "$FEW" >instances/stress/set_ftrace_filter
-	stress "${STRESS_CYCLES:-1}" profiler options filters reader reader reader hotplug modules \
-		tracers interrupts collectors failures
+	stress "${STRESS_CYCLES:-1}" profiler options filters reader1 reader2 reader3 hotplug \
+		modules tracers interrupts collectors failures memory realtime
 
 	# And it still works.
 	reset_tracing
@@ -90,7 +130,8 @@ test_everything_at_once() {
 }
 
 act_totals() {
-	(no_total_fell "$TMP/totals") >>"$TMP/fell"
+	insist totals_to "$TMP/totals.new"
+	none_fell "$TMP/totals" >&2
 	sleep 2
 }
 
@@ -121,8 +162,7 @@ test_all_that_patches_no_text() {
 	only "$FEW" 'vfs_*' '*schedule*'
 	trap 'switch_all 0' EXIT
 	switch_all 1
-	stress 0 options reader reader reader totals interrupts failures
-	equal "totals that fell" "$(cat "$TMP/fell")" ""
+	stress 0 options reader1 reader2 reader3 totals interrupts failures
 	calls=$(sum <"$TMP/calls")
 	between hits "$(field fpw_counted hits)" $((calls - $(status lost_memory))) "$calls"
 }

@@ -42,6 +42,30 @@ test_uncompensated_times_hold_the_hooks_cost() {
 	equal overhead_ns "$(field fpw_empty overhead_ns)" 0
 }
 
+# tree_among PATHS KB: time a tree of calls whose paths are older than 2^PATHS others.
+tree_among() {
+	local before
+
+	echo "$2" >funcprof/max_memory_kb
+	start
+	work tree 1 20
+	work branch $(($1 - 1))
+	before=$(quiet fpw_level20)
+	work tree 1000 20
+	stop
+	no_losses
+	near "ns among 2^$1 paths" $(($(quiet fpw_level20) - before)) "$bare" 10
+}
+
+test_times_stay_right_among_a_million_paths() {
+	only 'fpw_level*' fpw_branch
+	work tree 1000 20
+	bare=$(work_result)
+	echo paths >funcprof/mode
+	tree_among 17 32768
+	tree_among 20 262144
+}
+
 # real_cost MODE...: on a call that is longer than any clock's step, and so is never clamped.
 real_cost() {
 	only fpw_leaf

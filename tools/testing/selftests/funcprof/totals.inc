@@ -27,9 +27,18 @@ totals() {
 	}' "$TRACING/funcprof/functions" "$TRACING/funcprof/status"
 }
 
+totals_to() {
+	totals >"$1"
+}
+
 # no_total_fell FILE: since the last call with this FILE, which holds the totals.
 no_total_fell() {
-	totals >"$1.new"
+	totals_to "$1.new"
+	none_fell "$1"
+}
+
+# none_fell FILE: from FILE to FILE.new, which then takes its place.
+none_fell() {
 	[ ! -f "$1" ] || awk 'FILENAME ~ /new$/ { now[$1] = $2; next }
 		now[$1] + 0 < $2 + 0 { print $1, "fell from", $2, "to", now[$1]; fell = 1 }
 		END { exit fell }' "$1.new" "$1" || fail "a total fell"

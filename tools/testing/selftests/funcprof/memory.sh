@@ -1,0 +1,187 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# When memory runs out or is in pieces: no hang, no task is killed, and losses are counted.
+# guests: default:--smp=1,--memory=256
+# shellcheck shell=dash
+
+# shellcheck source=tools/testing/selftests/funcprof/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+THREADS=1500
+# Less than the 64th of all memory that funcprof leaves alone, but enough for a shell.
+LITTLE_KB=2500
+
+reset_more() {
+	load_module funcprof_machine
+	machine release
+	work release
+	set_collectors 0
+}
+
+no_task_was_killed() {
+	equal "tasks killed" "$(sed -n 's/^oom_kill //p' /proc/vmstat)" 0
+}
+
+# starve COUNT LEVELS: that many new functions, on that many paths each, with no page free.
+starve() {
+	need_modules
+	load_module funcprof_scale
+	trap 'rmmod funcprof_scale' EXIT
+	start
+	echo "starved $*" >/sys/kernel/debug/funcprof_scale
+	stop
+	no_task_was_killed
+	equal "the cause" "$(status memory_limit_reached)" 0
+	at_least memory_failures "$(status memory_failures)" 1
+}
+
+# leaf_hits FILE
+leaf_hits() {
+	grep -E '^(id|function) |^([0-9]+ [0-9]+ )?fps_leaf' "$1" | table - hits | sum
+}
+
+# Every function is profiled, so the refill's own calls find no memory either.
+test_new_functions_with_no_memory_are_counted() {
+	starve 2000 1
+	hits=$(leaf_hits funcprof/functions)
+	between "recorded calls" "$hits" 1 1999
+	at_least lost_memory "$(status lost_memory)" $((2000 - hits))
+}
+
+test_new_paths_with_no_memory_are_counted() {
+	echo paths >funcprof/mode
+	starve 1000 16
+	hits=$(leaf_hits funcprof/paths)
+	between "recorded calls" "$hits" 1 15999
+	at_least "lost calls" $(($(status lost_memory) + $(status lost_paths))) $((16000 - hits))
+}
+
+test_recording_goes_on_once_memory_is_back() {
+	need_modules
+	load_module funcprof_scale
+	trap 'rmmod funcprof_scale' EXIT
+	pin 0
+	only 'fps_leaf*'
+	start
+	echo starved 2000 1 >/sys/kernel/debug/funcprof_scale
+	timed=$(($(leaf_hits funcprof/functions) - $(table funcprof/functions untimed | sum)))
+	equal "timed and lost" $((timed + $(status lost_memory))) 2000
+	for _ in $(seq 100); do
+		sleep 0.1
+		echo leaves 2000 1 1 >/sys/kernel/debug/funcprof_scale
+		[ "$(grep -c ^fps_leaf funcprof/functions)" != 2000 ] || return 0
+	done
+	fail "some functions still have no record"
+}
+
+test_interrupt_handlers_with_no_memory_are_counted() {
+	load_module funcprof_latency
+	pin 0
+	echo 1 >funcprof/irqs/enable
+	machine squeeze $LITTLE_KB
+	echo many 150 >/sys/kernel/debug/funcprof_latency
+	machine release
+	echo 0 >funcprof/irqs/enable
+	at_least "recorded and lost" \
+		$(($(table funcprof/irqs/handlers hits name=fpl_many | sum) + $(status lost_memory funcprof/irqs))) 150
+	at_least memory_failures "$(status memory_failures funcprof/irqs)" 1
+	equal "the cause" "$(status memory_limit_reached funcprof/irqs)" 0
+}
+
+test_the_cap_is_told_from_a_shortage() {
+	only 'fpw_*'
+	echo paths >funcprof/mode
+	echo 64 >funcprof/max_memory_kb
+	profile branch 10
+	at_least lost_paths "$(status lost_paths)" 1
+	equal "the cause" "$(status memory_limit_reached) $(status memory_failures)" "1 0"
+}
+
+test_no_start_takes_the_last_memory() {
+	only fpw_empty
+	profile empty 5
+	machine squeeze $LITTLE_KB
+	for file in function_profile_enabled funcprof/*/enable; do
+		refused "$file" 1 "Cannot allocate memory" "memory"
+	done
+	machine release
+	equal "the last profile" "$(field fpw_empty hits)" 5
+	no_task_was_killed
+}
+
+fragment() {
+	machine fragment 65536
+	at_least "KiB in single pages" "$(cat /sys/kernel/debug/funcprof_machine)" 65536
+}
+
+test_a_start_needs_no_pages_together() {
+	work block $THREADS
+	only fpw_block fpw_empty
+	fragment
+	profile empty 5
+	no_task_was_killed
+	equal "hits, and untimed" "$(field fpw_empty hits) $(field fpw_empty untimed)" "5 0"
+	# Each has a stack of at least a page, until the stacks have a quarter of what was free.
+	between task_stacks_kb "$(status task_stacks_kb)" $((THREADS * 4)) 17408
+}
+
+test_new_threads_need_no_pages_together() {
+	need_config VMAP_STACK
+	only fpw_block
+	start
+	fragment
+	work block $THREADS
+	work release
+	stop
+	no_task_was_killed
+	equal hits "$(field fpw_block hits)" $THREADS
+	equal "untimed calls" "$(field fpw_block untimed)" "$(status lost_no_stack)"
+	between "untimed calls" "$(status lost_no_stack)" 0 $((THREADS * 2 / 3))
+}
+
+test_only_listed_tasks_get_a_stack() {
+	work block 200
+	only fpw_empty
+	own_pid
+	echo "$PID" >funcprof/pids
+	before=$(status task_stacks_kb)
+	start
+	work block 200
+	(work empty 5)
+	between "KiB of new stacks" $(($(status task_stacks_kb) - before)) 16 160
+	equal "a child's hits, and untimed" "$(field fpw_empty hits) $(field fpw_empty untimed)" "5 0"
+
+	echo function_graph >current_tracer
+	at_least "KiB once the graph tracer needs them" "$(status task_stacks_kb)" $((400 * 16))
+}
+
+# in_cgroup LIMIT COMMAND...: set CHARGED to the KiB of kernel memory that it leaves charged.
+in_cgroup() {
+	local cgroup=/sys/fs/cgroup/charged
+
+	need_config MEMCG
+	echo +memory >/sys/fs/cgroup/cgroup.subtree_control
+	mkdir $cgroup
+	trap 'rmdir /sys/fs/cgroup/charged' EXIT
+	echo "$1" >$cgroup/memory.max
+	shift
+	(echo 0 >$cgroup/cgroup.procs && "$@")
+	CHARGED=$(($(sed -n 's/^kernel //p' $cgroup/memory.stat) / 1024))
+}
+
+test_stacks_are_charged_to_whoever_starts() {
+	work block 500
+	only fpw_empty
+	in_cgroup max start
+	at_least "KiB charged" "$CHARGED" $((500 * 16 * 9 / 10))
+}
+
+test_a_full_cgroup_gets_fewer_stacks_and_no_kill() {
+	work block 500
+	only fpw_block
+	in_cgroup 4M start
+	between "KiB charged" "$CHARGED" 2048 4096
+	no_task_was_killed
+}
+
+run_tests
