@@ -118,8 +118,9 @@ $(SAN)/tests/fuzz-%: $(SAN)/tests/fuzz-%.o $(SAN_OBJECTS)
 $(SAN)/tests/helper-%: $(SAN)/tests/helper-%.o
 	$(Q)$(CLANG) $(SAN_CFLAGS) -o $@ $^ $(PACKAGE_LIBS)
 
-check: $(SAN)/funcprof $(TEST_PROGRAMS) $(TEST_HELPERS)
-	@FUNCPROF=$(SAN)/funcprof HELPERS=$(SAN)/tests O=$(OUT) \
+# ASan cannot run under a limit on memory, so the tests of that take the plain command.
+check: $(SAN)/funcprof $(OUT)/funcprof $(TEST_PROGRAMS) $(TEST_HELPERS)
+	@FUNCPROF=$(SAN)/funcprof PLAIN_FUNCPROF=$(OUT)/funcprof HELPERS=$(SAN)/tests O=$(OUT) \
 		tests/run.sh $(TEST_PROGRAMS) $(TEST_SCRIPTS)
 
 # Linters. LINT=FILE... checks only those C files.

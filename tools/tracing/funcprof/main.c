@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/spool.h"
 #include "base/text.h"
 #include "cmd/cmd.h"
 
@@ -98,6 +99,8 @@ int main(int argc, char **argv)
 	/* Past "ulimit -f", let the write fail. A handler, unlike SIG_IGN, ends at exec. */
 	signal(SIGXFSZ, do_nothing);
 	status = run(argc - 1, argv + 1);
+	if (funcprof_spool_finish())
+		status = -1;
 	if (funcprof_finish_stdout() || status < 0)
 		return EXIT_TROUBLE;
 	return status;

@@ -33,6 +33,33 @@ settings() {
 	)
 }
 
+event_settings() {
+	settings
+	cat "$TRACING/set_event" "$TRACING/events/funcprof/slow_call/trigger"
+	ls "$TRACING/instances"
+}
+
+# Makes 5 calls for each line written to the pipe "go", and answers through "done".
+start_bystander() {
+	mkfifo go 'done'
+	while read -r _ <go; do
+		work leaf 5 1000
+		echo >'done'
+	done &
+	bystander=$!
+	trap 'kill $bystander' EXIT
+}
+
+# eventually COMMAND...: waits for it to succeed.
+eventually() {
+	local tries=600
+
+	until "$@"; do
+		[ $((tries -= 1)) -gt 0 ] || fail "never true: $*"
+		sleep 0.1
+	done
+}
+
 # fails_with PATTERN COMMAND...
 fails_with() {
 	local pattern=$1 status=0

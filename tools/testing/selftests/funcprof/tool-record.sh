@@ -9,26 +9,17 @@
 # shellcheck source=tools/testing/selftests/funcprof/tool-lib.inc
 . "$HERE/tool-lib.inc"
 
-# Makes 5 calls for each line written to the pipe "go", and answers through "done".
-start_bystander() {
-	mkfifo go 'done'
-	while read -r _ <go; do
-		work leaf 5 1000
-		echo >'done'
-	done &
-	bystander=$!
-	trap 'kill $bystander' EXIT
-}
-
 BOTH="echo leaf 7 1000 >$WORKLOAD; (echo leaf 100 1000 >$WORKLOAD); echo >go; read x <done"
 
 test_the_report_is_the_kernels_table() {
 	need_modules
-	record 'mixed 1000' --paths
+	record 'mixed 20000' --paths
 	equal "the table" "$(funcprof report --format csv | sort)" \
 		"$(tr -s ' ' , <"$TRACING/funcprof/functions" | sort)"
 	equal "hits" "$(reported hits -f fpw_mixed)" 1
-	at_least "sleep" "$(reported sleep -f fpw_mixed)" 12000000
+	# A stall of the host between setting a timer and switching out comes off the sleep.
+	at_least "the total" "$(reported total -f fpw_mixed)" 240000000
+	between "sleep" "$(reported sleep -f fpw_mixed)" 120000000 "$(reported total -f fpw_mixed)"
 	contains "the build ids" "$(zcat <funcprof.data)" '^funcprof_workload: [0-9a-f]{40}$'
 }
 

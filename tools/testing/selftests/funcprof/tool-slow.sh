@@ -11,12 +11,6 @@
 # shellcheck source=tools/testing/selftests/funcprof/events.inc
 . "$HERE/events.inc"
 
-event_settings() {
-	settings
-	cat "$TRACING/set_event" "$TRACING/events/funcprof/slow_call/trigger"
-	ls "$TRACING/instances"
-}
-
 test_slow_prints_the_slow_calls_and_puts_all_back() {
 	local before status=0
 

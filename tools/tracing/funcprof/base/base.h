@@ -3,9 +3,11 @@
 #ifndef FUNCPROF_BASE_H
 #define FUNCPROF_BASE_H
 
+#include <dirent.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 typedef unsigned long long u64;
 typedef long long s64;
@@ -33,6 +35,8 @@ typedef unsigned int u32;
 /* As for diff(1): 1 is a finding, such as --fail-above, and 2 is trouble. */
 #define EXIT_FINDING 1
 #define EXIT_TROUBLE 2
+/* As in the shell, a signal's number is added to this. */
+#define EXIT_SIGNAL 128
 
 static inline u64 min_u64(u64 a, u64 b)
 {
@@ -91,6 +95,16 @@ __nonnull_result void *funcprof_realloc(void *old, size_t count, size_t size);
 __nonnull_result char *funcprof_strdup(const char *text);
 __nonnull_result char *funcprof_strndup(const char *text, size_t length);
 __nonnull_result __printf(1, 2) char *funcprof_asprintf(const char *format, ...);
+/* After a call that has failed and set errno: returns only if the cause was another. */
+void funcprof_check_memory(void);
+/* For reading what may well be absent. NULL never means a lack of memory. */
+FILE *funcprof_fopen(const char *name);
+DIR *funcprof_opendir(const char *name);
+/*
+ * As open_memstream(), which drops text without a sign when it cannot grow. Both
+ * results are there after fclose(), which cannot fail. @size may be NULL.
+ */
+__nonnull_result FILE *funcprof_open_text(char **text, size_t *size);
 
 /*
  * Makes room for element @count of an array that starts as NULL and grows only

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Allocation that cannot fail, growing arrays and lists of strings. */
+#include <errno.h>
 #include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@
 
 void funcprof_out_of_memory(void)
 {
+	funcprof_mute(false);
 	funcprof_print_error("out of memory");
 	exit(EXIT_TROUBLE);
 }
@@ -57,6 +59,81 @@ char *funcprof_asprintf(const char *format, ...)
 	text = format_text(format, args);
 	va_end(args);
 	return text;
+}
+
+void funcprof_check_memory(void)
+{
+	if (errno == ENOMEM)
+		funcprof_out_of_memory();
+}
+
+FILE *funcprof_fopen(const char *name)
+{
+	FILE *file = fopen(name, "re");
+
+	if (!file)
+		funcprof_check_memory();
+	return file;
+}
+
+DIR *funcprof_opendir(const char *name)
+{
+	DIR *folder = opendir(name);
+
+	if (!folder)
+		funcprof_check_memory();
+	return folder;
+}
+
+struct growing_text {
+	char *data, **text;
+	size_t length, room, *size;
+	bool failed;
+};
+
+/* exit() would flush this stream and so come back here; the failure waits for the close. */
+static ssize_t text_write(void *cookie, const char *data, size_t size)
+{
+	struct growing_text *text = cookie;
+
+	if (!text->failed && size >= text->room - text->length) {
+		size_t room = text->room + text->room / 2 + size;
+		char *grown = room > text->room ? realloc(text->data, room) : NULL;
+
+		text->failed = !grown;
+		text->data = grown ?: text->data;
+		text->room = room;
+	}
+	if (!text->failed) {
+		memcpy(text->data + text->length, data, size);
+		text->length += size;
+	}
+	return size;
+}
+
+static int text_close(void *cookie)
+{
+	struct growing_text *text = cookie;
+
+	if (text->failed)
+		funcprof_out_of_memory();
+	text->data[text->length] = '\0';
+	*text->text = text->data;
+	if (text->size)
+		*text->size = text->length;
+	free(text);
+	return 0;
+}
+
+FILE *funcprof_open_text(char **text, size_t *size)
+{
+	static const cookie_io_functions_t functions = { .write = text_write, .close = text_close };
+	struct growing_text *cookie = funcprof_calloc(1, sizeof(*cookie));
+
+	*cookie = (struct growing_text){
+		.data = funcprof_calloc(1, 1), .room = 1, .text = text, .size = size,
+	};
+	return checked(fopencookie(cookie, "w", functions));
 }
 
 void *funcprof_grow(void *array, size_t count, size_t size)

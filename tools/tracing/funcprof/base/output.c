@@ -13,7 +13,9 @@ static int fail(struct output *output)
 {
 	const char *remedy = "";
 
-	if (errno == ENOSPC || errno == EDQUOT)
+	if (errno == ENOMEM)
+		remedy = "; funcprof is out of memory";
+	else if (errno == ENOSPC || errno == EDQUOT)
 		remedy = "; free some space or choose another place with -o";
 	else if (errno == EACCES || errno == EROFS || errno == ENOENT || errno == EISDIR)
 		remedy = "; choose another place with -o";

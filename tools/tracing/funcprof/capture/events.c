@@ -4,10 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "capture/changes.h"
 #include "capture/decode.h"
 #include "capture/profiler.h"
 #include "capture/ring.h"
-#include "capture/tracefs.h"
 
 /* How long a CPU may take from stamping an event to committing it, without upsetting the order. */
 #define COMMIT_NS (20 * NSEC_PER_MSEC)
@@ -17,6 +17,7 @@ struct events {
 	struct decoder decoder;
 	struct ring *ring;
 	const struct event_sink *sink;
+	const struct strings *tids;	/* the request's */
 };
 
 static int set(const struct events *events, const char *file, const char *text)
@@ -29,37 +30,29 @@ static int set(const struct events *events, const char *file, const char *text)
 	return result;
 }
 
-static int destroy(void *data)
+void funcprof_events_close(struct events *events)
 {
-	struct events *events = data;
-	int result = 0;
-
+	if (!events)
+		return;
 	funcprof_ring_close(events->ring);
 	funcprof_decoder_free(&events->decoder);
-	if (events->instance && tracefs_instance_destroy(events->instance))
-		result = funcprof_error("cannot remove %s/instances/%s: %m\n%s",
-					funcprof_tracefs_path(),
-					tracefs_instance_get_name(events->instance),
-					"Close what has its files open, and use rmdir.");
 	tracefs_instance_free(events->instance);
 	free(events);
-	return result;
 }
 
 static int create_instance(struct events *events)
 {
-	char name[32];
+	char name[32], folder[64];
 
 	tracefs_set_tracing_dir((char *)funcprof_tracefs_path());
 	/* A killed run, or one in another container, may have had our id. */
-	snprintf(name, sizeof(name), "funcprof-%d", getpid());
+	snprintf(name, sizeof(name), INSTANCE_PREFIX "%d", getpid());
 	for (int again = 2; tracefs_instance_exists(name); again++)
-		snprintf(name, sizeof(name), "funcprof-%d-%d", getpid(), again);
+		snprintf(name, sizeof(name), INSTANCE_PREFIX "%d-%d", getpid(), again);
+	snprintf(folder, sizeof(folder), "instances/%s", name);
+	funcprof_tracefs_will_change(funcprof_change_new(CHANGE_INSTANCE, folder, "", ""));
 	events->instance = tracefs_instance_create(name);
-	if (!events->instance)
-		return funcprof_error("cannot create %s/instances/%s: %m", funcprof_tracefs_path(),
-				      name);
-	return 0;
+	return events->instance ? 0 : funcprof_tracefs_fail("create", folder);
 }
 
 /* The kernel takes words of 32 bits, the highest first, and no more than it has CPUs for. */
@@ -89,6 +82,27 @@ static int set_cpus(const struct events *events, const char *list)
 	return result;
 }
 
+/* Linux waits for a worker on each CPU whose buffer it resizes, so only those in use are. */
+static int set_size(const struct events *events, const struct event_request *request)
+{
+	bool cpus[PROFILE_MAX_CPUS] = {};
+	char size[32], file[64];
+	int result;
+
+	snprintf(size, sizeof(size), "%llu", request->buffer_kb);
+	if (!request->cpus)
+		return set(events, "buffer_size_kb", size);
+	result = funcprof_parse_cpus(request->cpus, cpus);
+	for (int cpu = 0; cpu < PROFILE_MAX_CPUS && !result; cpu++) {
+		if (!cpus[cpu])
+			continue;
+		snprintf(file, sizeof(file), "per_cpu/cpu%d/buffer_size_kb", cpu);
+		if (tracefs_file_exists(events->instance, file))
+			result = set(events, file, size);
+	}
+	return result;
+}
+
 static int set_list(const struct events *events, const char *file, const struct strings *list)
 {
 	char *text = funcprof_strings_join(list, " ");
@@ -100,17 +114,16 @@ static int set_list(const struct events *events, const char *file, const struct 
 
 static int configure(const struct events *events, const struct event_request *request)
 {
-	char size[32];
 	/* An instance starts with the top level's options, so each that matters is set. */
 	const char *const settings[][2] = {
 		{ "tracing_on", "0" },
 		{ "trace_clock", "mono" },
-		{ "buffer_size_kb", request->buffer_kb ? size : NULL },
 		/* Only then does the kernel mark where events are missing. */
 		{ "trace_options", "overwrite" },
-		{ "trace_options", "record-cmd" },
+		{ "trace_options", events->decoder.tasks.saved ? "record-cmd" : "norecord-cmd" },
 		{ "trace_options", "nouserstacktrace" },
-		{ "trace_options", request->details & DETAIL_PID ? "record-tgid" : NULL },
+		{ "trace_options", request->details & DETAIL_PID ?
+				   "record-tgid" : "norecord-tgid" },
 		{ "trace_options", request->tids.count ? "event-fork" : NULL },
 		{ "trace_options", request->details & (DETAIL_PLACE | DETAIL_STACK) ?
 				   "stacktrace" : "nostacktrace" },
@@ -120,11 +133,11 @@ static int configure(const struct events *events, const struct event_request *re
 			       "task:task_newtask task:task_rename" : NULL },
 	};
 
-	snprintf(size, sizeof(size), "%llu", request->buffer_kb);
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
 		if (settings[i][1] && set(events, settings[i][0], settings[i][1]))
 			return -1;
-	if (request->cpus && set_cpus(events, request->cpus))
+	if ((request->cpus && set_cpus(events, request->cpus)) ||
+	    (request->buffer_kb && set_size(events, request)))
 		return -1;
 	return set_list(events, "set_event_pid", &request->tids) ?:
 	       set_list(events, "set_event", &request->names);
@@ -135,15 +148,26 @@ struct events *funcprof_events_open(const struct event_request *request)
 	struct events *events = funcprof_calloc(1, sizeof(*events));
 	int result = funcprof_decoder_init(&events->decoder, request);
 
-	funcprof_tracefs_defer(destroy, events);
-	if (result || create_instance(events) || configure(events, request))
-		return NULL;
-	events->ring = funcprof_ring_open(events->instance, events->decoder.tep);
-	return events->ring ? events : NULL;
+	/*
+	 * To save names, ftrace tries at each task switch for a lock that all CPUs
+	 * share. That is needed only where /proc and the renames do not tell them.
+	 */
+	events->decoder.tasks.saved = request->details & DETAIL_COMM &&
+				      !(request->details & DETAIL_RENAMES &&
+					funcprof_in_initial_pid_namespace());
+	events->tids = &request->tids;
+	if (!result && !create_instance(events) && !configure(events, request))
+		events->ring = funcprof_ring_open(events->instance, events->decoder.tep);
+	if (events->ring)
+		return events;
+	funcprof_events_close(events);
+	return NULL;
 }
 
 int funcprof_events_start(struct events *events)
 {
+	if (events->decoder.details & DETAIL_COMM && !events->decoder.tasks.saved)
+		funcprof_task_names_learn(&events->decoder.tasks, events->tids);
 	return set(events, "tracing_on", "1");
 }
 

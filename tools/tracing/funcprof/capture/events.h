@@ -6,6 +6,7 @@
 #include "profile/event.h"
 
 #define SLOW_CALL_EVENT "funcprof:slow_call"
+#define INSTANCE_PREFIX "funcprof-"
 #define BUFFER_MIN_KB 8
 #define BUFFER_MAX_KB 4194304
 
@@ -16,6 +17,7 @@ enum event_details {
 	DETAIL_PLACE = BIT(2),		/* ip and sym */
 	DETAIL_STACK = BIT(3),
 	DETAIL_RENAMES = BIT(4),	/* comm as it was at the time, if the task began since */
+	DETAIL_COMM = BIT(5),		/* of any event; a slow call brings its own */
 };
 
 struct event_request {
@@ -33,19 +35,20 @@ int funcprof_match_events(const char *pattern, struct strings *names);
 
 struct events;
 
-/*
- * Sets everything up, but collects nothing yet. NULL after an error. The result
- * lasts until funcprof_tracefs_restore().
- */
+/* Sets everything up, but collects nothing yet. NULL after an error. */
 struct events *funcprof_events_open(const struct event_request *request);
+/* Takes NULL too. It must come before funcprof_tracefs_restore(), which removes the instance. */
+void funcprof_events_close(struct events *events);
 int funcprof_events_start(struct events *events);
 /* Hands over, in time order, the events that no earlier one can still turn up for. */
 int funcprof_events_read(struct events *events, const struct event_sink *sink);
 /* Stops collecting, hands over the rest, and says how many were lost in all. */
 int funcprof_events_finish(struct events *events, const struct event_sink *sink, u64 *lost);
 
-/* slow.c; both last until funcprof_tracefs_restore(). The profiler must have been prepared. */
+/* slow.c; all last until funcprof_tracefs_restore(). The profiler must have been prepared. */
 int funcprof_set_slow_threshold(u64 ns);
+/* Just before the start: a run that has set no threshold takes the default. */
+int funcprof_settle_slow_threshold(void);
 /* Has the first slow call end the kernel's top-level trace. */
 int funcprof_arm_freeze(void);
 

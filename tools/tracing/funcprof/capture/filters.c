@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "capture/changes.h"
 #include "capture/selection.h"
-#include "capture/tracefs.h"
 
 #define AVAILABLE "available_filter_functions"
 /* Stands in for a weak function that was overridden. */
@@ -188,45 +188,84 @@ static int write_words(const char *file, struct strings *words, bool append)
 	return result;
 }
 
-/* Modules may have come and gone, so the line numbers are found anew. */
-static int put_back(void *data)
+/* Adds the line number that "NAME MODULE NAMESAKE" has now, if it is still there. */
+static void add_number(struct strings *words, const struct profile *available, char *line)
 {
-	struct listing *listing = data;
-	const struct profile *functions = listing->functions;
-	struct profile *available = functions->nr_functions ? funcprof_available_functions() : NULL;
-	int result;
+	const char *name = strsep(&line, " "), *module = strsep(&line, " ");
+	const struct function *now = funcprof_find(available, name, module,
+						   strtoull(line ?: "0", NULL, 10));
 
-	for (size_t i = 0; available && i < functions->nr_functions; i++) {
-		const struct function *old = functions->functions[i];
-		const struct function *now = funcprof_find(available, old->name, old->module,
-							   old->offset);
+	if (now)
+		funcprof_strings_addf(words, "%zu", now->index + 1);
+}
 
-		if (now)
-			funcprof_strings_addf(&listing->patterns, "%zu", now->index + 1);
+/* Modules may have come and gone, so the line numbers are found anew. */
+int funcprof_filter_file_undo(const struct change *change)
+{
+	struct strings lines = {}, words = {};
+	struct profile *available;
+
+	if (!strchr(change->names, ' '))
+		return funcprof_tracefs_write(change->file, change->text);
+	available = funcprof_available_functions();
+	if (!available)
+		return -1;
+	funcprof_strings_split(&lines, change->names, "\n");
+	for (size_t i = 0; i < lines.count; i++) {
+		if (strchr(lines.items[i], ' '))
+			add_number(&words, available, lines.items[i]);
+		else
+			funcprof_strings_add(&words, lines.items[i]);
 	}
-	result = write_words(listing->file, &listing->patterns, false);
-	if (functions->nr_functions && !available)
-		result = -1;
+	funcprof_strings_free(&lines);
 	funcprof_profile_free(available);
-	free_listing(listing);
-	return result;
+	return write_words(change->file, &words, false);
+}
+
+/* Notes the list twice: as words to write back, and by names, which outlast a module's going. */
+static void note_listing(const struct listing *listing, const struct profile *available)
+{
+	char *text = NULL, *names = NULL;
+	FILE *by_number = funcprof_open_text(&text, NULL);
+	FILE *by_name = funcprof_open_text(&names, NULL);
+
+	for (size_t i = 0; i < listing->patterns.count; i++) {
+		fprintf(by_number, "%s%s", i ? "\n" : "", listing->patterns.items[i]);
+		fprintf(by_name, "%s\n", listing->patterns.items[i]);
+	}
+	for (size_t i = 0; i < listing->functions->nr_functions; i++) {
+		const struct function *function = listing->functions->functions[i];
+
+		fprintf(by_number, "%s%zu", i || listing->patterns.count ? "\n" : "",
+			funcprof_find(available, function->name, function->module,
+				      function->offset)->index + 1);
+		fprintf(by_name, "%s %s %llu\n", function->name, function->module,
+			function->offset);
+	}
+	fclose(by_number);
+	fclose(by_name);
+	funcprof_tracefs_will_change(funcprof_change_new(CHANGE_FILTER, listing->file, text,
+							 names));
+	free(text);
+	free(names);
 }
 
 static int save_listing(const char *file, const struct profile *available)
 {
 	struct listing *listing = read_listing(file);
 	struct profile *own = NULL;
-	int result = listing ? 0 : -1;
+	int result = 0;
 
-	if (listing && listing->functions->nr_functions) {
+	if (!listing)
+		return -1;
+	if (listing->functions->nr_functions) {
 		own = available ? NULL : funcprof_available_functions();
 		result = available || own ? resolve_namesakes(listing, available ?: own) : -1;
 	}
-	funcprof_profile_free(own);
 	if (!result)
-		funcprof_tracefs_defer(put_back, listing);
-	else if (listing)
-		free_listing(listing);
+		note_listing(listing, available ?: own);
+	funcprof_profile_free(own);
+	free_listing(listing);
 	return result;
 }
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "capture/changes.h"
 #include "capture/irqs.h"
 #include "capture/profiler.h"
-#include "capture/tracefs.h"
 
 #define PATH_SIZE 64
 
@@ -46,17 +46,27 @@ int funcprof_irq_claim(enum irq_kind kind)
 	return funcprof_tracefs_claim(path_of(path, kind, "enable"), what);
 }
 
-int funcprof_irq_set(enum irq_kind kind, const char *file, const char *text)
+int funcprof_irq_configure(enum irq_kind kind, const struct irq_settings *settings)
 {
+	const char *const files[][2] = {
+		{ "threshold", settings->threshold }, { "limits", settings->limits },
+		{ "range", settings->range }, { "top", settings->top },
+		{ "max_memory_kb", settings->max_memory_kb },
+	};
 	char path[PATH_SIZE];
 
-	return text ? funcprof_tracefs_set(path_of(path, kind, file), text) : 0;
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
+		if (funcprof_set_or_default(path_of(path, kind, files[i][0]), files[i][1]))
+			return -1;
+	return 0;
 }
 
 int funcprof_irq_start(enum irq_kind kind)
 {
+	char path[PATH_SIZE];
+
 	note_modules();
-	return funcprof_irq_set(kind, "enable", "1");
+	return funcprof_tracefs_set(path_of(path, kind, "enable"), "1");
 }
 
 int funcprof_irq_stop(enum irq_kind kind)

@@ -5,12 +5,18 @@
 
 #include "profile/irqs.h"
 
+/* For the kernel's files of these names. NULL is the default. */
+struct irq_settings {
+	char *threshold, *limits, *range;
+	const char *top, *max_memory_kb;
+};
+
 /* Opens tracefs; an error if the kernel lacks the collector. */
 int funcprof_irq_find(enum irq_kind kind);
 /* An error if somebody else is using it. */
 int funcprof_irq_claim(enum irq_kind kind);
-/* Until funcprof_tracefs_restore(). A NULL @text leaves the file as it is. */
-int funcprof_irq_set(enum irq_kind kind, const char *file, const char *text);
+/* Makes every setting, until funcprof_tracefs_restore(). */
+int funcprof_irq_configure(enum irq_kind kind, const struct irq_settings *settings);
 int funcprof_irq_start(enum irq_kind kind);
 int funcprof_irq_stop(enum irq_kind kind);
 /* Adds what the collector holds to @profile, with the build ids that explain its places. */

@@ -18,11 +18,13 @@
 /* Empty if it cannot be read. */
 static char *read_whole(const char *name)
 {
-	FILE *file = fopen(name, "re");
+	FILE *file = funcprof_fopen(name);
 	char *text = NULL;
 	size_t size = 0;
 
 	if (!file || getdelim(&text, &size, '\0', file) < 0) {
+		if (file && !feof(file))
+			funcprof_check_memory();
 		free(text);
 		text = funcprof_strdup("");
 	}

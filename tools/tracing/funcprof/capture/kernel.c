@@ -8,6 +8,7 @@
 #include <time.h>
 
 #include "capture/profiler.h"
+#include "capture/tracefs.h"
 
 #define BUILD_ID_MAX 64
 #define NOTE_PADDED(size) (((u64)(size) + 3) & ~3ULL)
@@ -16,7 +17,7 @@
 static void note_build_id(struct pairs *pairs, const char *key, const char *file)
 {
 	unsigned char notes[4096];
-	FILE *in = fopen(file, "re");
+	FILE *in = funcprof_fopen(file);
 	Elf32_Nhdr note;
 	size_t size;
 
@@ -51,7 +52,7 @@ static void note_module(struct pairs *build_ids, const char *module)
 
 void funcprof_note_modules(struct pairs *build_ids)
 {
-	DIR *modules = opendir("/sys/module");
+	DIR *modules = funcprof_opendir("/sys/module");
 	const struct dirent *module;
 
 	if (!modules)
@@ -75,6 +76,17 @@ static void note_used_modules(struct profile *profile, const struct pairs *earli
 			funcprof_set(&profile->build_ids, module, "%s", id);
 		note_module(&profile->build_ids, module);
 	}
+}
+
+bool funcprof_ftrace_is_disabled(void)
+{
+	FILE *in = funcprof_tracefs_is_real() ? funcprof_fopen("/proc/sys/kernel/ftrace_enabled") :
+						NULL;
+	bool disabled = in && getc(in) == '0';
+
+	if (in)
+		fclose(in);
+	return disabled;
 }
 
 void funcprof_describe_kernel(struct pairs *status)

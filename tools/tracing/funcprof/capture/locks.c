@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "capture/changes.h"
 #include "capture/locks.h"
-#include "capture/tracefs.h"
+#include "capture/profiler.h"
 #include "profile/locks.h"
 
 #define FOLDER "funcprof/locks/"
@@ -17,6 +18,16 @@ static int set_list(const char *file, const struct strings *list)
 
 	free(text);
 	return result;
+}
+
+/* The collector takes the profiler's clock, which cannot be set while the profiler runs. */
+static int set_clock(void)
+{
+	if (!funcprof_tracefs_is(PROFILER_SWITCH, "1"))
+		return funcprof_set_or_default("funcprof/clock", NULL);
+	if (!funcprof_tracefs_is("funcprof/clock", "auto"))
+		funcprof_note("the waits are timed by the clock of the profiler that is running");
+	return 0;
 }
 
 int funcprof_locks_start(const struct lock_request *request)
@@ -36,10 +47,8 @@ int funcprof_locks_start(const struct lock_request *request)
 	    set_list(FOLDER "lock_names", &request->names) ||
 	    set_list(FOLDER "pids", &request->pids) ||
 	    funcprof_tracefs_set(FOLDER "cgroup", request->cgroup ?: "") ||
-	    funcprof_tracefs_set(FOLDER "duration_filter", filter))
-		return -1;
-	if (request->max_memory_kb &&
-	    funcprof_tracefs_set(FOLDER "max_memory_kb", request->max_memory_kb))
+	    funcprof_tracefs_set(FOLDER "duration_filter", filter) ||
+	    funcprof_set_or_default(FOLDER "max_memory_kb", request->max_memory_kb) || set_clock())
 		return -1;
 	return funcprof_tracefs_set(SWITCH, "1");
 }

@@ -39,11 +39,14 @@ struct task_names {
 	void *tree;
 	u64 round;			/* from 1; each task is looked up once in a round */
 	u64 losses;			/* add one when such an event may have been lost */
+	bool saved;			/* ftrace saves the names of the tasks, for us */
 	char *saved_comms, *saved_pids;
 };
 
 /* tasks.c */
 const struct task_name *funcprof_task_name(struct task_names *names, u32 tid);
+/* Notes the names of @tids, or if there are none of all tasks, in case they end soon. */
+void funcprof_task_names_learn(struct task_names *names, const struct strings *tids);
 /* An event says that the task is called @comm from now on. */
 void funcprof_task_renamed(struct task_names *names, u32 tid, const char *comm);
 /* Tasks may have changed their names, and new ones may have taken old ids. */

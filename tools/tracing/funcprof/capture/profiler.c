@@ -5,10 +5,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "capture/changes.h"
+#include "capture/events.h"
 #include "capture/profiler.h"
-#include "capture/tracefs.h"
 
 #define CGROUP_MOUNT "/sys/fs/cgroup"
+#define PIDS_FILE "funcprof/pids"
+#define NOTRACE_PIDS_FILE "funcprof/notrace_pids"
 /* The inode of the first PID namespace, the same on every kernel. */
 #define INITIAL_PID_NAMESPACE 0xeffffffc
 /* Threads that are born faster than they can be listed inherit their place anyway. */
@@ -48,14 +51,13 @@ int funcprof_profiler_check(struct profiler *profiler)
 	if (profiler->stock && check_stock(profiler))
 		return -1;
 	if (!profiler->stock && (follows_command(profiler) || profiler->workload.nr_pids) &&
-	    !funcprof_in_initial_pid_namespace())
+	    !funcprof_tracefs_has(PIDS_FILE) && !funcprof_in_initial_pid_namespace())
 		return funcprof_error("ftrace does not know this container's process ids\n%s",
 				      "Run this on the host, or use -a or --cgroup.");
 	return funcprof_select(&profiler->selection, &profiler->filter, &profiler->roots);
 }
 
-/* The function tracers share the profiler's filters. */
-static int check_tracer(void)
+int funcprof_check_tracer(void)
 {
 	const char *tracer = funcprof_tracefs_is("current_tracer", "function") ? "function" :
 			     funcprof_tracefs_is("current_tracer", "function_graph") ?
@@ -73,7 +75,7 @@ static int set_if_present(const char *file, const char *text)
 	return funcprof_tracefs_has(file) ? funcprof_tracefs_set(file, text) : 0;
 }
 
-static bool can_time(void)
+bool funcprof_can_time(void)
 {
 	char *tracers = funcprof_tracefs_has("available_tracers") ?
 			funcprof_tracefs_read("available_tracers") : NULL;
@@ -101,13 +103,11 @@ static int set_cgroup(const char *path)
 static int set_options(const struct profiler *profiler)
 {
 	const char *mode = profiler->paths ? "paths" :
-			   profiler->count || !can_time() ? "count" : "time";
+			   profiler->count || !funcprof_can_time() ? "count" : "time";
 	char *roots = funcprof_strings_join(&profiler->roots, " ");
 	const char *const settings[][2] = {
 		{ "funcprof/subtree", "" },
 		{ "funcprof/mode", mode },
-		{ "funcprof/compensate", profiler->no_compensate ? "0" : NULL },
-		{ "funcprof/max_memory_kb", profiler->max_memory_kb },
 		{ "funcprof/path_root", profiler->path_root ?: "none" },
 		{ "funcprof/cpus", profiler->cpus ?: "" },
 		{ "funcprof/cgroup", profiler->cgroup ? NULL : "" },
@@ -121,6 +121,22 @@ static int set_options(const struct profiler *profiler)
 			result = funcprof_tracefs_set(settings[i][0], settings[i][1]);
 	free(roots);
 	return result ?: profiler->cgroup ? set_cgroup(profiler->cgroup) : 0;
+}
+
+/* The settings that --inherit applies to. */
+static int set_tuning(const struct profiler *profiler)
+{
+	const char *const settings[][2] = {
+		{ "funcprof/compensate", profiler->no_compensate ? "0" : NULL },
+		{ "funcprof/max_memory_kb", profiler->max_memory_kb },
+		{ "funcprof/clock", NULL },
+		{ "funcprof/fused", NULL },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
+		if (funcprof_set_or_default(settings[i][0], settings[i][1]))
+			return -1;
+	return 0;
 }
 
 /* So that Time means entry to return, and no row is hidden. */
@@ -155,7 +171,8 @@ static int follow_threads(const struct workload *workload)
 	return done ? result : funcprof_error("the process has ended");
 }
 
-static int set_tasks(const struct profiler *profiler)
+/* For a kernel that has only ftrace's lists of tasks. */
+static int set_ftrace_tasks(const struct profiler *profiler)
 {
 	const struct workload *workload = &profiler->workload;
 	char pid[16] = "";
@@ -176,6 +193,27 @@ static int set_tasks(const struct profiler *profiler)
 		return follow_threads(workload);
 	snprintf(pid, sizeof(pid), "%d", workload->child);
 	return funcprof_tracefs_set("set_ftrace_pid", pid);
+}
+
+/* ftrace's lists stay empty: it looks at them at each task switch, under a lock of all CPUs. */
+static int set_tasks(const struct profiler *profiler)
+{
+	const struct workload *workload = &profiler->workload;
+	char *pids, self[16] = "";
+	int result;
+
+	if (!funcprof_tracefs_has(PIDS_FILE))
+		return set_ftrace_tasks(profiler);
+	pids = follows_command(profiler) ? funcprof_asprintf("%d", workload->child) :
+					   funcprof_workload_processes(workload);
+	if (!*pids)
+		snprintf(self, sizeof(self), "%d", getpid());
+	result = set_if_present("set_ftrace_pid", "") ?:
+		 set_if_present("set_ftrace_notrace_pid", "") ?:
+		 funcprof_tracefs_set(PIDS_FILE, pids) ?:
+		 funcprof_tracefs_set(NOTRACE_PIDS_FILE, self);
+	free(pids);
+	return result;
 }
 
 static void note_list(struct pairs *settings, const char *key, const struct strings *list)
@@ -217,20 +255,25 @@ static void note_settings(const struct profiler *profiler, struct pairs *setting
 
 int funcprof_profiler_prepare(struct profiler *profiler)
 {
+	if (funcprof_ftrace_is_disabled())
+		return funcprof_error("kernel.ftrace_enabled is 0, so no call would be seen\n%s",
+				      "Turn it on: sysctl -w kernel.ftrace_enabled=1");
 	/* The fork comes first, or the child would hold our claim until its exec. */
 	if (funcprof_workload_prepare(&profiler->workload) ||
-	    funcprof_tracefs_claim(PROFILER_SWITCH, "the function profiler") || check_tracer())
+	    funcprof_tracefs_claim(PROFILER_SWITCH, "the function profiler") ||
+	    funcprof_check_tracer())
 		return -1;
 	profiler->notes = funcprof_profile_new("");
 	note_settings(profiler, &profiler->notes->settings);
 	funcprof_note_modules(&profiler->notes->build_ids);
-	return (profiler->stock ? set_stock_options() : set_options(profiler)) ?:
-	       funcprof_selection_apply(&profiler->selection) ?: set_tasks(profiler);
+	if (profiler->stock ? set_stock_options() : set_options(profiler) || set_tuning(profiler))
+		return -1;
+	return funcprof_selection_apply(&profiler->selection) ?: set_tasks(profiler);
 }
 
 int funcprof_profiler_start(struct profiler *profiler)
 {
-	int result = funcprof_tracefs_set(PROFILER_SWITCH, "1");
+	int result = funcprof_settle_slow_threshold() ?: funcprof_tracefs_set(PROFILER_SWITCH, "1");
 
 	profiler->started_ns = funcprof_now_ns();
 	profiler->stopped_ns = 0;

@@ -26,6 +26,10 @@ struct profiler {
 
 /* Whether our process ids are the ones that ftrace knows. */
 bool funcprof_in_initial_pid_namespace(void);
+/* Whether the kernel has the return hook, without which it only counts. */
+bool funcprof_can_time(void);
+/* An error if a function tracer is in use, since it shares the profiler's filters. */
+int funcprof_check_tracer(void);
 
 /* Finds the profiler and resolves the patterns. Changes nothing. */
 int funcprof_profiler_check(struct profiler *profiler);
@@ -51,6 +55,8 @@ int funcprof_parse_cpus(const char *list, bool *cpus);
 
 /* kernel.c: notes the build ids of the loaded modules. */
 void funcprof_note_modules(struct pairs *build_ids);
+/* Whether the sysctl kernel.ftrace_enabled is 0, so that no call reaches a profiler. */
+bool funcprof_ftrace_is_disabled(void);
 /* Sets the keys of a status that name the running kernel. */
 void funcprof_describe_kernel(struct pairs *status);
 /* Adds what is known of this machine, and keeps the build ids of the modules in use. */

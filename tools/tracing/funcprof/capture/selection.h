@@ -3,6 +3,7 @@
 #ifndef FUNCPROF_SELECTION_H
 #define FUNCPROF_SELECTION_H
 
+#include "capture/journal.h"
 #include "profile/pattern.h"
 #include "symbols/symbols.h"
 
@@ -39,5 +40,6 @@ struct profile *funcprof_available_functions(void);
 struct profile *funcprof_available_sites(const struct profile *available);
 int funcprof_filter_file_set(const char *file, const struct profile *available, const bool *listed);
 int funcprof_filter_file_add(const char *file, const struct profile *available, const bool *listed);
+int funcprof_filter_file_undo(const struct change *change);
 
 #endif

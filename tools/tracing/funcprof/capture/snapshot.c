@@ -59,7 +59,7 @@ static int copy_stock_tables(const char *cpu_list, FILE *text)
 {
 	bool cpus[PROFILE_MAX_CPUS] = {};
 	char file[64];
-	int cpu;
+	int cpu, copied = 0;
 
 	if (cpu_list && funcprof_parse_cpus(cpu_list, cpus))
 		return -1;
@@ -67,10 +67,13 @@ static int copy_stock_tables(const char *cpu_list, FILE *text)
 		snprintf(file, sizeof(file), "trace_stat/function%d", cpu);
 		if (!funcprof_tracefs_has(file))
 			break;
-		if ((!cpu_list || cpus[cpu]) && copy_file(file, text))
+		if (cpu_list && !cpus[cpu])
+			continue;
+		if (copy_file(file, text))
 			return -1;
+		copied++;
 	}
-	if (!ftell(text))
+	if (!copied)
 		return funcprof_error("none of those CPUs is among the %d in trace_stat", cpu);
 	return 0;
 }
@@ -81,13 +84,9 @@ static struct profile *read_tables(const struct profiler *profiler, bool stock,
 	struct profile *profile = NULL;
 	char *data = NULL;
 	size_t size = 0;
-	FILE *text = open_memstream(&data, &size);
+	FILE *text = funcprof_open_text(&data, &size);
 	int result;
 
-	if (!text) {
-		funcprof_print_error("out of memory");
-		return NULL;
-	}
 	result = stock ? copy_stock_tables(profiler ? profiler->cpus : NULL, text) :
 			 copy_tables(parts, text);
 	fclose(text);
@@ -123,6 +122,10 @@ struct profile *funcprof_snapshot(const struct profiler *profiler, enum snapshot
 	profile = read_tables(profiler, stock, parts);
 	if (!profile)
 		return NULL;
+	/* The stock profiler, and an older funcprof, do not note this themselves. */
+	if (!funcprof_get(&profile->status, "ftrace_disabled") && funcprof_ftrace_is_disabled() &&
+	    (profiler || funcprof_tracefs_is(PROFILER_SWITCH, "1")))
+		funcprof_set(&profile->status, "ftrace_disabled", "1");
 	if (profiler) {
 		add_notes(profile, profiler);
 	} else if (!profile->nr_functions && funcprof_tracefs_is(PROFILER_SWITCH, "0")) {

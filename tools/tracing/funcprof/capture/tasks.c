@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The name and the process of a task: from /proc, or once it is gone, from ftrace's notes. */
+#include <glob.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,7 @@ static void set_comm(struct task_name *task, const char *text, size_t length)
 static size_t read_proc(u32 tid, const char *file, char *text, size_t size)
 {
 	char *name = funcprof_asprintf("/proc/%u/%s", tid, file);
-	FILE *in = fopen(name, "re");
+	FILE *in = funcprof_fopen(name);
 	size_t length = in ? fread(text, 1, size - 1, in) : 0;
 
 	text[length] = '\0';
@@ -28,15 +29,11 @@ static size_t read_proc(u32 tid, const char *file, char *text, size_t size)
 	return length;
 }
 
-static bool ask_proc(struct task_name *task)
+static bool read_comm(struct task_name *task)
 {
-	const char *tgid;
 	char text[512];
-	size_t length;
+	size_t length = read_proc(task->tid, "comm", text, sizeof(text));
 
-	if (!funcprof_in_initial_pid_namespace())
-		return false;
-	length = read_proc(task->tid, "comm", text, sizeof(text));
 	if (!length)
 		return false;
 	/* /proc adds what a worker is busy with now, which it may not have been then. */
@@ -44,6 +41,16 @@ static bool ask_proc(struct task_name *task)
 		set_comm(task, text, strcspn(text, "+-\n"));
 	else
 		set_comm(task, text, length - strlen("\n"));
+	return true;
+}
+
+static bool ask_proc(struct task_name *task)
+{
+	const char *tgid;
+	char text[512];
+
+	if (!funcprof_in_initial_pid_namespace() || !read_comm(task))
+		return false;
 	read_proc(task->tid, "status", text, sizeof(text));
 	tgid = strstr(text, "\nTgid:");
 	if (tgid)
@@ -70,7 +77,8 @@ static const char *find_saved(char **cache, const char *file, u32 tid)
 
 static void ask_ftrace(struct task_names *names, struct task_name *task)
 {
-	const char *comm = find_saved(&names->saved_comms, "saved_cmdlines", task->tid);
+	const char *comm = names->saved ?
+			   find_saved(&names->saved_comms, "saved_cmdlines", task->tid) : NULL;
 	const char *pid = find_saved(&names->saved_pids, "saved_tgids", task->tid);
 
 	if (comm)
@@ -109,6 +117,21 @@ const struct task_name *funcprof_task_name(struct task_names *names, u32 tid)
 		set_comm(task, found.comm, strlen(found.comm));
 	free(found.comm);
 	return task;
+}
+
+void funcprof_task_names_learn(struct task_names *names, const struct strings *tids)
+{
+	glob_t all = {};
+
+	for (size_t i = 0; i < tids->count; i++)
+		read_comm(get_task(names, strtoul(tids->items[i], NULL, 10)));
+	if (tids->count)
+		return;
+	if (glob("/proc/[0-9]*/task/[0-9]*", GLOB_NOSORT, NULL, &all) == GLOB_NOSPACE)
+		funcprof_out_of_memory();
+	for (size_t i = 0; i < all.gl_pathc; i++)
+		read_comm(get_task(names, strtoul(basename(all.gl_pathv[i]), NULL, 10)));
+	globfree(&all);
 }
 
 void funcprof_task_renamed(struct task_names *names, u32 tid, const char *comm)

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The kernel's tracefs, and putting back what was changed there. */
+/* Reading and writing the kernel's tracefs. */
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <mntent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/mount.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -15,16 +14,8 @@
 
 #define USUAL_PLACE "/sys/kernel/tracing"
 
-struct undo {
-	int (*run)(void *data);
-	void *data;
-};
-
-/* One for the process, so that exit() can find what to put back. */
 static char *root_path;
 static int root = -1;
-static struct undo *undos;
-static size_t nr_undos;
 
 static const char *remedy(void)
 {
@@ -34,7 +25,7 @@ static const char *remedy(void)
 			   "\nLockdown, a security module or a container keeps even root out.";
 }
 
-static int fail(const char *action, const char *file)
+int funcprof_tracefs_fail(const char *action, const char *file)
 {
 	return funcprof_error("cannot %s %s/%s: %m%s", action, root_path, file, remedy());
 }
@@ -55,8 +46,10 @@ static char *find_mounted(void)
 	if (is_tracefs(USUAL_PLACE))
 		return funcprof_strdup(USUAL_PLACE);
 	mounts = setmntent("/proc/mounts", "re");
-	if (!mounts)
+	if (!mounts) {
+		funcprof_check_memory();
 		return NULL;
+	}
 	while (!path && (entry = getmntent(mounts)))
 		if (!strcmp(entry->mnt_type, "tracefs"))
 			path = funcprof_strdup(entry->mnt_dir);
@@ -78,12 +71,6 @@ static char *mount_tracefs(void)
 	return NULL;
 }
 
-static void restore_at_exit(void)
-{
-	funcprof_mute(false);
-	funcprof_tracefs_restore();
-}
-
 int funcprof_tracefs_open(bool may_mount)
 {
 	const char *chosen = getenv("FUNCPROF_TRACEFS");
@@ -100,13 +87,22 @@ int funcprof_tracefs_open(bool may_mount)
 	root = open(root_path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (root < 0)
 		return funcprof_error("cannot open %s: %m%s", root_path, remedy());
-	atexit(restore_at_exit);
 	return 0;
 }
 
 const char *funcprof_tracefs_path(void)
 {
 	return root_path;
+}
+
+int funcprof_tracefs_fd(void)
+{
+	return root;
+}
+
+bool funcprof_tracefs_is_real(void)
+{
+	return is_tracefs(root_path);
 }
 
 bool funcprof_tracefs_has(const char *file)
@@ -134,18 +130,20 @@ static bool copy_quietly(const char *file, FILE *to)
 
 int funcprof_tracefs_copy(const char *file, FILE *to)
 {
-	return copy_quietly(file, to) ? 0 : fail("read", file);
+	return copy_quietly(file, to) ? 0 : funcprof_tracefs_fail("read", file);
 }
 
 static char *read_quietly(const char *file)
 {
 	char *text = NULL;
 	size_t size = 0;
-	FILE *memory = open_memstream(&text, &size);
-	bool copied = memory && copy_quietly(file, memory);
+	FILE *memory = funcprof_open_text(&text, &size);
+	int error = copy_quietly(file, memory) ? 0 : errno;
 
-	if (!memory || fclose(memory) || !copied) {
+	fclose(memory);
+	if (error) {
 		free(text);
+		errno = error;
 		return NULL;
 	}
 	if (size && text[size - 1] == '\n')
@@ -158,7 +156,7 @@ char *funcprof_tracefs_read(const char *file)
 	char *text = read_quietly(file);
 
 	if (!text)
-		fail("read", file);
+		funcprof_tracefs_fail("read", file);
 	return text;
 }
 
@@ -167,6 +165,8 @@ bool funcprof_tracefs_is(const char *file, const char *text)
 	char *content = read_quietly(file);
 	bool same = content && !strcmp(content, text);
 
+	if (!content)
+		funcprof_check_memory();
 	free(content);
 	return same;
 }
@@ -194,7 +194,7 @@ static int write_line(const char *file, const char *text, int flags)
 	char *line, *log;
 
 	if (fd < 0)
-		return fail("write", file);
+		return funcprof_tracefs_fail("write", file);
 	log = read_quietly("error_log");
 	line = funcprof_asprintf("%s\n", text);
 	/* The filter files take one word from each write. */
@@ -219,72 +219,4 @@ int funcprof_tracefs_write(const char *file, const char *text)
 int funcprof_tracefs_append(const char *file, const char *text)
 {
 	return write_line(file, text, O_APPEND);
-}
-
-void funcprof_tracefs_defer(int (*undo)(void *data), void *data)
-{
-	undos = funcprof_grow(undos, nr_undos, sizeof(*undos));
-	undos[nr_undos++] = (struct undo){ undo, data };
-}
-
-static int put_back(void *data)
-{
-	struct strings *setting = data;
-	int result = funcprof_tracefs_write(setting->items[0], setting->items[1]);
-
-	funcprof_strings_free(setting);
-	free(setting);
-	return result;
-}
-
-int funcprof_tracefs_set(const char *file, const char *text)
-{
-	char *old = funcprof_tracefs_read(file);
-	struct strings *setting;
-	int result = 0;
-
-	if (!old)
-		return -1;
-	/* How the pid filters show that they are empty. */
-	if (!strcmp(old, "no pid"))
-		*old = '\0';
-	if (strcmp(old, text)) {
-		/* First, since opening a filter clears it even if the write is then refused. */
-		setting = funcprof_calloc(1, sizeof(*setting));
-		funcprof_strings_add(setting, file);
-		funcprof_strings_add(setting, old);
-		funcprof_tracefs_defer(put_back, setting);
-		result = funcprof_tracefs_write(file, text);
-	}
-	free(old);
-	return result;
-}
-
-int funcprof_tracefs_restore(void)
-{
-	int result = 0;
-
-	while (nr_undos) {
-		struct undo undo = undos[--nr_undos];
-
-		result |= undo.run(undo.data);
-	}
-	return result;
-}
-
-int funcprof_tracefs_claim(const char *file, const char *what)
-{
-	int fd = openat(root, file, O_RDWR | O_CLOEXEC);
-
-	if (fd < 0)
-		return fail("write", file);
-	if (flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
-		funcprof_print_error("another funcprof is using %s; wait for it, or end it", what);
-	else if (!funcprof_tracefs_is(file, "0"))
-		funcprof_print_error("%s is already running, and is left alone\n%s %s/%s", what,
-				     "If it is yours, stop it: echo 0 >", root_path, file);
-	else
-		return 0;
-	close(fd);
-	return -1;
 }

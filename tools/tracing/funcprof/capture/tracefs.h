@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The kernel's tracefs, and putting back what was changed there. Files are relative to it. */
+/* Reading and writing the kernel's tracefs. Files are relative to it. */
 #ifndef FUNCPROF_TRACEFS_H
 #define FUNCPROF_TRACEFS_H
 
@@ -10,7 +10,12 @@
 /* Takes $FUNCPROF_TRACEFS, or else finds it, or else mounts it if @may_mount. */
 int funcprof_tracefs_open(bool may_mount);
 const char *funcprof_tracefs_path(void);
+int funcprof_tracefs_fd(void);
+/* False for a folder that stands in for it, which says nothing of the running kernel. */
+bool funcprof_tracefs_is_real(void);
 bool funcprof_tracefs_has(const char *file);
+/* Reports that @action, such as "write", has failed with errno. Returns -1. */
+int funcprof_tracefs_fail(const char *action, const char *file);
 
 /* The whole file, less its last newline. Free it. NULL after an error. */
 char *funcprof_tracefs_read(const char *file);
@@ -18,21 +23,8 @@ int funcprof_tracefs_copy(const char *file, FILE *to);
 /* Quietly: whether the file can be read, and holds just @text. */
 bool funcprof_tracefs_is(const char *file, const char *text);
 
-/* For good. A refusal is reported with the reason from error_log. */
+/* For good; see changes.h. A refusal sets errno, and is reported with its reason. */
 int funcprof_tracefs_write(const char *file, const char *text);
 int funcprof_tracefs_append(const char *file, const char *text);
-
-/* Until funcprof_tracefs_restore(). The file must accept what it reads back. */
-int funcprof_tracefs_set(const char *file, const char *text);
-/* For any other change: has @undo called by funcprof_tracefs_restore(). */
-void funcprof_tracefs_defer(int (*undo)(void *data), void *data);
-/* Undoes each change, the last first. exit() does this too. */
-int funcprof_tracefs_restore(void);
-
-/*
- * For a file that starts something when 1 is written to it: an error if it is
- * on, or if another funcprof has claimed it. The claim lasts until exit.
- */
-int funcprof_tracefs_claim(const char *file, const char *what);
 
 #endif

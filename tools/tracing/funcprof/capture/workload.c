@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "capture/workload.h"
@@ -21,75 +21,11 @@
 
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
-#define EXIT_SIGNAL 128
-
-static const int caught[] = {
-	SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU,
-	SIGCHLD, SIGWINCH,
-};
-
-/* They are blocked except within ppoll(), so none can slip in before a wait. */
-static sigset_t mask_while_waiting, original_mask;
-static struct sigaction original_actions[ARRAY_SIZE(caught)];
-static sig_atomic_t end_signal, resized;
-
-static void on_signal(int signal)
-{
-	if (signal == SIGWINCH)
-		resized = true;
-	else if (signal != SIGCHLD)
-		end_signal = signal;
-}
-
-static void catch_signals(void)
-{
-	const struct sigaction action = { .sa_handler = on_signal };
-	sigset_t blocked;
-
-	sigprocmask(SIG_SETMASK, NULL, &original_mask);
-	blocked = original_mask;
-	mask_while_waiting = original_mask;
-	for (size_t i = 0; i < ARRAY_SIZE(caught); i++) {
-		sigaddset(&blocked, caught[i]);
-		sigdelset(&mask_while_waiting, caught[i]);
-	}
-	sigprocmask(SIG_SETMASK, &blocked, NULL);
-	for (size_t i = 0; i < ARRAY_SIZE(caught); i++) {
-		sigaction(caught[i], NULL, &original_actions[i]);
-		/* Respect nohup. */
-		if (caught[i] != SIGHUP || original_actions[i].sa_handler != SIG_IGN)
-			sigaction(caught[i], &action, NULL);
-	}
-}
-
-u64 funcprof_now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
-}
-
-/* Returns whether @fd has input. */
-static bool doze(u64 ns, int fd)
-{
-	struct timespec timeout = { min_u64(ns / NSEC_PER_SEC, INT32_MAX), ns % NSEC_PER_SEC };
-	struct pollfd input = { .fd = fd, .events = POLLIN };
-
-	if (ppoll(&input, 1, &timeout, &mask_while_waiting) <= 0)
-		return false;
-	if (!(input.revents & POLLIN) || input.revents & (POLLHUP | POLLERR))
-		end_signal = SIGHUP;
-	return true;
-}
 
 static __noreturn void run_child(const struct workload *workload, int gate, int verdict)
 {
 	char byte;
 
-	for (size_t i = 0; i < ARRAY_SIZE(caught); i++)
-		sigaction(caught[i], &original_actions[i], NULL);
-	sigprocmask(SIG_SETMASK, &original_mask, NULL);
 	if (workload->quiet_command)
 		dup2(STDERR_FILENO, STDOUT_FILENO);
 	if (TEMP_FAILURE_RETRY(read(gate, &byte, 1)) == 1) {
@@ -100,21 +36,46 @@ static __noreturn void run_child(const struct workload *workload, int gate, int 
 	_exit(EXIT_NOT_FOUND);
 }
 
-static bool is_alive(pid_t pid)
+/* The process that /proc gives for the thread @tid, or 0 if that has ended. */
+static pid_t process_in_proc(pid_t tid)
 {
-	char *name = funcprof_asprintf("/proc/%d/status", pid), line[256];
+	char *name = funcprof_asprintf("/proc/%d/status", tid), line[256];
 	bool zombie = false, alone = false;
-	FILE *status = fopen(name, "re");
+	FILE *status = funcprof_fopen(name);
+	pid_t process = tid;
 
 	free(name);
 	if (!status)
-		return false;
+		return 0;
 	while (fgets(line, sizeof(line), status)) {
 		zombie |= !strncmp(line, "State:\tZ", strlen("State:\tZ"));
 		alone |= !strcmp(line, "Threads:\t1\n");
+		if (!strncmp(line, "Tgid:", strlen("Tgid:")))
+			process = strtoul(line + strlen("Tgid:"), NULL, 10);
 	}
 	fclose(status);
-	return !zombie || !alone;
+	return zombie && alone ? 0 : process;
+}
+
+/*
+ * The process of @tid, or 0 if that has ended. /proc may be that of another PID
+ * namespace, so it is asked only about a mere thread, or where there are no pidfds.
+ */
+static pid_t process_of(pid_t tid)
+{
+	struct pollfd exited = { .fd = syscall(SYS_pidfd_open, tid, 0), .events = POLLIN };
+
+	if (exited.fd < 0)
+		return errno == ESRCH ? 0 : process_in_proc(tid);
+	if (poll(&exited, 1, 0) > 0)
+		tid = 0;
+	close(exited.fd);
+	return tid;
+}
+
+static u64 end_from_now(const struct workload *workload)
+{
+	return add_sat(funcprof_now_ns(), workload->duration_ns ?: U64_MAX);
 }
 
 int funcprof_workload_prepare(struct workload *workload)
@@ -122,14 +83,15 @@ int funcprof_workload_prepare(struct workload *workload)
 	int gate[2], verdict[2];
 
 	for (size_t i = 0; i < workload->nr_pids; i++)
-		if (!is_alive(workload->pids[i]))
-			return funcprof_error("there is no process %d in /proc", workload->pids[i]);
-	catch_signals();
+		if (!process_of(workload->pids[i]))
+			return funcprof_error("there is no process %d", workload->pids[i]);
+	funcprof_signals_catch();
+	funcprof_signals_set_deadline(end_from_now(workload), false);
 	if (!workload->command)
 		return 0;
 	if (pipe2(gate, O_CLOEXEC) || pipe2(verdict, O_CLOEXEC))
 		return funcprof_error("cannot start %s: %m", workload->command[0]);
-	workload->child = fork();
+	workload->child = funcprof_signals_fork();
 	if (!workload->child) {
 		close(gate[1]);
 		run_child(workload, gate[0], verdict[1]);
@@ -156,15 +118,15 @@ static void close_gate(struct workload *workload)
 
 void funcprof_workload_restart_clock(struct workload *workload)
 {
-	workload->deadline_ns = add_sat(funcprof_now_ns(), workload->duration_ns ?: U64_MAX);
+	workload->deadline_ns = end_from_now(workload);
+	funcprof_signals_set_deadline(workload->deadline_ns, true);
 }
 
 int funcprof_workload_start(struct workload *workload)
 {
 	int error = 0;
 
-	doze(0, -1);
-	if (end_signal)
+	if (funcprof_end_signal())
 		return funcprof_error("interrupted before anything was recorded");
 	funcprof_workload_restart_clock(workload);
 	if (!workload->child)
@@ -195,12 +157,12 @@ static bool child_runs(struct workload *workload)
 
 static bool has_ended(struct workload *workload)
 {
-	if (end_signal || funcprof_now_ns() >= workload->deadline_ns)
+	if (funcprof_end_signal() || funcprof_now_ns() >= workload->deadline_ns)
 		return true;
 	if (workload->command)
 		return !child_runs(workload);
 	for (size_t i = 0; i < workload->nr_pids; i++)
-		if (is_alive(workload->pids[i]))
+		if (process_of(workload->pids[i]))
 			return false;
 	return workload->nr_pids;
 }
@@ -211,40 +173,62 @@ enum wake funcprof_workload_wait(struct workload *workload, u64 until_ns, int fd
 	while (!has_ended(workload)) {
 		u64 ns = sub_sat(min_u64(until_ns, workload->deadline_ns), funcprof_now_ns());
 		/* Even when late, so that signals and keys are never starved. */
-		bool input = doze(workload->nr_pids ? min_u64(ns, POLL_NS) : ns, fd);
+		bool input = funcprof_signals_doze(workload->nr_pids ? min_u64(ns, POLL_NS) : ns,
+						   fd);
 
-		if (end_signal || funcprof_now_ns() >= workload->deadline_ns)
+		if (funcprof_end_signal() || funcprof_now_ns() >= workload->deadline_ns)
 			break;
 		if (input)
 			return WAKE_INPUT;
-		if (resized) {
-			resized = false;
+		if (funcprof_was_resized())
 			return WAKE_RESIZE;
-		}
 		if (funcprof_now_ns() >= until_ns)
 			return WAKE_TIMEOUT;
 	}
+	funcprof_signals_end_run();
 	return WAKE_END;
 }
 
-int funcprof_workload_finish(struct workload *workload)
+static int end_command(struct workload *workload)
 {
 	u64 give_up_ns = funcprof_now_ns() + GRACE_NS;
-	int signal = end_signal;
+	int signal = funcprof_end_signal();
 
 	if (!child_runs(workload)) {
 		close_gate(workload);
 		return workload->status;
 	}
 	kill(workload->child, SIGTERM);
+	/* Ctrl-Z may have stopped it. */
+	kill(workload->child, SIGCONT);
 	close_gate(workload);
 	while (child_runs(workload) && funcprof_now_ns() < give_up_ns)
-		doze(POLL_NS, -1);
+		funcprof_signals_doze(POLL_NS, -1);
 	if (workload->child)
 		funcprof_warn("%s (%d) is still running after SIGTERM", workload->command[0],
 			      workload->child);
 	/* Being stopped when the time was up is no failure of the command's. */
 	return signal ? EXIT_SIGNAL + signal : 0;
+}
+
+int funcprof_workload_finish(struct workload *workload)
+{
+	int status = end_command(workload);
+
+	return funcprof_signals_resume_output() ? EXIT_TROUBLE : status;
+}
+
+char *funcprof_workload_processes(const struct workload *workload)
+{
+	struct strings pids = {};
+	char *text;
+
+	for (size_t i = 0; i < workload->nr_pids; i++)
+		funcprof_strings_addf(&pids, "%d",
+				      process_of(workload->pids[i]) ?: workload->pids[i]);
+	text = funcprof_strings_join(&pids, " ");
+	funcprof_strings_free(&pids);
+	return text;
 }
 
 static int compare_names(const void *a, const void *b)
@@ -260,7 +244,7 @@ void funcprof_workload_threads(const struct workload *workload, struct strings *
 		qsort(tids->items, known, sizeof(*tids->items), compare_names);
 	for (size_t i = 0; i < workload->nr_pids; i++) {
 		char *name = funcprof_asprintf("/proc/%d/task", workload->pids[i]);
-		DIR *tasks = opendir(name);
+		DIR *tasks = funcprof_opendir(name);
 		const struct dirent *task;
 
 		free(name);

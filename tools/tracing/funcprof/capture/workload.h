@@ -3,9 +3,7 @@
 #ifndef FUNCPROF_WORKLOAD_H
 #define FUNCPROF_WORKLOAD_H
 
-#include <sys/types.h>
-
-#include "base/base.h"
+#include "capture/signals.h"
 
 struct workload {
 	char **command;			/* or NULL */
@@ -25,8 +23,6 @@ struct workload {
 
 enum wake { WAKE_END, WAKE_TIMEOUT, WAKE_INPUT, WAKE_RESIZE };
 
-u64 funcprof_now_ns(void);
-
 /*
  * From here on a signal ends the wait, not the program. Forks the command, which
  * does not run yet. Whatever follows, call funcprof_workload_finish().
@@ -38,9 +34,14 @@ int funcprof_workload_start(struct workload *workload);
 void funcprof_workload_restart_clock(struct workload *workload);
 /* Until the end, until funcprof_now_ns() is @until_ns (0: never), or input on @fd (-1: none). */
 enum wake funcprof_workload_wait(struct workload *workload, u64 until_ns, int fd);
-/* Ends the command if it still runs. Returns the exit status to pass on. */
+/*
+ * After tracefs is put back: ends the command if it still runs, and hands over
+ * the output that was held back. Returns the exit status to pass on.
+ */
 int funcprof_workload_finish(struct workload *workload);
 
+/* The ids of the processes that workload->pids are threads of, between spaces. Free it. */
+char *funcprof_workload_processes(const struct workload *workload);
 /* Adds the ids of all threads of workload->pids that @tids lacks, in decimal. */
 void funcprof_workload_threads(const struct workload *workload, struct strings *tids);
 void funcprof_workload_free(struct workload *workload);

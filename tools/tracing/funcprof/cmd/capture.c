@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "capture/changes.h"
 #include "cmd/capture.h"
 #include "cmd/debug.h"
 #include "profile/input.h"
@@ -15,7 +16,7 @@
 
 enum {
 	OPTION_FUNCTIONS_FROM = 0x1200, OPTION_EXCLUDE_FROM, OPTION_SUBTREE_DEPTH, OPTION_COUNT,
-	OPTION_NO_COMPENSATE, OPTION_MAX_MEMORY,
+	OPTION_NO_COMPENSATE, OPTION_MAX_MEMORY, OPTION_INHERIT,
 };
 
 static error_t parse_workload(int key, char *arg, struct argp_state *state)
@@ -27,6 +28,9 @@ static error_t parse_workload(int key, char *arg, struct argp_state *state)
 		if (funcprof_parse_duration("-d", arg, NSEC_PER_SEC, &workload->duration_ns))
 			return -1;
 		return workload->duration_ns ? 0 : funcprof_error("-d: the time must be above 0");
+	case OPTION_INHERIT:
+		funcprof_inherit_settings();
+		return 0;
 	case ARGP_KEY_ARG:
 		workload->command = state->argv + state->next - 1;
 		state->next = state->argc;
@@ -38,6 +42,8 @@ static error_t parse_workload(int key, char *arg, struct argp_state *state)
 const struct argp funcprof_workload_argp = {
 	.options = (const struct argp_option[]){
 		{ "duration", 'd', "TIME", 0, "Stop after this long: 10, 1.5s, 500ms", 0 },
+		{ "inherit", OPTION_INHERIT, NULL, 0,
+		  "Take the memory limit, clock and the like from tracefs, not the defaults", 0 },
 		{}
 	},
 	.parser = parse_workload,
@@ -78,7 +84,7 @@ static void add_line(struct strings *list, char *line)
 
 static int read_list(struct strings *list, const char *name)
 {
-	FILE *file = fopen(strcmp(name, "-") ? name : "/dev/stdin", "re");
+	FILE *file = funcprof_fopen(strcmp(name, "-") ? name : "/dev/stdin");
 	size_t before = list->count;
 	struct input *input;
 	char *line;

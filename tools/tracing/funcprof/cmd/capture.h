@@ -6,7 +6,7 @@
 #include "capture/profiler.h"
 #include "cmd/shared.h"
 
-/* -d and the command. Its input is a struct workload *. */
+/* -d, --inherit and the command. Its input is a struct workload *. */
 extern const struct argp funcprof_workload_argp;
 /* Those, and which functions, tasks and CPUs to profile. Its input is a struct profiler *. */
 extern const struct argp funcprof_profiler_argp;
@@ -28,6 +28,8 @@ struct collector {
 	int (*save)(struct profile *profile);
 	/* Optional. Just inside the profiler's run, to leave out its patching of the kernel. */
 	int (*set_running)(bool running);
+	/* Optional. Whatever has failed, before tracefs is put back: close its files there. */
+	void (*close)(void);
 };
 
 #define FUNCPROF_COLLECTOR(collector) FUNCPROF_REGISTER(funcprof_collectors, collector)

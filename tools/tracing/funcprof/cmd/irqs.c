@@ -6,8 +6,8 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "capture/changes.h"
 #include "capture/irqs.h"
-#include "capture/tracefs.h"
 #include "cmd/capture.h"
 #include "cmd/debug.h"
 #include "symbols/sections.h"
@@ -16,6 +16,8 @@
 /* The kernel's limits. */
 #define MAX_WORST 256
 #define MAX_LIMITS 64
+#define MEMORY_MIN_KB 64
+#define MEMORY_MAX_KB 65536
 
 struct request {
 	enum irq_kind kind;
@@ -25,15 +27,13 @@ struct request {
 	struct debug_options debug;
 	u64 fail_above_ns;
 
-	/* For the kernel's files; NULL leaves one as it is. */
-	char *threshold, *limits, *range;
-	const char *top;
+	struct irq_settings settings;
 	u64 least_ns, most_ns;
 };
 
 enum {
 	OPTION_SHOW = OPTION_LONG_ONLY, OPTION_THRESHOLD, OPTION_PREEMPT, OPTION_TOP, OPTION_LIMITS,
-	OPTION_MIN, OPTION_MAX, OPTION_FAIL_ABOVE,
+	OPTION_MIN, OPTION_MAX, OPTION_FAIL_ABOVE, OPTION_MAX_MEMORY,
 };
 
 static void replace(char **text, char *new)
@@ -45,10 +45,11 @@ static void replace(char **text, char *new)
 static int check_common(struct request *request)
 {
 	bool to_stdout = request->output && !strcmp(request->output, "-");
+	const struct irq_settings *settings = &request->settings;
 
 	if (request->input && (request->workload.command || request->workload.duration_ns ||
-			       request->threshold || request->limits || request->range ||
-			       request->top))
+			       settings->threshold || settings->limits || settings->range ||
+			       settings->top || settings->max_memory_kb))
 		return funcprof_error("-i shows what was saved; %s",
 				      "leave out the command and the options for measuring");
 	if (to_stdout)
@@ -63,7 +64,7 @@ static int check_common(struct request *request)
 static error_t parse_common(int key, char *arg, struct argp_state *state)
 {
 	struct request *request = state->input;
-	u64 ns;
+	u64 ns, kb;
 
 	switch (key) {
 	case ARGP_KEY_INIT:
@@ -79,8 +80,12 @@ static error_t parse_common(int key, char *arg, struct argp_state *state)
 	case OPTION_THRESHOLD:
 		if (funcprof_parse_duration("--threshold", arg, NSEC_PER_USEC, &ns))
 			return -1;
-		replace(&request->threshold, funcprof_asprintf("%lluns", ns));
+		replace(&request->settings.threshold, funcprof_asprintf("%lluns", ns));
 		return 0;
+	case OPTION_MAX_MEMORY:
+		request->settings.max_memory_kb = arg;
+		return funcprof_parse_number("--max-memory", arg, MEMORY_MIN_KB, MEMORY_MAX_KB,
+					     &kb);
 	case ARGP_KEY_SUCCESS:
 		return check_common(request);
 	}
@@ -93,6 +98,7 @@ static const struct argp common_argp = {
 		{ "output", 'o', "FILE", 0, "Also save the data", 0 },
 		{ "threshold", OPTION_THRESHOLD, "TIME", 0,
 		  "Emit a trace event for each that takes this long", 0 },
+		{ "max-memory", OPTION_MAX_MEMORY, "KB", 0, "The kernel's limit for each CPU", 0 },
 		{}
 	},
 	.parser = parse_common,
@@ -121,7 +127,7 @@ static int parse_limits(struct request *request, const char *list)
 		funcprof_strings_addf(&limits, "%lluns", ns);
 		last = ns;
 	}
-	replace(&request->limits, funcprof_strings_join(&limits, " "));
+	replace(&request->settings.limits, funcprof_strings_join(&limits, " "));
 	funcprof_strings_free(&words);
 	funcprof_strings_free(&limits);
 	return result;
@@ -133,8 +139,8 @@ static int parse_bound(struct request *request, const char *option, const char *
 		return -1;
 	if (request->least_ns > request->most_ns)
 		return funcprof_error("the range is upside down: --min is above --max");
-	replace(&request->range, funcprof_asprintf("%lluns %lluns", request->least_ns,
-						   request->most_ns));
+	replace(&request->settings.range, funcprof_asprintf("%lluns %lluns", request->least_ns,
+							    request->most_ns));
 	return 0;
 }
 
@@ -157,7 +163,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		request->kind = IRQ_PREEMPTOFF;
 		return 0;
 	case OPTION_TOP:
-		request->top = arg;
+		request->settings.top = arg;
 		return funcprof_parse_number("--top", arg, 1, MAX_WORST, &number);
 	case OPTION_LIMITS:
 		return parse_limits(request, arg);
@@ -232,10 +238,7 @@ static struct profile *measure(struct request *request)
 	/* The fork comes first, or the child would hold our claim until its exec. */
 	if (funcprof_irq_find(kind) || try_output(request->output) ||
 	    funcprof_workload_prepare(workload) || funcprof_irq_claim(kind) ||
-	    funcprof_irq_set(kind, "threshold", request->threshold) ||
-	    funcprof_irq_set(kind, "limits", request->limits) ||
-	    funcprof_irq_set(kind, "range", request->range) ||
-	    funcprof_irq_set(kind, "top", request->top) ||
+	    funcprof_irq_configure(kind, &request->settings) ||
 	    funcprof_irq_start(kind) || funcprof_workload_start(workload))
 		return NULL;
 	if (!workload->command && !workload->duration_ns)
@@ -282,6 +285,7 @@ static int present(const struct request *request, struct profile *profile)
 		return -1;
 	if (request->output)
 		result |= funcprof_save(profile, request->output);
+	funcprof_irq_add_newer_columns(profile);
 	result |= funcprof_print_irq_data(profile, request->kind, request->show, request->format);
 	return result ?: judge(request, profile);
 }
@@ -304,9 +308,9 @@ static int run(const struct argp *argp, enum irq_kind kind, int argc, char **arg
 	funcprof_profile_free(profile);
 	funcprof_workload_free(&request.workload);
 	funcprof_strings_free(&request.debug.modules);
-	free(request.threshold);
-	free(request.limits);
-	free(request.range);
+	free(request.settings.threshold);
+	free(request.settings.limits);
+	free(request.settings.range);
 	return result < 0 ? -1 : status ?: result;
 }
 

@@ -92,7 +92,8 @@ struct events *funcprof_live_prepare(struct live *live)
 	if (live->filter_tasks && choose_tasks(live))
 		return NULL;
 	live->request.child = workload->child;
-	return funcprof_events_open(&live->request);
+	live->events = funcprof_events_open(&live->request);
+	return live->events;
 }
 
 static void relay_event(void *data, const struct event *event)
@@ -147,6 +148,7 @@ int funcprof_live_run(struct live *live, struct events *events, const struct eve
 		if (funcprof_events_read(events, &relayed))
 			return -1;
 
+	funcprof_signals_end_run();
 	if (funcprof_events_finish(events, &relayed, &lost) ||
 	    (live->threshold_ns && stop_profiler(&live->profiler)))
 		return -1;
@@ -160,6 +162,7 @@ int funcprof_live_run(struct live *live, struct events *events, const struct eve
 
 int funcprof_live_finish(struct live *live, int result)
 {
+	funcprof_events_close(live->events);
 	funcprof_strings_free(&live->request.names);
 	funcprof_strings_free(&live->request.tids);
 	return funcprof_profiler_finish(&live->profiler, result);

@@ -9,6 +9,7 @@
 struct live {
 	struct profiler profiler;
 	struct event_request request;
+	struct events *events;		/* once it is prepared */
 	u64 threshold_ns;		/* 0: no slow calls, and so no profiler */
 	enum format format;
 	bool filter_tasks;		/* only the events of -p, or else of the command */

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "capture/changes.h"
 #include "capture/locks.h"
-#include "capture/tracefs.h"
 #include "cmd/capture.h"
 #include "view/locks.h"
 
@@ -338,7 +338,7 @@ static int save_recorded(struct profile *profile)
 }
 
 static const struct collector locks_collector = {
-	&recorded_argp, start_recorded, save_recorded, NULL
+	&recorded_argp, start_recorded, save_recorded, NULL, NULL
 };
 
 FUNCPROF_COLLECTOR(locks_collector);

@@ -26,6 +26,9 @@ static error_t parse_terminal(int key, char *arg, struct argp_state *state __may
 	case OPTION_NO_PAGER:
 		funcprof_disable_pager();
 		return 0;
+	case ARGP_KEY_SUCCESS:
+		funcprof_settle_color();
+		return 0;
 	}
 	return ARGP_ERR_UNKNOWN;
 }

@@ -32,7 +32,8 @@ static const struct argp argp = {
 static int start(void)
 {
 	for (int kind = 0; kind < NR_IRQ_KINDS; kind++)
-		if (wanted[kind] && (funcprof_irq_find(kind) || funcprof_irq_claim(kind)))
+		if (wanted[kind] && (funcprof_irq_find(kind) || funcprof_irq_claim(kind) ||
+				     funcprof_irq_configure(kind, &(struct irq_settings){})))
 			return -1;
 	return 0;
 }
@@ -65,6 +66,6 @@ static int save(struct profile *profile)
 	return result;
 }
 
-static const struct collector interrupts = { &argp, start, save, set_running };
+static const struct collector interrupts = { &argp, start, save, set_running, NULL };
 
 FUNCPROF_COLLECTOR(interrupts);

@@ -72,6 +72,12 @@ static int save(struct profile *profile)
 	return result;
 }
 
-static const struct collector slow_calls = { &argp, start, save, NULL };
+static void close_events(void)
+{
+	funcprof_events_close(events);
+	events = NULL;
+}
+
+static const struct collector slow_calls = { &argp, start, save, NULL, close_events };
 
 FUNCPROF_COLLECTOR(slow_calls);

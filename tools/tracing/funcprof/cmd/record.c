@@ -6,6 +6,7 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "capture/changes.h"
 #include "cmd/capture.h"
 #include "profile/stats.h"
 #include "view/summary.h"
@@ -225,6 +226,14 @@ static int run_profiler(struct record *record)
 	return set_collectors_running(false) ?: funcprof_profiler_stop(profiler);
 }
 
+static int restore(void)
+{
+	for (const struct collector *const *at = COLLECTORS_START; at < COLLECTORS_END; at++)
+		if ((*at)->close)
+			(*at)->close();
+	return funcprof_tracefs_restore();
+}
+
 static int record_profile(struct record *record)
 {
 	struct profile *profile;
@@ -241,6 +250,10 @@ static int record_profile(struct record *record)
 		return -1;
 	for (const struct collector *const *at = COLLECTORS_START; at < COLLECTORS_END; at++)
 		result |= (*at)->save(profile);
+	/* Saving can take any time. If it is to a named pipe, a signal must be able to end it. */
+	result |= restore();
+	if (record->output.file && record->output.file != stdout)
+		funcprof_signals_release();
 	result |= save(record, profile);
 	funcprof_profile_free(profile);
 	return result;
@@ -251,6 +264,7 @@ static int run(int argc, char **argv)
 	struct record record = { .file = PROFILE_DEFAULT_FILE };
 	int result = funcprof_parse_args(&argp, argc, argv, &record) ?: record_profile(&record);
 
+	result |= restore();
 	funcprof_output_abort(&record.output);
 	return funcprof_profiler_finish(&record.profiler, result);
 }

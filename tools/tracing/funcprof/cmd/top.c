@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/units.h"
-#include "capture/tracefs.h"
+#include "capture/changes.h"
 #include "cmd/capture.h"
 #include "profile/stats.h"
 #include "view/screen.h"
@@ -178,8 +178,10 @@ static int start(struct top *top)
 		return -1;
 	top->watching = funcprof_tracefs_is(PROFILER_SWITCH, "1") &&
 			!funcprof_profiler_is_custom(profiler);
-	if (top->watching)
+	if (top->watching) {
+		funcprof_warn_of_killed_runs();
 		funcprof_note("watching the profile that is already running");
+	}
 	if (top->watching ? funcprof_workload_prepare(&profiler->workload) :
 	    funcprof_profiler_prepare(profiler) || funcprof_profiler_start(profiler))
 		return -1;
@@ -206,6 +208,7 @@ static int show(struct top *top)
 	if (!top->screen)
 		return -1;
 	result = loop(top);
+	funcprof_signals_end_run();
 	funcprof_screen_close(top->screen);
 	if (result)
 		funcprof_note("%s", funcprof_last_error());

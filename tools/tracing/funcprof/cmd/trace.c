@@ -46,6 +46,7 @@ static int check_options(struct trace *trace)
 	profiler->all_tasks = !live->filter_tasks && !profiler->cgroup;
 	live->request.cpus = profiler->cpus;
 	live->request.details = (fields & BIT(FIELD_PID) ? DETAIL_PID : 0) |
+				(fields & BIT(FIELD_COMM) ? DETAIL_COMM : 0) |
 				(fields & BIT(FIELD_TRACE) ? DETAIL_TEXT : 0) |
 				(fields & (BIT(FIELD_IP) | BIT(FIELD_SYM)) ? DETAIL_PLACE : 0) |
 				(fields & BIT(FIELD_STACK) ? DETAIL_STACK : 0);

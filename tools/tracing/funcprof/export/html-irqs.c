@@ -29,7 +29,7 @@ static const struct pick delay_picks[] = {
 };
 
 static const struct pick run_picks[] = {
-	PICK_TEXT("irq"), PICK_TEXT("name"), PICK_COUNT("hits"),
+	PICK_TEXT("irq"), PICK_TEXT("name"), PICK_COUNT("hits"), PICK_COUNT("unhandled"),
 	PICK_DURATION_AS("run_avg_ns", "avg_ns"), PICK_DURATION_AS("run_p50_ns", "p50_ns"),
 	PICK_DURATION_AS("run_p99_ns", "p99_ns"), PICK_DURATION_AS("run_max_ns", "max_ns"),
 	PICK_DURATION_AS("run_total_ns", "total_ns"), {}
@@ -43,7 +43,7 @@ static const struct part section_parts[] = {
 
 static const struct part dispatch_parts[] = {
 	{ "from the entry to the handler", "handlers", delay_picks, 6, "histograms", "delay" },
-	{ "in the handler", "handlers", run_picks, 6, "histograms", "run" },
+	{ "in the handler", "handlers", run_picks, 7, "histograms", "run" },
 	{}
 };
 

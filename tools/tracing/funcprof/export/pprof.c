@@ -177,7 +177,7 @@ int funcprof_export_pprof(const struct export *export, FILE *out)
 
 	if (deflateInit2(&writer.gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW,
 			 MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
-		return funcprof_error("cannot start zlib: %s", writer.gzip.msg ?: "out of memory");
+		funcprof_out_of_memory();
 	writer.modules = funcprof_profile_new(export->profile->name);
 	funcprof_frames_build(&frames, export->profile, NULL, export->weight);
 

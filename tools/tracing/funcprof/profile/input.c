@@ -66,7 +66,7 @@ static int start(struct input *input)
 	if (input->zlib.avail_in < 2 || memcmp(input->raw, "\x1f\x8b", 2))
 		return 0;
 	if (inflateInit2(&input->zlib, GZIP_WINDOW) != Z_OK)
-		return funcprof_error("out of memory");
+		funcprof_out_of_memory();
 	input->compressed = true;
 	return 0;
 }
@@ -87,6 +87,8 @@ static int read_chunk(struct input *input, char *to)
 		zlib->next_out = (unsigned char *)to;
 		zlib->avail_out = CHUNK;
 		result = inflate(zlib, Z_NO_FLUSH);
+		if (result == Z_MEM_ERROR)
+			funcprof_out_of_memory();
 		if (result == Z_BUF_ERROR)
 			return funcprof_error("%s is truncated; copy or record it again",
 					      input->name);

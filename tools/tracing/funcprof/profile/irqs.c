@@ -5,6 +5,7 @@
 
 #include "base/units.h"
 #include "profile/irqs.h"
+#include "profile/trouble.h"
 
 const struct irq_kind_info funcprof_irq_kinds[NR_IRQ_KINDS] = {
 	[IRQ_IRQSOFF] = { "irqsoff", "Interrupts off", "CONFIG_FUNCPROF_IRQSOFF",
@@ -81,19 +82,56 @@ void funcprof_irq_losses(const struct profile *profile, enum irq_kind kind, stru
 		{ "lost_no_end", "sections were not timed: their end was not seen" },
 		{ "lost_no_entry", "handlers have no delay: no interrupt entry came before them" },
 		{ "lost_depth", "handlers were not counted: they were nested too deeply" },
-		{ "lost_memory", "were not recorded in full; raise the collector's max_memory_kb" },
+		{ "lost_memory", "were not recorded in full, for lack of memory: " },
+		{ "lost_unseen", "interrupts were not timed: their handlers have no tracepoint" },
+		{ "lost_events", "events of --threshold were not emitted; the tables have them" },
+		{ "lost_cpus", "CPUs were not watched: there was no memory when they came online" },
 	};
 	struct profile *holder = funcprof_irq_status(profile, kind);
-	const char *name = funcprof_irq_kinds[kind].name;
+	char *prefix = funcprof_asprintf("%s ", funcprof_irq_kinds[kind].name);
 
 	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++) {
 		u64 count = funcprof_get_u64(&holder->status, reasons[i][0]);
 
 		if (count)
-			funcprof_strings_addf(lines, "%s %s: %llu %s", name, reasons[i][0], count,
-					      reasons[i][1]);
+			funcprof_strings_addf(lines, "%s%s: %llu %s%s", prefix, reasons[i][0],
+					      count, reasons[i][1],
+					      strcmp(reasons[i][0], "lost_memory") ? "" :
+					      funcprof_memory_cause(&holder->status));
 	}
+	funcprof_describe_doubts(&holder->status, prefix, lines);
+	free(prefix);
 	funcprof_profile_free(holder);
+}
+
+static void add_unknown_column(struct profile *profile, const char *file, const char *column)
+{
+	char name[IRQ_SECTION_MAX], *text = NULL;
+	struct rows rows;
+	FILE *out;
+
+	if (!funcprof_irq_rows(profile, IRQ_DISPATCH, file, &rows))
+		return;
+	if (funcprof_rows_column(&rows, column) < 0 && rows.nr_columns + 1 < FIELDS_MAX) {
+		out = funcprof_open_text(&text, NULL);
+		for (size_t i = 0; i < rows.nr_columns; i++)
+			fprintf(out, "%s ", rows.names[i]);
+		fprintf(out, "%s\n", column);
+		for (size_t row = 0; row < rows.nr_rows; row++) {
+			for (size_t i = 0; i < rows.nr_columns; i++)
+				fprintf(out, "%s ", funcprof_rows_cell(&rows, row, i));
+			fputs("-\n", out);
+		}
+		fclose(out);
+		funcprof_set_section(profile, funcprof_irq_section(name, IRQ_DISPATCH, file), text);
+	}
+	funcprof_rows_free(&rows);
+}
+
+void funcprof_irq_add_newer_columns(struct profile *profile)
+{
+	add_unknown_column(profile, "handlers", "unhandled");
+	add_unknown_column(profile, "per_cpu", "unhandled");
 }
 
 static bool is_owner(const struct rows *histograms, size_t bucket, const struct rows *owners,

@@ -34,7 +34,9 @@ bool funcprof_irq_rows(const struct profile *profile, enum irq_kind kind, const 
 /* A new profile with nothing but a status: the "key: value" lines of @text, or the collector's. */
 struct profile *funcprof_parse_status(const char *text);
 struct profile *funcprof_irq_status(const struct profile *profile, enum irq_kind kind);
-/* Adds a sentence for each kind of loss. */
+/* Adds the columns that an older kernel lacked, with no value known. */
+void funcprof_irq_add_newer_columns(struct profile *profile);
+/* Adds a sentence for each kind of loss, and for each doubt. */
 void funcprof_irq_losses(const struct profile *profile, enum irq_kind kind, struct strings *lines);
 
 /*

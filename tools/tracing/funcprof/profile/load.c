@@ -58,9 +58,7 @@ static int begin_section(struct loader *loader)
 {
 	if (loader->profile->nr_sections == PROFILE_MAX_SECTIONS)
 		return funcprof_input_limit(loader->input, PROFILE_MAX_SECTIONS, "sections");
-	loader->section = open_memstream(&loader->section_text, &loader->section_size);
-	if (!loader->section)
-		return funcprof_error("out of memory");
+	loader->section = funcprof_open_text(&loader->section_text, &loader->section_size);
 	loader->state = IN_SECTION;
 	return 0;
 }
@@ -440,6 +438,7 @@ static struct profile *load_and_close(const char *name, FILE *file)
 	struct profile *profile;
 
 	if (!file) {
+		funcprof_check_memory();
 		funcprof_print_error("cannot read %s: %m%s", name, errno != ENOENT ? "" :
 				     "; 'funcprof record' makes a profile");
 		return NULL;

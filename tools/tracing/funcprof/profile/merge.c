@@ -5,6 +5,7 @@
 
 #include "profile/merge.h"
 #include "profile/stats.h"
+#include "profile/trouble.h"
 
 /* The stock profiler cuts names to this length. */
 #define STOCK_NAME_MAX 30
@@ -191,14 +192,15 @@ void funcprof_align(struct profile **a, struct profile **b)
 	funcprof_profile_free(blur.offsets);
 }
 
-/* Counters add up. Any other key stays only if both agree on it. */
+/* Counters add up. Any other key, but for those of trouble, stays only if both agree on it. */
 static void merge_pairs(struct pairs *sum, const struct pairs *from)
 {
 	for (size_t i = sum->count; i--;) {
 		const struct pair *pair = &sum->items[i];
 		const char *other = funcprof_get(from, pair->key);
 
-		if (!funcprof_is_counter(pair->key) && (!other || strcmp(other, pair->value)))
+		if (!funcprof_is_counter(pair->key) && !funcprof_is_trouble(pair->key) &&
+		    (!other || strcmp(other, pair->value)))
 			funcprof_unset(sum, pair->key);
 	}
 	for (size_t i = 0; i < from->count; i++) {
@@ -221,6 +223,7 @@ static void merge_keys(struct profile *sum, const struct profile *from)
 		funcprof_set(&sum->build_ids, from->build_ids.items[i].key, "%s",
 			     from->build_ids.items[i].value);
 	merge_pairs(&sum->status, &from->status);
+	funcprof_merge_trouble(&sum->status, &from->status);
 	merge_pairs(&sum->settings, &from->settings);
 	funcprof_set(&sum->settings, "runs", "%llu", runs);
 	if (a_cost && b_cost && a + b)

@@ -157,10 +157,8 @@ void funcprof_write(const struct profile *profile, FILE *out)
 			 Z_DEFAULT_STRATEGY) == Z_OK)
 		text = fopencookie(&compressor, "w",
 				   (cookie_io_functions_t){ .write = compressor_write });
-	if (!text) {
-		funcprof_print_error("out of memory");
-		exit(EXIT_TROUBLE);
-	}
+	if (!text)
+		funcprof_out_of_memory();
 	write_text(profile, text);
 	fclose(text);
 	compress_some(&compressor, Z_FINISH);

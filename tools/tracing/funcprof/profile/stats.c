@@ -225,5 +225,5 @@ double funcprof_cost_ns(const struct profile *profile)
 bool funcprof_is_counter(const char *key)
 {
 	return !strncmp(key, "lost_", strlen("lost_")) || !strcmp(key, "clamped") ||
-	       !strcmp(key, "duration_ns");
+	       !strcmp(key, "duration_ns") || !strcmp(key, "steal_ns") || !strcmp(key, "guest_ns");
 }

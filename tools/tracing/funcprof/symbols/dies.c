@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The DIEs of functions: by address, their places in the source, and what is in them. */
 #include <dwarf.h>
+#include <errno.h>
 #include <stdlib.h>
 
 #include "symbols/image.h"
@@ -138,7 +139,10 @@ struct place funcprof_line_at(struct image *image, u64 address)
 	Dwarf_Die die;
 	int line;
 
+	errno = 0;
 	row = unit && funcprof_unit_die(unit, &die) ? dwarf_getsrc_die(&die, address) : NULL;
+	if (!row)
+		funcprof_check_memory();
 	name = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
 	if (!name || dwarf_lineno(row, &line) || line <= 0)
 		return (struct place){};

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One ELF file: its build id, sections, symbols and compilation units. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,14 +26,20 @@ const char *funcprof_image_open(struct image *image, const char *file)
 	int length;
 
 	image->file = funcprof_strdup(file);
+	/* libdw does not always tell a lack of memory from a fault of the file, but errno does. */
+	errno = 0;
 	image->dwfl = dwfl_begin(&callbacks);
 	if (image->dwfl)
 		image->dwfl_module = dwfl_report_offline(image->dwfl, image->module, file, -1);
-	if (!image->dwfl_module || dwfl_report_end(image->dwfl, NULL, NULL))
+	if (!image->dwfl_module || dwfl_report_end(image->dwfl, NULL, NULL)) {
+		funcprof_check_memory();
 		return dwfl_errmsg(-1);
+	}
 
 	length = dwfl_module_build_id(image->dwfl_module, &bits, &address);
-	if (length > 0)
+	if (length <= 0)
+		funcprof_check_memory();
+	else
 		image->build_id = funcprof_calloc(length + 1, 2);
 	for (int i = 0; i < length; i++)
 		sprintf(image->build_id + 2 * i, "%02x", bits[i]);
@@ -46,10 +53,14 @@ bool funcprof_image_read_dwarf(struct image *image)
 	Dwarf_Off next;
 	size_t header;
 
+	errno = 0;
 	funcprof_relocate_mips(image->dwfl_module);
 	image->dwarf = dwfl_module_getdwarf(image->dwfl_module, &image->bias);
-	if (!image->dwarf || !gelf_getehdr(dwarf_getelf(image->dwarf), &elf))
+	if (!image->dwarf || !gelf_getehdr(dwarf_getelf(image->dwarf), &elf)) {
+		funcprof_check_memory();
 		return false;
+	}
+	dwarf_new_oom_handler(image->dwarf, funcprof_out_of_memory);
 	image->debug_line = funcprof_debug_section(image, ".debug_line");
 	image->debug_str = funcprof_debug_section(image, ".debug_str");
 	image->debug_line_str = funcprof_debug_section(image, ".debug_line_str");
@@ -174,7 +185,10 @@ void funcprof_read_symbols(struct image *image)
 	if (image->sections)
 		return;
 	read_sections(image);
+	errno = 0;
 	count = dwfl_module_getsymtab(image->dwfl_module);
+	if (count < 0)
+		funcprof_check_memory();
 	image->symbols = funcprof_calloc(count > 0 ? count : 1, sizeof(*image->symbols));
 	for (int i = 1; i < count; i++) {
 		GElf_Word section;

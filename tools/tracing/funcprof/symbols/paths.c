@@ -92,9 +92,11 @@ const struct source_file *funcprof_intern_file(struct image *image, const char *
 	file->path = funcprof_tidy_path(file->built);
 	file->relative = below(image->root, file->path);
 	known = tsearch(file, &image->debug->files, compare_files);
-	if (!known || *known != file)
+	if (!known)
+		funcprof_out_of_memory();
+	if (*known != file)
 		free_file(file);
-	return known ? *known : NULL;
+	return *known;
 }
 
 void funcprof_free_files(struct debug *debug)

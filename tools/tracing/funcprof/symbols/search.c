@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finding vmlinux and modules with debug information, and of the right build. */
+#include <errno.h>
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,11 +95,18 @@ static void add_modules_below(struct debug *debug, char *top, bool named)
 			     compare_entries);
 	const FTSENT *entry;
 
-	if (!walk)
+	if (!walk) {
+		funcprof_check_memory();
 		return;
-	while ((entry = fts_read(walk)))
+	}
+	while ((entry = fts_read(walk))) {
+		if (entry->fts_errno == ENOMEM)
+			funcprof_out_of_memory();
 		if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP)
 			add_module_file(debug, entry->fts_path, named);
+	}
+	/* At the true end, errno is 0. */
+	funcprof_check_memory();
 	fts_close(walk);
 }
 
@@ -107,7 +115,7 @@ static void add_built_modules(struct debug *debug, const char *vmlinux)
 {
 	int folder = basename(vmlinux) - vmlinux;
 	char *name = funcprof_asprintf("%.*smodules.order", folder, vmlinux), *line = NULL;
-	FILE *order = funcprof_is_file(name) ? fopen(name, "re") : NULL;
+	FILE *order = funcprof_is_file(name) ? funcprof_fopen(name) : NULL;
 	size_t size = 0;
 
 	while (order && getline(&line, &size, order) > 0) {
@@ -120,6 +128,8 @@ static void add_built_modules(struct debug *debug, const char *vmlinux)
 		add_module_file(debug, file, false);
 		free(file);
 	}
+	if (order && !feof(order))
+		funcprof_check_memory();
 	if (order)
 		fclose(order);
 	free(line);

@@ -58,7 +58,7 @@ static int find_source(struct listing *listing)
 
 static int read_text(struct listing *listing, struct stat *status)
 {
-	FILE *in = fopen(listing->path, "re");
+	FILE *in = funcprof_fopen(listing->path);
 	int result = 0;
 
 	if (!in || fstat(fileno(in), status)) {

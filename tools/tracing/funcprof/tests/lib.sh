@@ -4,6 +4,7 @@
 # end with run_tests. Each runs under "set -e" in an empty folder of its own.
 # "funcprof" is the sanitized command, $DATA is tests/data, $SOURCE is the
 # command's source folder, and $HELPERS holds the built tests/helper-*.c.
+# $PLAIN_FUNCPROF is the command without the sanitizers.
 
 : "${FUNCPROF:?run this through make check}"
 SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -63,6 +64,7 @@ run_tests() {
 	for test in $(compgen -A function test_); do
 		mkdir "$folder/$test"
 		name=${test#test_}
+		export FUNCPROF_RUN_DIR=$folder/$test.run
 		(
 			set -eE -o pipefail
 			trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR

@@ -4,33 +4,8 @@
 
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
-
-fake_tracefs() {
-	export FUNCPROF_TRACEFS=$PWD/tracefs
-	mkdir -p tracefs/{funcprof,options}
-	awk '/^==>/ { file = "tracefs/" $2; next } NF { print >file }' "$DATA/board.txt"
-	(
-		cd tracefs || exit
-		printf '%s\n' vfs_read vfs_write __ftrace_invalid_address___64 copy schedule walk \
-			>available_filter_functions
-		echo 0 | tee function_profile_enabled options/function-fork >funcprof/subtree_depth
-		echo | tee set_ftrace_{filter,notrace,pid,notrace_pid} >funcprof/subtree
-		echo 0-1 >funcprof/cpus
-		echo count >funcprof/mode
-		echo none >funcprof/path_root
-		echo nop >current_tracer
-	)
-	cp -r tracefs before
-}
-
-# eventually COMMAND...: waits for it to succeed.
-eventually() {
-	for _ in $(seq 600); do
-		! "$@" || return 0
-		sleep 0.1
-	done
-	fail "never true: $*" "$(screen 2>&1)"
-}
+# shellcheck source=tests/fake-tracefs.sh
+. "$SOURCE/tests/fake-tracefs.sh"
 
 test_settings_hold_during_the_command_and_are_put_back() {
 	fake_tracefs

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "capture/tracefs.h"
+#include "capture/changes.h"
 #include "cmd/capture.h"
 #include "tests/test.h"
 
@@ -37,7 +37,7 @@ static const struct argp argp = {
 	.parser = parse,
 };
 
-static const struct collector waits = { &argp, start, save, NULL };
+static const struct collector waits = { &argp, start, save, NULL, NULL };
 
 FUNCPROF_COLLECTOR(waits);
 
@@ -64,6 +64,7 @@ TEST(a_collector_gets_its_option_and_saves_its_section)
 
 	assert_non_null(mkdtemp(folder));
 	assert_false(chdir(folder) || setenv("FUNCPROF_TRACEFS", folder, 1));
+	assert_false(setenv("FUNCPROF_RUN_DIR", folder, 1));
 	assert_false(mkdir("trace_stat", 0700));
 	write_file("trace_stat/function0", "Function Hit\nf 2\n");
 	write_file("function_profile_enabled", "0\n");

@@ -58,6 +58,21 @@ test_html_draws_the_histograms() {
 	assert_lacks "$(cat page.html)" '</script>\033'
 }
 
+test_unhandled_calls_are_shown_and_unknown_in_older_data() {
+	sed '/ call_time$/s/$/ unhandled/; /^17 eth0 1 4 0/s/$/ 3/; /^17 eth0 2 4 0/s/$/ 0/' \
+		"$INPUT" >new
+	assert_equal 'unhandled 3 0' "$(funcprof irqs -i new --format csv | sed 's/.*,//' | xargs)"
+	assert_equal 'unhandled 3 0' "$(funcprof irqs -i new | awk 'NR > 2 { print $NF }' | xargs)"
+	assert_equal '[3,0]' "$(funcprof irqs -i new --format json | jq -c '[.handlers[].unhandled]')"
+	assert_contains "$(funcprof export -i new --format html -o -)" '"eth0",4,3,1000000,'
+
+	assert_equal "$(funcprof irqs -i new --format csv | sed 's/,[0-9]*$/,/')" \
+		"$(funcprof irqs -i "$INPUT" --format csv)"
+	assert_equal 'unhandled - -' \
+		"$(funcprof irqs -i "$INPUT" | awk 'NR > 2 { print $NF }' | xargs)"
+	assert_contains "$(funcprof irqs -i "$INPUT" --format json)" '"unhandled": null'
+}
+
 test_bad_requests_are_refused() {
 	assert_error '--limits must rise, but 5 is not above 10' funcprof irqsoff --limits 10,5
 	assert_error 'upside down' funcprof irqsoff --min 2ms --max 1ms

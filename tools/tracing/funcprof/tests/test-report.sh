@@ -191,7 +191,7 @@ completions() {
 test_bash_completes_verbs_options_and_values() {
 	# shellcheck source=completion.bash
 	. "$SOURCE/completion.bash"
-	assert_equal 'record report' "$(completions re)"
+	assert_equal 'record report reset' "$(completions re)"
 	assert_equal '--paths --path-root' "$(completions record --pa)"
 	assert_equal 'csv' "$(completions diff --format = c)"
 	assert_equal 'p90_ns p99_ns' "$(completions top -s p9)"

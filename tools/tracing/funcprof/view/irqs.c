@@ -35,7 +35,7 @@ static const struct pick handler_picks[] = {
 	PICK_TEXT("irq"), PICK_TEXT("name"), PICK_COUNT("hits"), PICK_DURATION("delay_avg_ns"),
 	PICK_DURATION("delay_p99_ns"), PICK_DURATION("delay_max_ns"), PICK_COUNT("cpu"),
 	PICK_TEXT("call_time"), PICK_DURATION("run_avg_ns"), PICK_DURATION("run_max_ns"),
-	PICK_DURATION("run_total_ns"), {}
+	PICK_DURATION("run_total_ns"), PICK_COUNT("unhandled"), {}
 };
 
 /* A time as the trace prints it; a place with its line, if that is known. */

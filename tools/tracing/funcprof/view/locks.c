@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "profile/trouble.h"
 #include "view/histogram.h"
 #include "view/locks.h"
 
@@ -156,18 +157,27 @@ char *funcprof_describe_locks(const struct lock_waits *locks)
 void funcprof_describe_lock_losses(const struct lock_waits *locks, struct strings *lines)
 {
 	static const char *const losses[][2] = {
-		{ "lost_memory", "for lack of memory; raise --max-memory, or group by less" },
+		{ "lost_memory", "for lack of memory: " },
 		{ "lost_waiters", "because too many tasks waited at once" },
 		{ "lost_nested", "in NMIs that came while another wait was being recorded" },
 	};
+	struct profile *holder = funcprof_profile_new("");
+	struct pairs *status = &holder->status;
 
+	for (size_t i = 0; i < locks->status.nr_columns && locks->status.nr_rows; i++)
+		funcprof_set(status, locks->status.names[i], "%s",
+			     funcprof_rows_cell(&locks->status, 0, i));
 	for (size_t i = 0; i < ARRAY_SIZE(losses); i++) {
-		u64 lost = funcprof_rows_number(&locks->status, 0, losses[i][0]);
+		u64 lost = funcprof_get_u64(status, losses[i][0]);
 
 		if (lost)
-			funcprof_strings_addf(lines, "%llu lock waits were lost %s", lost,
-					      losses[i][1]);
+			funcprof_strings_addf(lines, "%llu lock waits were lost %s%s", lost,
+					      losses[i][1],
+					      strcmp(losses[i][0], "lost_memory") ? "" :
+					      funcprof_memory_cause(status));
 	}
+	funcprof_describe_doubts(status, "locks ", lines);
+	funcprof_profile_free(holder);
 }
 
 void funcprof_warn_of_lock_losses(const struct lock_waits *locks)
@@ -185,14 +195,11 @@ static struct strings table_lines(const struct table *table)
 {
 	struct strings lines = {};
 	char *text = NULL;
-	size_t size;
-	FILE *memory = open_memstream(&text, &size);
+	FILE *memory = funcprof_open_text(&text, NULL);
 
-	if (memory) {
-		funcprof_table_print(table, FORMAT_TABLE, memory);
-		if (!fclose(memory))
-			funcprof_strings_split(&lines, text, "\n");
-	}
+	funcprof_table_print(table, FORMAT_TABLE, memory);
+	fclose(memory);
+	funcprof_strings_split(&lines, text, "\n");
 	free(text);
 	return lines;
 }

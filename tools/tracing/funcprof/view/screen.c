@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "view/histogram.h"
@@ -17,6 +18,7 @@
 
 struct screen {
 	SCREEN *terminal;
+	struct termios modes;		/* as they were */
 	struct function_view view;
 	struct profile *interval;	/* NULL until the first has passed */
 	struct function_table table;
@@ -30,9 +32,12 @@ struct screen {
 
 struct screen *funcprof_screen_open(const struct function_view *view)
 {
-	SCREEN *terminal = newterm(NULL, stdout, stdin);
+	struct termios modes = {};
 	struct screen *screen;
+	SCREEN *terminal;
 
+	tcgetattr(STDIN_FILENO, &modes);
+	terminal = newterm(NULL, stdout, stdin);
 	if (!terminal) {
 		funcprof_print_error("cannot drive the terminal '%s': it is not in terminfo\n%s",
 				     getenv("TERM") ?: "", "Set TERM, or use --batch.");
@@ -48,6 +53,7 @@ struct screen *funcprof_screen_open(const struct function_view *view)
 
 	screen = funcprof_calloc(1, sizeof(*screen));
 	screen->terminal = terminal;
+	screen->modes = modes;
 	screen->view = *view;
 	screen->view.search = screen->search;
 	funcprof_screen_update(screen, NULL);
@@ -56,7 +62,12 @@ struct screen *funcprof_screen_open(const struct function_view *view)
 
 void funcprof_screen_close(struct screen *screen)
 {
+	pid_t owner = tcgetpgrp(STDIN_FILENO);
+
 	endwin();
+	/* ncurses sets the modes through stdout, whose place the spool has taken by now. */
+	if (owner < 0 || owner == getpgrp())
+		tcsetattr(STDIN_FILENO, TCSANOW, &screen->modes);
 	delscreen(screen->terminal);
 	funcprof_mute(false);
 	funcprof_function_table_free(&screen->table);

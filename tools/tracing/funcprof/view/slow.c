@@ -177,11 +177,8 @@ static int compare_rows(const void *left, const void *right)
 char *funcprof_slow_list_end(struct slow_list *list)
 {
 	char *text = NULL;
-	size_t size;
-	FILE *out = open_memstream(&text, &size);
+	FILE *out = funcprof_open_text(&text, NULL);
 
-	if (!out)
-		funcprof_out_of_memory();
 	for (size_t i = 0; i < count_columns(list->stacks); i++)
 		fprintf(out, "%s%s", i ? " " : "", columns[i].name);
 	putc('\n', out);
@@ -191,8 +188,7 @@ char *funcprof_slow_list_end(struct slow_list *list)
 		fprintf(out, "%s\n", list->rows[i].line);
 		free(list->rows[i].line);
 	}
-	if (fclose(out))
-		funcprof_out_of_memory();
+	fclose(out);
 	free(list->rows);
 	*list = (struct slow_list){};
 	return text;

@@ -6,18 +6,22 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "profile/stats.h"
+#include "profile/trouble.h"
 #include "view/summary.h"
 
 /* A longer setting, such as a list of functions, is cut in the summary. */
 #define SETTING_MAX "200"
 
+#define NO_STACK_CAUSE "their task had no return stack, most likely for lack of memory"
+#define NO_STACK_REMEDY "free some, or narrow the run with -p or a command"
+
 static const char *explain_loss(const char *key)
 {
 	static const char *const reasons[][2] = {
-		{ "lost_memory", "calls found no memory; raise --max-memory" },
-		{ "lost_paths", "calls are missing from the paths; raise --max-memory" },
+		{ "lost_memory", "calls found no memory: " },
+		{ "lost_paths", "calls are missing from the paths, for lack of memory: " },
 		{ "lost_depth", "calls were too deep to time; profile fewer functions" },
-		{ "lost_no_stack", "calls were not timed: their task had no return stack" },
+		{ "lost_no_stack", "calls were not timed: " NO_STACK_CAUSE "; " NO_STACK_REMEDY },
 		{ "lost_nested_nmi", "calls in an exception within an NMI were not counted" },
 		{ "lost_cpu_offline", "calls on a CPU coming up or going down were not counted" },
 		{ "lost_slow_calls", "slow calls were not saved; raise --slow or --slow-buffer" },
@@ -31,14 +35,19 @@ static const char *explain_loss(const char *key)
 
 void funcprof_describe_losses(const struct profile *profile, struct strings *lines)
 {
+	const char *cause = funcprof_memory_cause(&profile->status);
+
 	for (size_t i = 0; i < profile->status.count; i++) {
 		const char *key = profile->status.items[i].key;
+		bool memory = !strcmp(key, "lost_memory") || !strcmp(key, "lost_paths");
 		u64 count;
 
 		if (!strncmp(key, "lost_", strlen("lost_")) &&
 		    funcprof_scan_u64(profile->status.items[i].value, &count) && count)
-			funcprof_strings_addf(lines, "%s: %llu %s", key, count, explain_loss(key));
+			funcprof_strings_addf(lines, "%s: %llu %s%s", key, count, explain_loss(key),
+					      memory ? cause : "");
 	}
+	funcprof_describe_doubts(&profile->status, "", lines);
 }
 
 /* How many times longer the profiled code took, on a CPU, than it would have; or 0. */

@@ -195,6 +195,17 @@ static void print_csv(const struct table *table, FILE *out)
 	}
 }
 
+static void *allocate_json(size_t size)
+{
+	return funcprof_realloc(NULL, size, 1);
+}
+
+/* Without memory, jansson would leave out a value, and with it all that holds the value. */
+static __constructor void make_json_whole_or_fatal(void)
+{
+	json_set_alloc_funcs(allocate_json, free);
+}
+
 json_t *funcprof_json_text(const char *text)
 {
 	json_t *value = json_string(text);

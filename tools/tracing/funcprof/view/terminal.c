@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Colour and the pager, which are for terminals only. */
-#include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -29,11 +29,16 @@ static bool capable_terminal(void)
 	return isatty(STDOUT_FILENO) && strcmp(getenv("TERM") ?: "dumb", "dumb");
 }
 
-static bool takes_color(FILE *out)
+void funcprof_settle_color(void)
 {
 	if (color_mode == COLOR_AUTO)
 		color_mode = capable_terminal() && !*(getenv("NO_COLOR") ?: "") ? COLOR_ALWAYS :
 										  COLOR_NEVER;
+}
+
+static bool takes_color(FILE *out)
+{
+	funcprof_settle_color();
 	return out == stdout && color_mode == COLOR_ALWAYS;
 }
 
@@ -73,8 +78,7 @@ void funcprof_start_pager(void)
 
 	if (pager || pager_disabled || !*command || !capable_terminal())
 		return;
-	/* Settle this while stdout is still the terminal. */
-	takes_color(stdout);
+	funcprof_settle_color();
 	setenv("LESS", "FRSX", 0);
 	fflush(stdout);
 	pager = popen(command, "we");
@@ -84,6 +88,14 @@ void funcprof_start_pager(void)
 	/* Outlive the pager, or the shell would take the terminal from under it. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGINT, SIG_IGN);
+}
+
+/* errno cannot tell, since the write that failed may be long past. */
+static bool reader_has_left(void)
+{
+	struct pollfd reader = { .fd = STDOUT_FILENO };
+
+	return poll(&reader, 1, 0) > 0 && reader.revents & (POLLERR | POLLHUP);
 }
 
 int funcprof_finish_stdout(void)
@@ -96,7 +108,7 @@ int funcprof_finish_stdout(void)
 		pager = NULL;
 		return 0;
 	}
-	if (failed && errno != EPIPE)
+	if (failed && !reader_has_left())
 		return funcprof_error("cannot write standard output: %m");
 	return 0;
 }

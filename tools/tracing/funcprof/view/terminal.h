@@ -12,6 +12,8 @@ enum style { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_RED, STYLE_GREEN, STYLE_Y
 enum color_mode { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
 void funcprof_set_color(enum color_mode mode);
+/* Decides on colour now, before a pager or the spool takes the place of the terminal. */
+void funcprof_settle_color(void);
 void funcprof_disable_pager(void);
 
 /* The escape sequences around styled text; "" unless @out is stdout and takes colour. */
