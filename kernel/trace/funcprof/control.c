@@ -7,6 +7,8 @@
 #include <linux/security.h>
 #include <linux/timekeeping.h>
 
+#include <trace/events/sched.h>
+
 #include "control.h"
 #include "frame.h"
 #include "memory.h"
@@ -43,6 +45,31 @@ static void profile_destroy(struct funcprof_profile *profile)
 	kvfree(profile);
 }
 
+static void ignore_switch(void *data, bool preempt, struct task_struct *prev,
+			  struct task_struct *next, unsigned int prev_state)
+{
+}
+
+/*
+ * Between these two steps fgraph takes its sched_switch probe off and puts it on again.
+ * If that were the tracepoint's only probe, it would wait for a worker on the boot CPU,
+ * which a real-time task may hold. So another probe stays on meanwhile.
+ */
+static int calibrate_and_hook(struct funcprof_profile *profile)
+{
+	int err = register_trace_sched_switch(ignore_switch, NULL);
+
+	if (err)
+		return err;
+	err = funcprof_calibrate(profile);
+	if (!err) {
+		funcprof_run.subtree = funcprof_scope.subtree;
+		err = funcprof_hook_for(profile->settings.mode)->start(0);
+	}
+	unregister_trace_sched_switch(ignore_switch, NULL);
+	return err;
+}
+
 /* Give every CPU a store in @profile, and measure the hook. */
 static int profile_prepare(struct funcprof_profile *profile)
 {
@@ -64,15 +91,10 @@ static int profile_prepare(struct funcprof_profile *profile)
 	err = funcprof_cpus_start();
 	if (err)
 		goto no_cpus;
-	err = funcprof_calibrate(profile);
-	if (err)
-		goto no_hook;
-	funcprof_run.subtree = funcprof_scope.subtree;
-	err = funcprof_hook_for(profile->settings.mode)->start(0);
+	err = calibrate_and_hook(profile);
 	if (!err)
 		return 0;
 
-no_hook:
 	funcprof_cpus_stop();
 no_cpus:
 	funcprof_contexts_stop();

@@ -11,7 +11,6 @@
  * run an irq_work, the next one that does emits no more events.
  */
 #include <linux/irq_work.h>
-#include <linux/sched/clock.h>
 
 #include "feedback.h"
 
@@ -32,6 +31,20 @@ void __funcprof_irq_work(void)
 		feedback->muted = true;
 		feedback->muted_ns = local_clock_noinstr();
 	}
+}
+
+/*
+ * For a call that returns now, after @ns. The entry code makes a few calls after an
+ * interrupt's exit hook, which take less time than the interrupt did. So calls that
+ * began since the exit of a muted one stay muted for as long again.
+ */
+bool funcprof_feedback_mutes_call(u64 ns)
+{
+	const struct funcprof_feedback *feedback = raw_cpu_ptr(&funcprof_feedback);
+	u64 since_exit = local_clock_noinstr() - feedback->exit_ns;
+
+	return feedback->muted ||
+	       (ns <= since_exit && since_exit < feedback->exit_ns - feedback->muted_ns);
 }
 
 /* For a section that ends now, after @ns. That of a muted interrupt ends after its exit. */

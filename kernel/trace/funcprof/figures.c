@@ -14,10 +14,16 @@
 
 static_assert(sizeof(union funcprof_figures) == sizeof_field(union funcprof_figures, all));
 
+static u64 percentile_ns(const struct funcprof_summary *summary, unsigned int percent, u32 khz)
+{
+	return funcprof_ticks_to_ns(funcprof_summary_percentile(summary, percent), khz);
+}
+
 union funcprof_figures funcprof_row_figures(const struct funcprof_row *row, u32 khz)
 {
 	const struct funcprof_summary *summary = &row->summary;
 	const struct funcprof_moments *moments = &summary->moments;
+	u64 overhead = funcprof_elapsed(moments->sum, row->raw);
 
 	return (union funcprof_figures){
 		.hits		= row->hits,
@@ -32,11 +38,11 @@ union funcprof_figures funcprof_row_figures(const struct funcprof_row *row, u32 
 		.avg_ns		= funcprof_mean_ns(moments, khz),
 		.max_ns		= funcprof_ticks_to_ns(summary->max, khz),
 		.stddev_ns	= funcprof_u128_sqrt(funcprof_variance_ns(moments, khz)),
-		.p50_ns		= funcprof_ticks_to_ns(funcprof_summary_percentile(summary, 50), khz),
-		.p90_ns		= funcprof_ticks_to_ns(funcprof_summary_percentile(summary, 90), khz),
-		.p99_ns		= funcprof_ticks_to_ns(funcprof_summary_percentile(summary, 99), khz),
+		.p50_ns		= percentile_ns(summary, 50, khz),
+		.p90_ns		= percentile_ns(summary, 90, khz),
+		.p99_ns		= percentile_ns(summary, 99, khz),
 		.sum_ns		= funcprof_ticks_to_ns(moments->sum, khz),
-		.overhead_ns	= funcprof_ticks_to_ns(funcprof_elapsed(moments->sum, row->raw), khz),
+		.overhead_ns	= funcprof_ticks_to_ns(overhead, khz),
 		.cpu		= row->cpu,
 	};
 }

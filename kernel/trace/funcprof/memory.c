@@ -15,12 +15,27 @@
 #define MARGIN_SHARE	64
 #define MAX_MARGIN	SZ_32M
 
+/* Linux's estimate also counts highmem, movable zones and CMA, which the kernel cannot use. */
+static long available_pages(void)
+{
+	long pages = -global_zone_page_state(NR_FREE_CMA_PAGES);
+	struct zone *zone;
+
+	for_each_populated_zone(zone) {
+		if (zone_idx(zone) <= ZONE_NORMAL)
+			pages += zone_page_state(zone, NR_FREE_PAGES) - high_wmark_pages(zone) +
+				 zone_page_state(zone, NR_ZONE_ACTIVE_FILE) +
+				 zone_page_state(zone, NR_ZONE_INACTIVE_FILE);
+	}
+	return clamp(pages, 0, si_mem_available());
+}
+
 /* Whether the margin would still be available after @bytes were taken. Not in an NMI. */
 bool funcprof_can_spare(size_t bytes)
 {
 	unsigned long margin = min(totalram_pages() / MARGIN_SHARE, MAX_MARGIN / PAGE_SIZE);
 
-	return si_mem_available() > margin + bytes / PAGE_SIZE;
+	return available_pages() > margin + bytes / PAGE_SIZE;
 }
 
 /*

@@ -44,9 +44,12 @@ static bool make_store(struct funcprof_profile *profile, int cpu)
 /* Both callbacks run on @cpu. */
 static int cpu_online_callback(unsigned int cpu)
 {
-	/* The profiler is no reason to keep a CPU down: its calls count as lost. */
+	/*
+	 * A run is no reason to keep a CPU down: its calls count as lost. But calibration
+	 * needs a store on whichever CPU it runs.
+	 */
 	if (!make_store(funcprof_run.profile, cpu))
-		return 0;
+		return READ_ONCE(funcprof_run.recording) ? 0 : -ENOMEM;
 
 	/* If the idle task went down inside profiled calls, they will never return. */
 	idle_task(cpu)->funcprof.generation = 0;
@@ -81,9 +84,21 @@ int funcprof_cpus_start(void)
 
 void funcprof_cpus_stop(void)
 {
+	int cpu;
+
 	guard(cpus_read_lock)();
 	cpuhp_remove_state_nocalls_cpuslocked(hotplug_state);
 	on_each_cpu(take_store, NULL, true);
+
+	/* One that was held half-way up at the start has gone down without our callback. */
+	for_each_cpu_andnot(cpu, cpu_possible_mask, cpu_online_mask) {
+		struct funcprof_cpu *state = per_cpu_ptr(&funcprof_cpu, cpu);
+
+		funcprof_disarm(state);
+		state->lane.table = NULL;
+		state->store = NULL;
+		state->fused = false;
+	}
 }
 
 /* Before the machine sleeps, the last CPU gives up its store as the others have. */

@@ -55,16 +55,14 @@ static void pool_refill_work(struct work_struct *work)
 }
 
 /*
- * With PREEMPT_RT an interrupt may not allocate. A threaded irq_work could, but a stop
- * would have to wait for its thread to get the CPU, whereas work can be cancelled.
+ * With PREEMPT_RT an interrupt may not allocate. A threaded irq_work could, but its thread
+ * is bound to this CPU, which a real-time task may hold. Unbound work runs on another.
  */
 static void pool_refill_irq_work(struct irq_work *irq_work)
 {
 	struct funcprof_pool *pool = container_of(irq_work, struct funcprof_pool, irq_work);
 
-	if (IS_ENABLED(CONFIG_PREEMPT_RT))
-		queue_delayed_work(system_highpri_wq, &pool->work, 0);
-	else if (pool_refill(pool, GFP_NOWAIT))
+	if (!IS_ENABLED(CONFIG_PREEMPT_RT) && pool_refill(pool, GFP_NOWAIT))
 		WRITE_ONCE(pool->refilling, false);
 	else
 		queue_delayed_work(system_unbound_wq, &pool->work, 0);

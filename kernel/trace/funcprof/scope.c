@@ -39,6 +39,9 @@ static bool ftrace_ignores_task(void)
 {
 	struct trace_array *tr = global_ops.private;
 
+	/* A switch that races with the clearing of the lists can leave its verdict behind. */
+	if (!rcu_access_pointer(tr->function_pids) && !rcu_access_pointer(tr->function_no_pids))
+		return false;
 	return raw_cpu_read(tr->array_buffer.data->ftrace_ignore_pid) == FTRACE_PID_IGNORE;
 }
 

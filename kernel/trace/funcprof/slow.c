@@ -87,7 +87,7 @@ static void emit(void *data)
 	};
 	int index = 0;
 
-	if (!rcu_is_watching() || funcprof_feedback_mutes()) {
+	if (!rcu_is_watching() || funcprof_feedback_mutes_call(slow.duration_ns)) {
 		atomic_long_inc(&missed);
 		return;
 	}

@@ -4,9 +4,12 @@
  *
  * With many threads they are by far the most memory that profiling takes. So a task
  * gets one only if its calls can be recorded, and while the stacks are a modest share
- * of the memory that is available. Each is charged to the cgroup of whoever asked for
- * it, by starting the profiler or by forking. A task without one has its calls counted
- * but not timed.
+ * of the memory that is available. A task without one has its calls counted but not
+ * timed.
+ *
+ * A fork's is charged to the parent's cgroup, as its kernel stack is. Those of a start
+ * are not: they would fill the starter's cgroup with other tasks' memory, and have its
+ * tasks throttled or killed.
  */
 #include <linux/mm.h>
 #include <linux/pid_namespace.h>
@@ -31,7 +34,7 @@ size_t funcprof_stacks_bytes(void)
 	return atomic_long_read(&stack_bytes);
 }
 
-static unsigned long *stack_alloc(unsigned int leave)
+static unsigned long *stack_alloc(unsigned int leave, gfp_t extra)
 {
 	size_t bytes = FUNCPROF_STACK_SIZE;
 	unsigned long *stack;
@@ -40,7 +43,7 @@ static unsigned long *stack_alloc(unsigned int leave)
 	if (funcprof_graph_is_only_user() &&
 	    !funcprof_can_spare(size_mul(leave, funcprof_stacks_bytes())))
 		return NULL;
-	stack = funcprof_alloc_unfaulting(&bytes, __GFP_ACCOUNT, NUMA_NO_NODE);
+	stack = funcprof_alloc_unfaulting(&bytes, extra, NUMA_NO_NODE);
 	if (!stack)
 		return NULL;
 
@@ -58,7 +61,9 @@ static bool needs_stack(const struct task_struct *task)
 /* For a task that is being forked, or the idle task of a CPU; or NULL. */
 unsigned long *funcprof_stack_alloc(struct task_struct *task)
 {
-	return is_idle_task(task) || needs_stack(task) ? stack_alloc(LEAVE_AT_FORK) : NULL;
+	if (is_idle_task(task))
+		return stack_alloc(LEAVE_AT_FORK, 0);
+	return needs_stack(task) ? stack_alloc(LEAVE_AT_FORK, __GFP_ACCOUNT) : NULL;
 }
 
 static void stack_free_rcu(struct rcu_head *head)
@@ -82,7 +87,7 @@ void funcprof_stack_free(unsigned long *stack)
 /* @task may be running. Since its fork, its other fields have been those of an empty stack. */
 static bool give_stack(struct task_struct *task, unsigned int leave)
 {
-	unsigned long *stack = stack_alloc(leave);
+	unsigned long *stack = stack_alloc(leave, 0);
 
 	if (!stack)
 		return false;

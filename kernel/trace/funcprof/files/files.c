@@ -103,8 +103,8 @@ static int control_open(struct inode *inode, struct file *file)
 static ssize_t control_write(struct file *file, const char __user *buffer, size_t count,
 			     loff_t *pos)
 {
-	const struct funcprof_control *control = file_inode(file)->i_private;
 	char *text __free(kvfree) = NULL;
+	const struct funcprof_control *control = file_inode(file)->i_private;
 	int err;
 
 	if (!control->store)

@@ -70,7 +70,7 @@ void funcprof_irq_set_threshold(struct funcprof_irq_collector *collector, u64 ns
 	collector->threshold_ns = ns;
 	if (!collector->running)
 		return;
-	for_each_store_cpu(cpu, collector->run)
+	for (cpu = 0; funcprof_irq_find_store(collector->run, &cpu); cpu++)
 		visit_cpu(collector, cpu, &(struct visit){ .func = store_threshold, .data = &ns });
 }
 
@@ -86,7 +86,7 @@ static void run_free(struct funcprof_irq_run *run)
 
 	if (!run)
 		return;
-	for_each_store_cpu(cpu, run)
+	for (cpu = 0; funcprof_irq_find_store(run, &cpu); cpu++)
 		store_free(run->stores[cpu]);
 	funcprof_symtab_free(&run->retired);
 	kvfree(run);
@@ -208,7 +208,7 @@ void funcprof_irq_stop(struct funcprof_irq_collector *collector)
 	run->duration_ns = ktime_get_ns() - run->start_ns;
 	run->clock_unstable = funcprof_clock_is_unstable(&run->clock);
 	collector->unhook();
-	for_each_store_cpu(cpu, run)
+	for (cpu = 0; funcprof_irq_find_store(run, &cpu); cpu++)
 		funcprof_pool_settle(&run->stores[cpu]->pool);
 }
 
@@ -254,7 +254,7 @@ static void collectors_suspend(void)
 	struct funcprof_irq_collector *collector;
 
 	list_for_each_entry(collector, &running_collectors, list)
-		*this_cpu_ptr(collector->live) = NULL;
+		this_cpu_write(*collector->live, NULL);
 }
 
 static void collectors_resume(void)

@@ -62,9 +62,13 @@ static inline struct funcprof_irq_store *funcprof_irq_store_of(const struct func
 	return smp_load_acquire(&run->stores[cpu]);
 }
 
-#define for_each_store_cpu(cpu, run) \
-	for_each_possible_cpu(cpu) \
-		if (!funcprof_irq_store_of(run, cpu)) {} else
+/* Moves *@cpu on to the first CPU from there that has a store; false if there is none. */
+static inline bool funcprof_irq_find_store(const struct funcprof_irq_run *run, int *cpu)
+{
+	while (*cpu < nr_cpu_ids && !funcprof_irq_store_of(run, *cpu))
+		++*cpu;
+	return *cpu < nr_cpu_ids;
+}
 
 /**
  * struct funcprof_irq_collector - a collector; funcprof_irq_mutex guards what changes

@@ -36,8 +36,10 @@ int funcprof_irq_refuse_busy(const struct funcprof_control *control, const char 
 
 static int explain_start(const struct funcprof_control *control, const char *text, int err)
 {
-	return err ? funcprof_refuse(control, text, err,
-				     "Not enough memory to start; free some, or lower max_memory_kb") : 0;
+	if (!err)
+		return 0;
+	return funcprof_refuse(control, text, err,
+			       "Not enough memory to start; free some, or lower max_memory_kb");
 }
 
 static int enable_show(struct seq_file *m, const struct funcprof_control *control)
@@ -149,7 +151,7 @@ static int status_show(struct seq_file *m, const struct funcprof_control *contro
 		duration = collector->running ? ktime_get_ns() - run->start_ns : run->duration_ns;
 		unstable = collector->running ? funcprof_clock_is_unstable(&clock) :
 						run->clock_unstable;
-		for_each_store_cpu(cpu, run)
+		for (cpu = 0; funcprof_irq_find_store(run, &cpu); cpu++)
 			funcprof_irq_on_cpu(collector, cpu, add_totals, &totals);
 	} else {
 		funcprof_clock_choose(&clock, true);

@@ -85,7 +85,7 @@ static struct source *list_sources(const struct funcprof_irq_run *run,
 	heads = funcprof_arena_alloc(arena, nr_cpu_ids * sizeof(*heads));
 	if (!heads)
 		return NULL;
-	for_each_store_cpu(cpu, run) {
+	for (cpu = 0; funcprof_irq_find_store(run, &cpu); cpu++) {
 		heads[cpu] = first_handler(run, cpu);
 		for (handler = heads[cpu]; handler; handler = handler->older)
 			n++;

@@ -215,7 +215,7 @@ static int take_cpus(struct funcprof_snapshot *snapshot, struct funcprof_irq_col
 	if (!all)
 		return -ENOMEM;
 
-	for_each_store_cpu(cpu, collector->run) {
+	for (cpu = 0; funcprof_irq_find_store(collector->run, &cpu); cpu++) {
 		/* They are the same in every store. */
 		*limits = to_section_store(collector->run->stores[cpu])->limits_ns;
 		funcprof_irq_on_cpu(collector, cpu, copy_cpu, copy);

@@ -156,9 +156,9 @@ int funcprof_worst_take(struct funcprof_snapshot *snapshot,
 	size_t i;
 	int cpu;
 
-	for_each_store_cpu(cpu, collector->run)
+	for (cpu = 0; funcprof_irq_find_store(collector->run, &cpu); cpu++)
 		err = err ?: add_worst(snapshot, collector, cpu);
-	for_each_store_cpu(cpu, collector->run)
+	for (cpu = 0; funcprof_irq_find_store(collector->run, &cpu); cpu++)
 		err = err ?: add_counts(snapshot, collector, cpu);
 
 	for (i = 0; i < snapshot->nr_rows && !err; i++) {
@@ -257,7 +257,7 @@ static int worst_module_event(struct notifier_block *block, unsigned long state,
 		if (!run)
 			continue;
 		text.retired = &run->retired;
-		for_each_store_cpu(cpu, run)
+		for (cpu = 0; funcprof_irq_find_store(run, &cpu); cpu++)
 			retire_store(to_section_store(run->stores[cpu]), &text);
 		funcprof_symtab_retire_done(text.retired);
 	}

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # A reader that raises an interrupt for each event does not keep a CPU in interrupts.
-# guests: default:--smp=2 latency:--smp=2
+# guests: default:--smp=2 latency:--smp=2 debug:--smp=2
 # shellcheck shell=dash
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh
@@ -31,6 +31,22 @@ test_slow_calls_do_not_feed_themselves() {
 	need_irq_work_interrupt
 	only fpe_wake_reader
 	echo 1us >funcprof/slow_threshold
+	before=$(cat funcprof/slow_missed)
+	start
+	echo_ends 0
+	at_least "missed events" $(($(cat funcprof/slow_missed) - before)) 1
+}
+
+# These calls come after the interrupt's exit hook. Other kernels make none there.
+test_the_entry_codes_calls_do_not_feed_themselves() {
+	if has_config PREEMPT_DYNAMIC; then
+		only raw_irqentry_exit_cond_resched
+	else
+		need_config PROVE_RCU
+		only rcu_irq_exit_check_preempt
+	fi
+	echo 0 >funcprof/compensate
+	echo 1ns >funcprof/slow_threshold
 	before=$(cat funcprof/slow_missed)
 	start
 	echo_ends 0

@@ -10,6 +10,7 @@
 THREADS=1500
 # Less than the 64th of all memory that funcprof leaves alone, but enough for a shell.
 LITTLE_KB=2500
+CGROUP=/sys/fs/cgroup/charged
 
 reset_more() {
 	load_module funcprof_machine
@@ -155,33 +156,49 @@ test_only_listed_tasks_get_a_stack() {
 	at_least "KiB once the graph tracer needs them" "$(status task_stacks_kb)" $((400 * 16))
 }
 
-# in_cgroup LIMIT COMMAND...: set CHARGED to the KiB of kernel memory that it leaves charged.
+# in_cgroup LIMIT COMMAND...
 in_cgroup() {
-	local cgroup=/sys/fs/cgroup/charged
-
 	need_config MEMCG
 	echo +memory >/sys/fs/cgroup/cgroup.subtree_control
-	mkdir $cgroup
-	trap 'rmdir /sys/fs/cgroup/charged' EXIT
-	echo "$1" >$cgroup/memory.max
+	mkdir -p $CGROUP
+	trap 'rmdir $CGROUP' EXIT
+	echo "$1" >$CGROUP/memory.max
 	shift
-	(echo 0 >$cgroup/cgroup.procs && "$@")
-	CHARGED=$(($(sed -n 's/^kernel //p' $cgroup/memory.stat) / 1024))
+	(echo 0 >$CGROUP/cgroup.procs && "$@")
 }
 
-test_stacks_are_charged_to_whoever_starts() {
-	work block 500
+# Print the KiB of kernel memory that the cgroup holds with 100 more shells in it.
+charge_with_shells() {
+	mkfifo "$TMP/go"
+	exec 3<>"$TMP/go"
+	for _ in $(seq 100); do
+		read -r _ <&3 &
+	done
+	echo $(($(sed -n 's/^kernel //p' $CGROUP/memory.stat) / 1024))
+	seq 100 >&3
+	wait
+	rm "$TMP/go"
+}
+
+test_a_fork_is_charged_for_its_stack() {
 	only fpw_empty
-	in_cgroup max start
-	at_least "KiB charged" "$CHARGED" $((500 * 16 * 9 / 10))
+	in_cgroup max charge_with_shells >"$TMP/off"
+	start
+	in_cgroup max charge_with_shells >"$TMP/on"
+	at_least "KiB charged" $(($(cat "$TMP/on") - $(cat "$TMP/off"))) $((100 * 16 * 3 / 4))
 }
 
-test_a_full_cgroup_gets_fewer_stacks_and_no_kill() {
+start_and_take_2_mb() {
+	start
+	dd if=/dev/zero of=/dev/null bs=2M count=1 2>/dev/null
+}
+
+test_a_start_does_not_fill_its_cgroup() {
 	work block 500
 	only fpw_block
-	in_cgroup 4M start
-	between "KiB charged" "$CHARGED" 2048 4096
+	in_cgroup 4M start_and_take_2_mb
 	no_task_was_killed
+	at_least task_stacks_kb "$(status task_stacks_kb)" $((500 * 16))
 }
 
 run_tests

@@ -9,9 +9,6 @@
 #include "commands.h"
 #include "hoard.h"
 
-/* A test runs one command at a time. */
-static FPW_HOARD(hoard);
-
 static unsigned long kb_to_pages(unsigned long kb)
 {
 	return kb / (PAGE_SIZE / 1024);
@@ -22,9 +19,9 @@ static s64 hold(s64 result, u64 ms)
 {
 	if (ms) {
 		msleep(ms);
-		fpw_give_back(&hoard);
+		fpw_give_back();
 	} else {
-		fpw_unshield(&hoard);
+		fpw_unshield();
 	}
 	return result;
 }
@@ -32,7 +29,7 @@ static s64 hold(s64 result, u64 ms)
 /* squeeze KB MS: leave KB available, or with 0 nothing at all. The result is the KiB taken. */
 static s64 run_squeeze(u64 kb, u64 ms, u64 c)
 {
-	return hold(fpw_hoard(&hoard, kb_to_pages(kb)), ms);
+	return hold(fpw_hoard(kb_to_pages(kb)), ms);
 }
 
 /* fragment KB MS: leave KB free, with no two pages together. The result is the KiB freed. */
@@ -40,10 +37,10 @@ static s64 run_fragment(u64 kb, u64 ms, u64 c)
 {
 	unsigned long freed = 0, i;
 
-	fpw_hoard(&hoard, 0);
+	fpw_hoard(0);
 	/* The largest blocks come first. */
 	while (freed < kb_to_pages(kb)) {
-		struct page *block = list_first_entry_or_null(&hoard.pages, struct page, lru);
+		struct page *block = list_first_entry_or_null(&fpw_pages, struct page, lru);
 		unsigned int order = block ? page_private(block) : 0;
 
 		if (!order)
@@ -52,7 +49,7 @@ static s64 run_fragment(u64 kb, u64 ms, u64 c)
 		set_page_private(block, 0);
 		split_page(block, order);
 		for (i = 0; i < BIT(order); i += 2, freed++) {
-			fpw_keep(&hoard, nth_page(block, i), 0);
+			fpw_keep(nth_page(block, i), 0);
 			__free_page(nth_page(block, i + 1));
 		}
 		cond_resched();
@@ -63,7 +60,7 @@ static s64 run_fragment(u64 kb, u64 ms, u64 c)
 /* release: give all the memory back */
 static s64 run_release(u64 a, u64 b, u64 c)
 {
-	fpw_give_back(&hoard);
+	fpw_give_back();
 	return 0;
 }
 
@@ -102,7 +99,7 @@ static struct fpw_driver machine = { .tables = tables };
 static void machine_unregister(struct fpw_driver *driver)
 {
 	fpw_unregister(driver);
-	fpw_give_back(&hoard);
+	fpw_give_back();
 }
 
 module_driver(machine, fpw_register, machine_unregister);

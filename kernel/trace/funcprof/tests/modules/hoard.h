@@ -13,14 +13,8 @@
 /* A test may be making some allocations fail on purpose. */
 #define FPW_TRIES	16
 
-/* Each page on @pages has its order in its private field. */
-struct fpw_hoard {
-	struct list_head	pages;
-	struct notifier_block	shield;
-};
-
-#define FPW_HOARD(name) \
-	struct fpw_hoard name = { LIST_HEAD_INIT(name.pages), { .notifier_call = fpw_put_off_oom } }
+/* The pages that this module has taken. Each has its order in its private field. */
+static LIST_HEAD(fpw_pages);
 
 /* Pretend to have freed something, so that whoever needs memory waits and tries again. */
 static inline int fpw_put_off_oom(struct notifier_block *block, unsigned long unused, void *freed)
@@ -30,22 +24,24 @@ static inline int fpw_put_off_oom(struct notifier_block *block, unsigned long un
 	return NOTIFY_OK;
 }
 
-static inline void fpw_keep(struct fpw_hoard *hoard, struct page *page, unsigned int order)
+static struct notifier_block fpw_shield = { .notifier_call = fpw_put_off_oom };
+
+static inline void fpw_keep(struct page *page, unsigned int order)
 {
 	set_page_private(page, order);
-	list_add_tail(&page->lru, &hoard->pages);
+	list_add_tail(&page->lru, &fpw_pages);
 }
 
 /*
  * Take all but @leave available pages; with 0, the reserves too. No task is killed for
  * lack of memory until fpw_unshield(). Returns the KiB taken.
  */
-static inline s64 fpw_hoard(struct fpw_hoard *hoard, unsigned long leave)
+static inline s64 fpw_hoard(unsigned long leave)
 {
 	int order, failures;
 	s64 pages = 0;
 
-	register_oom_notifier(&hoard->shield);
+	register_oom_notifier(&fpw_shield);
 	for (order = MAX_PAGE_ORDER; order >= 0; order--) {
 		for (failures = 0; failures < FPW_TRIES;) {
 			struct page *page;
@@ -55,7 +51,7 @@ static inline s64 fpw_hoard(struct fpw_hoard *hoard, unsigned long leave)
 			page = alloc_pages(FPW_GFP, order);
 			failures = page ? 0 : failures + 1;
 			if (page) {
-				fpw_keep(hoard, page, order);
+				fpw_keep(page, order);
 				pages += BIT(order);
 			}
 			cond_resched();
@@ -64,16 +60,16 @@ static inline s64 fpw_hoard(struct fpw_hoard *hoard, unsigned long leave)
 	return pages * (PAGE_SIZE / 1024);
 }
 
-static inline void fpw_unshield(struct fpw_hoard *hoard)
+static inline void fpw_unshield(void)
 {
-	unregister_oom_notifier(&hoard->shield);
+	unregister_oom_notifier(&fpw_shield);
 }
 
-static inline void fpw_give_back(struct fpw_hoard *hoard)
+static inline void fpw_give_back(void)
 {
 	struct page *page, *next;
 
-	list_for_each_entry_safe(page, next, &hoard->pages, lru) {
+	list_for_each_entry_safe(page, next, &fpw_pages, lru) {
 		unsigned int order = page_private(page);
 
 		list_del(&page->lru);
@@ -81,7 +77,7 @@ static inline void fpw_give_back(struct fpw_hoard *hoard)
 		__free_pages(page, order);
 		cond_resched();
 	}
-	fpw_unshield(hoard);
+	fpw_unshield();
 }
 
 #endif /* _FUNCPROF_TEST_HOARD_H */

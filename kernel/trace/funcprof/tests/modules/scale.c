@@ -77,13 +77,12 @@ static s64 run_leaves(u64 count, u64 levels, u64 rounds)
 /* starved COUNT LEVELS: one round of "leaves" with no memory free, and 200 ms more of that */
 static s64 run_starved(u64 count, u64 levels, u64 c)
 {
-	static FPW_HOARD(hoard);
 	s64 result;
 
-	fpw_hoard(&hoard, 0);
+	fpw_hoard(0);
 	result = run_leaves(count, levels, 1);
 	msleep(200);
-	fpw_give_back(&hoard);
+	fpw_give_back();
 	return result;
 }
 
