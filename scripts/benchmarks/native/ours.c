@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Starting funcprof by its own funcprof_start(), so with its own tables and calibration.
+ * The functions here stand in for the parts of Linux that it calls. idle-functions lists
+ * those that need do nothing.
+ */
+#include "../trace.h"
+#include "../ftrace_internal.h"
+#include "control.h"
+#include "fgraph.h"
+#include "frame.h"
+#include "memory.h"
+
+#include "kernel.h"
+
+/* At this rate a tick is a nanosecond. */
+unsigned int tsc_khz = NSEC_PER_MSEC;
+int tsc_clocksource_reliable = 1;
+
+static struct trace_array top_level;
+struct ftrace_ops global_ops = { .private = &top_level };
+int ftrace_graph_active;
+
+/* What ftrace would have the sites call, for the last ops that was registered. */
+static void *trampoline;
+
+void *funcprof_alloc_node(size_t bytes, int node)
+{
+	return native_alloc(bytes);
+}
+
+void *funcprof_alloc_unfaulting(size_t *bytes, gfp_t extra, int node)
+{
+	return native_alloc(*bytes);
+}
+
+/* The real pool needs the page allocator. Only a function's first call comes here. */
+void *funcprof_pool_alloc(struct funcprof_cursor *cursor, size_t size)
+{
+	size = ALIGN(size, 8);
+	if (size > cursor->left) {
+		cursor->next = native_alloc(PAGE_SIZE);
+		cursor->left = cursor->next ? PAGE_SIZE : 0;
+	}
+	if (size > cursor->left)
+		return NULL;
+	cursor->left -= size;
+	return cursor->next + cursor->left;
+}
+
+void on_each_cpu_cond_mask(smp_cond_func_t cond, smp_call_func_t func, void *info, bool wait,
+			   const struct cpumask *mask)
+{
+	func(info);
+}
+
+unsigned long ftrace_location(unsigned long ip)
+{
+	return ip;
+}
+
+int register_ftrace_function(struct ftrace_ops *ops)
+{
+	trampoline = (void *)ops->trampoline ?: native_trampoline(ops->func);
+	return 0;
+}
+
+int register_ftrace_graph(struct fgraph_ops *gops)
+{
+	current->ret_stack = current->ret_stack ?: native_alloc(FUNCPROF_STACK_SIZE);
+	ftrace_graph_active = 1;
+	gops->saved_func = gops->entryfunc;
+	funcprof_graph_users_changed();
+	trampoline = funcprof_caller;
+	return 0;
+}
+
+void *native_start(const char *profiler)
+{
+	unsigned int *mode = &funcprof_settings.mode;
+
+	for (*mode = 0; funcprof_mode_names[*mode]; ++*mode) {
+		if (strcmp(funcprof_mode_names[*mode], profiler))
+			continue;
+		funcprof_boot();
+		return funcprof_start() ? NULL : trampoline;
+	}
+	return NULL;
+}
+
+struct native_totals native_read(unsigned long root_site)
+{
+	struct funcprof_record *record = funcprof_profile->stores[0]->normal.records;
+	struct native_totals totals = {};
+
+	for (; record; record = record->older) {
+		if (funcprof_settings.mode == FUNCPROF_MODE_COUNT) {
+			totals.hits += record->hits;
+			continue;
+		}
+		/* A call that was not timed would make the hook look cheap. */
+		totals.hits += funcprof_stats_total(&record->stats);
+		if (record->ip == root_site)
+			totals.root_ticks = record->stats.sum - record->nested;
+	}
+	return totals;
+}
