@@ -13,6 +13,7 @@
 #include <asm/cpufeatures.h>
 #include <asm/frame.h>
 #include <asm/nospec-branch.h>
+#include <asm/processor-flags.h>
 #include <asm/unwind_hints.h>
 
 	.text
@@ -25,6 +26,19 @@
 #else
 	cli
 #endif
+.endm
+
+/* Undo that, and go on at @next or after the macro. popfq would take 20 to 40 cycles. */
+.macro RESTORE_IRQS
+	popq %r10
+	testl $X86_EFLAGS_IF, %r10d
+	jz .Loff\@
+#ifdef CONFIG_XEN_PV
+	ALTERNATIVE "sti", "", X86_FEATURE_XENPV
+#else
+	sti
+#endif
+.Loff\@:
 .endm
 
 /*
@@ -93,7 +107,7 @@ SYM_FUNC_START(funcprof_caller)
 #endif
 	popq %rdx
 	popq %rdi
-	popfq
+	RESTORE_IRQS
 	RET
 SYM_FUNC_END(funcprof_caller)
 STACK_FRAME_NON_STANDARD_FP(funcprof_caller)
@@ -137,7 +151,7 @@ SYM_CODE_START(return_to_handler)
 
 	popq %rdx
 	popq %rax
-	popfq
+	RESTORE_IRQS
 
 	/*
 	 * The function's ret has used up its entry in the return stack buffer,
