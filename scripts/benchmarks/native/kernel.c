@@ -5,7 +5,6 @@
 #include <linux/ftrace.h>
 #include <linux/jump_label.h>
 #include <linux/sched.h>
-#include <linux/sizes.h>
 
 #include <asm/nops.h>
 #include <asm/text-patching.h>
@@ -19,13 +18,14 @@ unsigned int nr_cpu_ids = 1;
 struct cpumask __cpu_online_mask = { { 1 } };
 struct cpumask __cpu_possible_mask = { { 1 } };
 
+static char *memory;
+
 void *native_alloc(size_t bytes)
 {
-	static char memory[SZ_64M] __aligned(PAGE_SIZE);
 	static size_t used;
 
 	bytes = PAGE_ALIGN(bytes);
-	if (bytes > sizeof(memory) - used)
+	if (bytes > NATIVE_MEMORY - used)
 		return NULL;
 	used += bytes;
 	return memory + used - bytes;
@@ -67,8 +67,9 @@ void *native_trampoline(void *func)
 	return ftrace_caller;
 }
 
-void native_boot(unsigned long offset)
+void native_boot(unsigned long offset, void *ram)
 {
+	memory = ram;
 	__per_cpu_offset[0] = offset;
 	raw_cpu_write(this_cpu_off, offset);
 	raw_cpu_write(pcpu_hot.current_task, native_alloc(sizeof(struct task_struct)));

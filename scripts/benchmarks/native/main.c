@@ -28,6 +28,8 @@
 #define BATCHES		9
 #define WARM_UP_RUNS	3
 
+#define HUGE_PAGE	(2 << 20)
+
 #define CALL		0xe8
 #define CALL_SIZE	5
 #define NOP		0x90
@@ -98,6 +100,19 @@ static void on_fault(int signal, siginfo_t *info, void *context)
 	*code = NOP;
 }
 
+/* In huge pages if this machine allows it, as the kernel's linear map is. */
+static void *map_ram(void)
+{
+	uint8_t *ram = mmap(NULL, NATIVE_MEMORY + HUGE_PAGE, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (ram == MAP_FAILED)
+		err(1, "no memory for the profiler");
+	ram += -(uintptr_t)ram % HUGE_PAGE;
+	madvise(ram, NATIVE_MEMORY, MADV_HUGEPAGE);
+	return ram;
+}
+
 /* As in the kernel, %gs leads to a copy of the data, of which only the per-CPU part is used. */
 static void boot(void)
 {
@@ -111,7 +126,7 @@ static void boot(void)
 		     PROT_READ | PROT_WRITE | PROT_EXEC))
 		err(1, "cannot run the kernel's code in this process");
 	memcpy(copy + (size_t)data_start, data_start, edata - data_start);
-	native_boot((unsigned long)copy);
+	native_boot((unsigned long)copy, map_ram());
 }
 
 static void run(unsigned int runs)

@@ -18,8 +18,13 @@ void workload(void);
 /* main.c: points every direct call of @from in the program at @to. */
 void native_redirect(void *from, void *to);
 
-/* kernel.c: makes the objects as they are after a boot. Per-CPU data is @offset further on. */
-void native_boot(unsigned long offset);
+#define NATIVE_MEMORY	(64 << 20)
+
+/*
+ * kernel.c: makes the objects as they are after a boot. Per-CPU data is @offset further on,
+ * and @ram is NATIVE_MEMORY bytes of zeroes.
+ */
+void native_boot(unsigned long offset, void *ram);
 
 /* ours.c or stock.c: starts @profiler, and returns what ftrace sites must call; or NULL. */
 void *native_start(const char *profiler);
