@@ -21,7 +21,8 @@ help:
 	@echo 'make stress    do everything at once under the checkers (MINUTES=30, CYCLES=1000)'
 	@echo 'make fuzz      fuzz each of the parsers of the command (MINUTES=10)'
 	@echo 'make cross     compile our files, and the command, for the other architectures'
-	@echo 'make bench     measure the cost and the accuracy beside the stock kernel'
+	@echo 'make bench     measure the cost and the accuracy beside the stock kernel;'
+	@echo '               BENCH=native does so on this CPU alone (WORKLOAD=FILE.c)'
 	@echo 'make kernel    build build/ARCH-FLAVOR/, ready for make M='
 	@echo 'make tool      build the command, build/funcprof (or build/ARCH/funcprof)'
 	@echo 'make install   install the command (PREFIX=, DESTDIR=)'
@@ -76,7 +77,9 @@ cross:
 		echo "funcprof compiles for $$arch"; \
 	done
 
-bench: kernel tool selftests
+# The native benchmark needs only a few of the kernel's objects, and no guest.
+bench: $(if $(filter-out native,$(or $(BENCH),all)),kernel tool selftests)
+	@scripts/install-deps kernel $(if $(LINUX),,linux)
 	@scripts/bench --arch $(ARCH) --flavor $(FLAVOR) $(BENCH)
 
 lint: kernel

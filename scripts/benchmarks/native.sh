@@ -1,16 +1,16 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Usage: [FLAVOR=] [WORKLOAD=FILE.c] [ROUNDS=15] scripts/benchmarks/native.sh
+# Usage: [FLAVOR=] [WORKLOAD=FILE.c] [ROUNDS=41] [RESULTS=DIR] scripts/benchmarks/native.sh
 # The clock ticks that each profiler adds to a call on this machine's CPU. The kernel's
 # own objects run in user space; nothing is loaded into this machine's kernel. FILE.c is
 # one more workload: freestanding C that defines void workload(void). The medians also go
-# to build/bench/native.csv, and every round to native-rounds.txt beside it.
+# to native.csv in DIR, which is build/bench, and every round to native-rounds.txt.
 
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-: "${FLAVOR:=default}" "${ROUNDS:=15}"
+: "${FLAVOR:=default}" "${ROUNDS:=41}"
 [[ $(uname -m) = x86_64 && ${ARCH:-x86_64} = x86_64 ]] ||
 	die "this runs x86-64 code on the host; for another architecture, use BENCH=cost"
 [[ $FLAVOR = default || $FLAVOR = hardened ]] ||
@@ -18,9 +18,10 @@ set -euo pipefail
 [[ $ROUNDS =~ ^[1-9][0-9]{0,3}$ ]] || die "ROUNDS must be from 1 to 9999, not '$ROUNDS'"
 [[ -z ${WORKLOAD:-} || -f $WORKLOAD ]] || die "WORKLOAD: there is no file '$WORKLOAD'"
 
-here=$TOP/scripts/benchmarks/native results=$BUILD/bench
-programs=$results/native-$FLAVOR
-lock "$results/native.lock"
+here=$TOP/scripts/benchmarks/native results=${RESULTS:-$BUILD/bench}
+programs=$BUILD/bench/native-$FLAVOR
+lock "$programs.lock"
+mkdir -p "$results"
 "$here/build" "$FLAVOR" "$programs" ${WORKLOAD:+"$WORKLOAD"}
 
 # measure PROFILER WORKLOAD
@@ -37,7 +38,7 @@ measure() {
 for ((round = 0; round < ROUNDS; round++)); do
 	for workload in empty tree stalls maple ${WORKLOAD:+user}; do
 		for profiler in stock time paths count; do
-			figures=$(measure $profiler $workload)
+			figures=$(measure $profiler "$workload")
 			echo "$round $profiler $workload $figures"
 		done
 	done
@@ -48,3 +49,5 @@ echo "Medians of $ROUNDS rounds, with the quartiles in brackets"
 awk -v csv="$results/native.csv" -v flavor="$FLAVOR" -f "$here/report.awk" \
 	"$results/native-rounds.txt"
 echo "Left out: cli and sti, which are no-ops in user space, on both sides."
+[ "$FLAVOR" = default ] ||
+	echo "The objects run as they were built: with every thunk, and no patching at boot."

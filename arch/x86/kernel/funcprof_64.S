@@ -1,18 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The function graph trampolines of a kernel with funcprof.
+ * funcprof's trampolines: fgraph's pair, and one for count mode.
  *
- * Each saves only the registers that carry something, turns interrupts off and
- * calls the fused path in kernel/trace/funcprof/, which takes the address of the
- * profiled function's return address and finds the rest of the stack from there.
+ * An entry first looks at the CPU's gate, with %rax and %r10, which carry nothing at an
+ * ftrace site. Past it, each saves only the registers that do carry something. fgraph's
+ * turn interrupts off and call the fused path in kernel/trace/funcprof/, which takes the
+ * address of the function's return address and finds the rest of the stack from there.
  */
 
+#include <linux/funcprof_gate.h>
 #include <linux/linkage.h>
 #include <linux/objtool.h>
 #include <asm/alternative.h>
 #include <asm/cpufeatures.h>
 #include <asm/frame.h>
 #include <asm/nospec-branch.h>
+#include <asm/percpu.h>
 #include <asm/processor-flags.h>
 #include <asm/unwind_hints.h>
 
@@ -28,7 +31,7 @@
 #endif
 .endm
 
-/* Undo that, and go on at @next or after the macro. popfq would take 20 to 40 cycles. */
+/* Undo that. popfq would do so in one instruction, but in dozens of cycles. */
 .macro RESTORE_IRQS
 	popq %r10
 	testl $X86_EFLAGS_IF, %r10d
@@ -86,9 +89,12 @@
 
 /* Called from the first instruction of a function that only fgraph hooks. */
 SYM_FUNC_START(funcprof_caller)
-	SAVE_FLAGS_AND_CLI
 	/* ftrace patches in a plain call, and leaves its accounting to the trampoline. */
 	CALL_DEPTH_ACCOUNT
+	cmpb $FUNCPROF_GATE_ROOTS, PER_CPU_VAR(funcprof_cpu)
+	jae .Lturn_away
+.Lenter:
+	SAVE_FLAGS_AND_CLI
 	pushq %rdi
 	pushq %rdx
 #ifndef CONFIG_FUNCPROF_FIXED_REGS
@@ -109,8 +115,69 @@ SYM_FUNC_START(funcprof_caller)
 	popq %rdi
 	RESTORE_IRQS
 	RET
+
+.Lturn_away:
+	je .Lunless_root
+	incq PER_CPU_VAR(funcprof_shut_out)
+	RET
+
+.Lunless_root:
+	movl (%rsp), %eax
+	shrl $FUNCPROF_SITE_SHIFT, %eax
+	andl $(FUNCPROF_ROOT_BITS - 1), %eax
+	btl %eax, funcprof_root_bits(%rip)
+	jc .Lenter
+	incq PER_CPU_VAR(funcprof_no_root)
+	RET
 SYM_FUNC_END(funcprof_caller)
 STACK_FRAME_NON_STANDARD_FP(funcprof_caller)
+
+/* The same for one that only count mode hooks. kernel/trace/funcprof/tally.c has the rules. */
+SYM_FUNC_START(funcprof_count_caller)
+	CALL_DEPTH_ACCOUNT
+	cmpb $FUNCPROF_GATE_TALLY, PER_CPU_VAR(funcprof_cpu)
+	jne .Lno_tallies
+
+	movq (%rsp), %rax
+	movl %eax, %r10d
+	andl $((FUNCPROF_TALLY_SLOTS - 1) << FUNCPROF_SITE_SHIFT), %r10d
+	addq funcprof_tally_slots(%rip), %r10
+	cmpq %rax, (%r10)
+	jne .Lother_slot
+.Ltally:
+	movq 8(%r10), %r10
+	incq __percpu (%r10)
+	RET
+
+.Lother_slot:
+	xorq $(1 << FUNCPROF_SITE_SHIFT), %r10
+	cmpq %rax, (%r10)
+	je .Ltally
+
+.Lno_tallies:
+	cmpb $FUNCPROF_GATE_UNCOUNTED, PER_CPU_VAR(funcprof_cpu)
+	jne .Lmiss
+	incq PER_CPU_VAR(funcprof_shut_out)
+	RET
+
+.Lmiss:
+	pushq %rdi
+	pushq %rdx
+	PUSH_SPARE_ARGS
+	movq 6*8(%rsp), %rdi
+	PUSH_FRAME 7*8
+	PUSH_FRAME 8*8
+
+	call funcprof_count_miss
+
+	POP_FRAME
+	POP_FRAME
+	POP_SPARE_ARGS
+	popq %rdx
+	popq %rdi
+	RET
+SYM_FUNC_END(funcprof_count_caller)
+STACK_FRAME_NON_STANDARD_FP(funcprof_count_caller)
 
 #ifdef CONFIG_FUNCPROF_FIXED_REGS
 SYM_FUNC_START(funcprof_fused_miss)

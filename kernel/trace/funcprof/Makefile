@@ -21,13 +21,14 @@ CFLAGS_suspend.o := $(if $(findstring struct syscore *,\
 	$(call read-file,$(srctree)/include/linux/syscore_ops.h)),-DFUNCPROF_SYSCORE_HAS_DATA)
 
 obj-y += math.o memory.o arena.o pool.o stats.o table.o paths.o clock.o symbols.o suspend.o
-obj-y += cpu.o online.o context.o feedback.o scope.o tasks.o count.o probe.o calibrate.o
-obj-y += control.o conditions.o modules.o figures.o snapshot.o snapshot_paths.o
+obj-y += cpu.o gate.o online.o context.o feedback.o scope.o tasks.o count.o probe.o calibrate.o
+obj-y += control.o conditions.o overhead.o modules.o figures.o snapshot.o snapshot_paths.o
 obj-$(CONFIG_MODULES) += modsyms.o
 obj-$(CONFIG_FUNCPROF_TIME) += frame.o shared.o stacks.o options.o
 obj-$(CONFIG_FUNCPROF_SLOW) += slow.o
 obj-$(CONFIG_FUNCPROF_FUSED) += fused.o fused_enter.o
 obj-$(CONFIG_FUNCPROF_FUSED) += $(if $(CONFIG_X86_64),fused_x86.o,fused_generic.o)
+obj-$(CONFIG_FUNCPROF_TRAMPOLINES) += tally.o
 
 obj-y += files/
 obj-$(CONFIG_FUNCPROF_LOCKS) += locks/

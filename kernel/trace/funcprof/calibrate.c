@@ -46,14 +46,36 @@ static __always_inline u64 time_probe(void (*probe)(void), unsigned int calls)
 	return funcprof_elapsed(start, funcprof_now());
 }
 
-static noinline u64 time_calls(enum funcprof_route route, unsigned int calls)
+/* The same, with no guess at any call's path in @table. */
+static __always_inline u64 time_searches(void (*probe)(void), unsigned int calls,
+					 struct funcprof_table *table)
 {
+	u64 start = funcprof_now();
+
+	while (calls--) {
+		*table->guess = NULL;
+		probe();
+	}
+	return funcprof_elapsed(start, funcprof_now());
+}
+
+static noinline u64 time_calls(struct funcprof_table *table, enum funcprof_route route,
+			       unsigned int calls)
+{
+	/* Another tracer may hold the probe's site, which then leads past the fused trampoline. */
+	void (*const fused_probe)(void) = IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) ?
+					  funcprof_fused_probe : funcprof_probe;
+
 	if (route == UNHOOKED)
 		return time_probe(unhooked_probe, calls);
-	/* Another tracer may hold the probe's site, which then leads past the fused trampoline. */
-	if (IS_ENABLED(CONFIG_FUNCPROF_FUSED) && IS_ENABLED(CONFIG_X86_64) &&
-	    funcprof_route_is_fused(route))
-		return time_probe(funcprof_fused_probe, calls);
+	if (route == FUNCPROF_ROUTE_SWITCH)
+		return time_probe(funcprof_switch_probe, calls);
+	if (route == FUNCPROF_ROUTE_INTERRUPT)
+		return time_probe(funcprof_interrupt_probe, calls);
+	if (route == FUNCPROF_ROUTE_SEARCHED)
+		return time_searches(fused_probe, calls, table);
+	if (funcprof_route_is_fused(route) && funcprof_run.settings.mode != FUNCPROF_MODE_COUNT)
+		return time_probe(fused_probe, calls);
 	return time_probe(funcprof_probe, calls);
 }
 
@@ -79,14 +101,15 @@ static void time_batch(struct funcprof_table *table, enum funcprof_route route,
 		       u64 result[MEASURES])
 {
 	/* fgraph's dispatch takes longer with interrupts on, as they are for most calls. */
-	bool irqs_on = !funcprof_route_is_fused(route);
+	bool irqs_on = route == FUNCPROF_ROUTE_SHARED || route == FUNCPROF_ROUTE_LISTED ||
+		       route == FUNCPROF_ROUTE_SHARED_SKIPPED;
 	u64 before[MEASURES];
 
 	if (irqs_on)
 		local_irq_enable();
-	time_calls(route, WARM_UP_CALLS);
+	time_calls(table, route, WARM_UP_CALLS);
 	read_totals(table, before);
-	result[ELAPSED] = time_calls(route, BATCH_CALLS);
+	result[ELAPSED] = time_calls(table, route, BATCH_CALLS);
 	read_totals(table, result);
 	if (irqs_on)
 		local_irq_disable();
@@ -104,7 +127,7 @@ static void time_batch_under_parent(struct funcprof_cpu *cpu, struct funcprof_ta
 	struct funcprof_task *task = &current->funcprof;
 	struct ftrace_ret_stack parent = {};
 
-	if (funcprof_run.settings.mode == FUNCPROF_MODE_PATHS &&
+	if (funcprof_run.settings.mode == FUNCPROF_MODE_PATHS && route <= FUNCPROF_ROUTE_LISTED &&
 	    funcprof_frame_open(cpu, task, &parent, (unsigned long)time_batch, funcprof_now(),
 				FUNCPROF_ROUTE_FULL)) {
 		time_batch(table, route, result);
@@ -125,8 +148,10 @@ static void run_batch(struct funcprof_table *table, enum funcprof_route route, u
 	cpu = this_cpu_ptr(&funcprof_cpu);
 	funcprof_attach(current);
 	current->funcprof.chosen = true;
-	cpu->chosen = route != FUNCPROF_ROUTE_SKIPPED && route != FUNCPROF_ROUTE_SHARED_SKIPPED;
+	cpu->chosen = route < FUNCPROF_ROUTE_SKIPPED || route > FUNCPROF_ROUTE_NO_ROOT;
 	funcprof_cpu_route(cpu, table, route);
+	if (route == FUNCPROF_ROUTE_NO_ROOT)
+		funcprof_gate_set(cpu, FUNCPROF_GATE_ROOTS);
 	time_batch_under_parent(cpu, table, route, result);
 	funcprof_cpu_refresh();
 }
@@ -165,12 +190,33 @@ static struct funcprof_cost per_call(u64 total, u64 inside, u64 unhooked)
 
 static bool route_is_possible(const struct funcprof_profile *profile, enum funcprof_route route)
 {
-	if (profile->settings.mode == FUNCPROF_MODE_COUNT)
-		return route == FUNCPROF_ROUTE_COUNT;
+	enum funcprof_mode mode = profile->settings.mode;
+	bool counting = mode == FUNCPROF_MODE_COUNT, fusing = !counting && funcprof_can_fuse();
 
-	if (route == FUNCPROF_ROUTE_FAST || route == FUNCPROF_ROUTE_MIXED)
-		return funcprof_can_fuse() && profile->clock.native;
-	return funcprof_route_is_fused(route) ? funcprof_can_fuse() : route != FUNCPROF_ROUTE_COUNT;
+	switch (route) {
+	case FUNCPROF_ROUTE_FAST:
+	case FUNCPROF_ROUTE_MIXED:
+	case FUNCPROF_ROUTE_FULL:
+		return fusing;
+	case FUNCPROF_ROUTE_SEARCHED:
+		return fusing && mode == FUNCPROF_MODE_PATHS;
+	case FUNCPROF_ROUTE_SHARED:
+	case FUNCPROF_ROUTE_LISTED:
+	case FUNCPROF_ROUTE_SHARED_SKIPPED:
+		return !counting;
+	case FUNCPROF_ROUTE_COUNT:
+		return counting;
+	case FUNCPROF_ROUTE_TALLY:
+		return profile->tallies;
+	case FUNCPROF_ROUTE_SKIPPED:
+		return counting || fusing;
+	case FUNCPROF_ROUTE_SHUT_OUT:
+		return IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && (counting || fusing);
+	case FUNCPROF_ROUTE_NO_ROOT:
+		return IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && fusing;
+	default:
+		return true;
+	}
 }
 
 /*
@@ -220,6 +266,11 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 	 * bucket that is full to the full return, which must find the same bucket.
 	 */
 	residues[FUNCPROF_ROUTE_MIXED].inside = residues[FUNCPROF_ROUTE_FAST].inside;
+
+	/* A search comes on top of the route that the call goes on to take. */
+	residues[FUNCPROF_ROUTE_SEARCHED].total =
+		funcprof_elapsed(residues[FUNCPROF_ROUTE_FAST].total,
+				 residues[FUNCPROF_ROUTE_SEARCHED].total);
 
 	if (profile->settings.compensate)
 		memcpy(funcprof_run.residues, residues, sizeof(residues));

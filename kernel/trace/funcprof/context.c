@@ -4,7 +4,7 @@
  *
  * The hooks do nothing for sleep and interrupt time. When a context leaves the
  * CPU its open calls are made full, and when it is back they are told for how
- * long it was gone.
+ * long it was gone. One that has no call open does not even read the clock.
  */
 #include <linux/cgroup.h>
 #include <linux/ftrace_irq.h>
@@ -50,10 +50,18 @@ bool funcprof_attach(struct task_struct *task)
 	return generation;
 }
 
-static void context_leave(struct funcprof_task *task, u64 now)
+/* Whether the clock matters to @context, one of @task's. If not, it just leaves and comes back. */
+static __always_inline bool context_is_timed(const struct funcprof_task *task,
+					     const struct funcprof_context *context)
+{
+	return context->top != &task->root || context->dispatch;
+}
+
+static void context_leave(struct funcprof_cpu *cpu, struct funcprof_task *task, u64 now)
 {
 	struct funcprof_absence *absence = &task->absent[task->depth];
 
+	funcprof_settle(cpu, task);
 	if (task->context.dispatch && funcprof_run.settings.compensate)
 		task->overhead += funcprof_elapsed(task->context.mark, now);
 	funcprof_frames_deactivate(task);
@@ -88,30 +96,35 @@ static u64 context_return(struct funcprof_task *task, u64 now)
 	return 0;
 }
 
-/* The last step of a return that began at @now. */
-static void context_resume(struct funcprof_cpu *cpu, struct funcprof_task *task, u64 now)
+/* A change of context that began at @now is complete. Keep its cost out of @task's calls. */
+static void context_changed(struct funcprof_cpu *cpu, struct funcprof_task *task, u64 now)
 {
-	if (task->context.top != &task->root) {
-		funcprof_frames_activate(cpu, task);
-		funcprof_discount(task, now);
-	}
-	if (task->context.dispatch)
-		task->context.mark = funcprof_now();
+	u64 end = funcprof_now(), spent = funcprof_elapsed(now, end);
+
+	if (likely(cpu->lane.table))
+		cpu->lane.table->context_ticks += spent;
+	if (likely(funcprof_run.settings.compensate))
+		task->overhead += spent;
+	task->context.mark = end;
 }
 
-void __funcprof_switch(struct task_struct *prev, struct task_struct *next, bool runnable)
+/* The last task makes a few more calls, so the gate stays as it is only if that suits both. */
+static __always_inline void hand_over(struct funcprof_cpu *cpu, struct task_struct *next)
 {
-	struct funcprof_cpu *cpu = this_cpu_ptr(&funcprof_cpu);
+	cpu->owner = next;
+	if (funcprof_gate_for(cpu, next) != cpu->lane.gate)
+		funcprof_disarm(cpu);
+	if (likely(cpu->lane.table))
+		cpu->lane.table->passes[FUNCPROF_ROUTE_SWITCH]++;
+}
+
+static noinline void switch_timed(struct funcprof_cpu *cpu, struct task_struct *prev,
+				  struct task_struct *next, bool runnable)
+{
 	struct funcprof_task *in = &next->funcprof;
-	u64 now, sleep, runq;
+	u64 now = funcprof_now(), sleep, runq;
 
-	if (!funcprof_attach(prev) || !funcprof_attach(next))
-		return;
-
-	in->chosen = funcprof_scope_has_task(next);
-
-	now = funcprof_now();
-	context_leave(&prev->funcprof, now);
+	context_leave(cpu, &prev->funcprof, now);
 	prev->funcprof.context.dispatch = 0;
 	WRITE_ONCE(prev->funcprof.woken, runnable ? now : 0);
 
@@ -119,24 +132,87 @@ void __funcprof_switch(struct task_struct *prev, struct task_struct *next, bool 
 	runq = min(sleep, funcprof_elapsed(READ_ONCE(in->woken), now));
 	funcprof_frames_slept(in, sleep, runq);
 
-	/* @prev makes a few more calls, so the short entry stays armed only if it suits both. */
-	cpu->owner = next;
-	if (!funcprof_may_arm(cpu, next))
-		funcprof_disarm(cpu);
-	context_resume(cpu, in, now);
+	hand_over(cpu, next);
+	funcprof_frames_activate(cpu, in);
+	context_changed(cpu, in, now);
+}
+
+void __funcprof_switch(struct task_struct *prev, struct task_struct *next, bool runnable)
+{
+	struct funcprof_task *out = &prev->funcprof, *in = &next->funcprof;
+	struct funcprof_cpu *cpu = this_cpu_ptr(&funcprof_cpu);
+
+	if (!funcprof_attach(prev) || !funcprof_attach(next))
+		return;
+
+	in->chosen = funcprof_scope_has_task(next);
+	if (out->depth || in->depth || context_is_timed(out, &out->context) ||
+	    context_is_timed(in, &in->absent[0].context))
+		return switch_timed(cpu, prev, next, runnable);
+
+	out->absent[0].context = out->context;
+	in->context = in->absent[0].context;
+	hand_over(cpu, next);
 }
 
 static void on_wakeup(void *data, struct task_struct *task)
 {
+	struct funcprof_task *state = &task->funcprof;
+
+	/* If the task is still on a CPU, whatever is seen here, the switch sets @woken anew. */
+	if (data_race(state->context.top == &state->root))
+		return;
+
 	/* A preempted task that is woken has been waiting since the preemption. */
-	if (funcprof_attached(&task->funcprof) && !READ_ONCE(task->funcprof.woken))
-		WRITE_ONCE(task->funcprof.woken, funcprof_now());
+	if (funcprof_attached(state) && !READ_ONCE(state->woken))
+		WRITE_ONCE(state->woken, funcprof_now());
+}
+
+static __always_inline void interrupt_enter(struct funcprof_task *task, enum funcprof_kind kind)
+{
+	struct funcprof_cpu *cpu = this_cpu_ptr(&funcprof_cpu);
+	bool timed = context_is_timed(task, &task->context);
+	u64 now = 0;
+
+	if (timed) {
+		now = funcprof_now();
+		context_leave(cpu, task, now);
+	} else {
+		task->absent[task->depth].context = task->context;
+	}
+	context_begin(task, kind);
+	funcprof_rearm(cpu);
+	if (timed)
+		context_changed(cpu, task, now);
+}
+
+static __always_inline void interrupt_exit(struct funcprof_task *task)
+{
+	const struct funcprof_context *context = &task->absent[task->depth].context;
+	struct funcprof_cpu *cpu = this_cpu_ptr(&funcprof_cpu);
+	u64 now;
+
+	/* Another CPU may have moved the task. */
+	if (funcprof_scope.cgroup)
+		task->chosen = funcprof_scope_has_task(current);
+
+	if (!context_is_timed(task, context)) {
+		task->context = *context;
+		funcprof_rearm(cpu);
+		return funcprof_pass(cpu, task, FUNCPROF_ROUTE_INTERRUPT);
+	}
+
+	now = funcprof_now();
+	funcprof_settle(cpu, task);
+	funcprof_frames_interrupted(task, context_return(task, now));
+	funcprof_rearm(cpu);
+	funcprof_frames_activate(cpu, task);
+	context_changed(cpu, task, now);
 }
 
 void __funcprof_irq_enter(enum funcprof_kind kind)
 {
 	struct funcprof_task *task = &current->funcprof;
-	u64 now;
 
 	funcprof_dispatch_enter(kind);
 	funcprof_feedback_enter(kind);
@@ -144,37 +220,35 @@ void __funcprof_irq_enter(enum funcprof_kind kind)
 		return;
 
 	/* Beyond the last level, an interrupt counts as part of the one it lands on. */
-	if (task->depth < FUNCPROF_MAX_CONTEXTS - 1) {
-		now = funcprof_now();
-		context_leave(task, now);
-		context_begin(task, kind);
-		funcprof_rearm(this_cpu_ptr(&funcprof_cpu));
-		funcprof_discount(task, now);
-	}
+	if (task->depth < FUNCPROF_MAX_CONTEXTS - 1)
+		interrupt_enter(task, kind);
 	task->depth++;
 }
 
 void __funcprof_irq_exit(enum funcprof_kind kind)
 {
-	struct funcprof_cpu *cpu = this_cpu_ptr(&funcprof_cpu);
 	struct funcprof_task *task = &current->funcprof;
-	u64 now;
 
 	funcprof_dispatch_exit(kind);
 	funcprof_feedback_exit(kind);
 
 	/* At depth 0, the interrupt began before the profile. */
-	if (!funcprof_attached(task) || !task->depth || --task->depth >= FUNCPROF_MAX_CONTEXTS - 1)
-		return;
+	if (funcprof_attached(task) && task->depth && --task->depth < FUNCPROF_MAX_CONTEXTS - 1)
+		interrupt_exit(task);
+}
 
-	/* Another CPU may have moved the task. */
-	if (funcprof_scope.cgroup)
-		task->chosen = funcprof_scope_has_task(current);
+/* For calibration: a switch to the same task, and an interrupt that does nothing. */
+void funcprof_switch_probe(void)
+{
+	__funcprof_switch(current, current, true);
+}
 
-	now = funcprof_now();
-	funcprof_frames_interrupted(task, context_return(task, now));
-	funcprof_rearm(cpu);
-	context_resume(cpu, task, now);
+void funcprof_interrupt_probe(void)
+{
+	if (funcprof_attach(current))
+		interrupt_enter(&current->funcprof, FUNCPROF_SOFTIRQ);
+	if (funcprof_attached(&current->funcprof))
+		interrupt_exit(&current->funcprof);
 }
 
 #ifdef CONFIG_MIPS

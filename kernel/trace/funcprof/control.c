@@ -12,6 +12,7 @@
 #include "control.h"
 #include "frame.h"
 #include "memory.h"
+#include "tally.h"
 
 /* control.h says what it guards. */
 DEFINE_MUTEX(funcprof_mutex);
@@ -41,6 +42,7 @@ static void profile_destroy(struct funcprof_profile *profile)
 
 	for_each_possible_cpu(cpu)
 		funcprof_store_destroy(profile->stores[cpu]);
+	funcprof_tallies_destroy(profile);
 	funcprof_symtab_free(&profile->retired);
 	kvfree(profile);
 }
@@ -61,8 +63,11 @@ static int calibrate_and_hook(struct funcprof_profile *profile)
 
 	if (err)
 		return err;
+	funcprof_scope_mark_roots(NULL);
 	err = funcprof_calibrate(profile);
 	if (!err) {
+		funcprof_tallies_clear(profile);
+		funcprof_scope_mark_roots(funcprof_scope.subtree);
 		funcprof_run.subtree = funcprof_scope.subtree;
 		err = funcprof_hook_for(profile->settings.mode)->start(0);
 	}
@@ -91,6 +96,9 @@ static int profile_prepare(struct funcprof_profile *profile)
 	err = funcprof_cpus_start();
 	if (err)
 		goto no_cpus;
+	/* After the stores, since a run can do without. */
+	funcprof_tallies_create(profile);
+	WRITE_ONCE(funcprof_run.tallies, !!profile->tallies);
 	err = calibrate_and_hook(profile);
 	if (!err)
 		return 0;
@@ -125,6 +133,8 @@ int funcprof_start(void)
 	funcprof_running = true;
 
 	/* Last, so that the profile holds none of the work of patching the kernel. */
+	funcprof_overhead_begin();
+	funcprof_busy_begin();
 	profile->start_ns = ktime_get_ns();
 	WRITE_ONCE(funcprof_run.recording, true);
 	funcprof_refresh();
@@ -146,6 +156,8 @@ void funcprof_stop(void)
 	profile->duration_ns = ktime_get_ns() - profile->start_ns;
 	profile->conditions = funcprof_conditions_now(profile);
 	profile->last_route = funcprof_current_route();
+	funcprof_tallies_fold(profile);
+	profile->overhead_ns = funcprof_overhead_ns();
 
 	funcprof_hook_for(profile->settings.mode)->stop();
 	funcprof_cpus_stop();

@@ -33,7 +33,12 @@ void funcprof_free(void);
 
 /* conditions.c */
 void funcprof_conditions_begin(void);
+void funcprof_busy_begin(void);
 struct funcprof_conditions funcprof_conditions_now(const struct funcprof_profile *profile);
+
+/* overhead.c */
+void funcprof_overhead_begin(void);
+u64 funcprof_overhead_ns(void);
 
 /* modules.c */
 void funcprof_modules_init(void);

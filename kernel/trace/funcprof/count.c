@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Count mode: a plain ftrace callback, with no return hook and no clock.
+ * Count mode: a plain ftrace callback, with no return hook and no clock. Where funcprof has
+ * its own trampolines, most calls are counted before they get here; see tally.h.
  */
-#include "hook.h"
+#include "gate.h"
+#include "tally.h"
 
 static noinline void count_full(unsigned long ip)
 {
@@ -14,8 +16,12 @@ static noinline void count_full(unsigned long ip)
 		return;
 	if (!table)
 		return funcprof_unrecorded(cpu);
-	if (!funcprof_in_scope(cpu, &current->funcprof))
+	if (!funcprof_in_scope(cpu, &current->funcprof)) {
+		table->passes[FUNCPROF_ROUTE_SKIPPED]++;
+		if (IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES))
+			funcprof_rearm(cpu);
 		return;
+	}
 
 	record = funcprof_table_get(table, ip);
 	if (record)
@@ -26,22 +32,41 @@ static noinline void count_full(unsigned long ip)
 	funcprof_rearm(cpu);
 }
 
-/* Any context. */
-static void count_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-		       struct ftrace_regs *fregs)
+static __always_inline void count(unsigned long ip)
 {
 	struct funcprof_record *record;
 
-	guard(funcprof_irqsave)();
 	if (likely(funcprof_find(raw_cpu_ptr(&funcprof_cpu.lane.armed_counts), ip, &record)))
 		record->hits++;
 	else
 		count_full(ip);
 }
 
+/* Any context, as is the next. */
+static void count_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+		       struct ftrace_regs *fregs)
+{
+	guard(funcprof_irqsave)();
+	count(ip);
+}
+
+#ifdef CONFIG_FUNCPROF_TRAMPOLINES
+#define TRAMPOLINE	((unsigned long)funcprof_count_caller)
+
+asmlinkage void funcprof_count_miss(unsigned long site)
+{
+	guard(funcprof_irqsave)();
+	count(site - MCOUNT_INSN_SIZE);
+	if (raw_cpu_read(funcprof_cpu.lane.gate) == FUNCPROF_GATE_TALLY)
+		funcprof_tally_assign(site - MCOUNT_INSN_SIZE);
+}
+#else
+#define TRAMPOLINE	0
+#endif
+
 /* An ops keeps the filter that it is first used with, so calibration has its own. */
-static struct ftrace_ops filtered_ops = { .func = count_call };
-static struct ftrace_ops probe_ops = { .func = count_call };
+static struct ftrace_ops filtered_ops = { .func = count_call, .trampoline = TRAMPOLINE };
+static struct ftrace_ops probe_ops = { .func = count_call, .trampoline = TRAMPOLINE };
 static struct ftrace_ops *active_ops;
 
 static int count_hook_start(unsigned long only_ip)

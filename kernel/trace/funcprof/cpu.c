@@ -20,32 +20,6 @@ DEFINE_PER_CPU(struct funcprof_cpu, funcprof_cpu) = {
 	.lane.armed_counts.slots = &funcprof_no_slot,
 };
 
-/* Whether a call that @task makes now needs nothing but its record. */
-bool funcprof_may_arm(const struct funcprof_cpu *cpu, const struct task_struct *task)
-{
-	if (!cpu->short_entry || !cpu->lane.table || cpu->lane.busy ||
-	    !funcprof_in_scope(cpu, &task->funcprof))
-		return false;
-#ifdef CONFIG_FUNCPROF_TIME
-	if (funcprof_run.settings.mode != FUNCPROF_MODE_COUNT)
-		return task->ret_stack && !ftrace_graph_is_dead();
-#endif
-	return true;
-}
-
-void funcprof_rearm(struct funcprof_cpu *cpu)
-{
-	/* The last calls of a task that is being switched out must not arm for the next. */
-	if (cpu->owner != current || !funcprof_may_arm(cpu, current))
-		funcprof_disarm(cpu);
-	else if (funcprof_run.settings.mode == FUNCPROF_MODE_COUNT)
-		cpu->lane.armed_counts = cpu->lane.table->hash;
-	else if (cpu->lane.table->path_slots)
-		cpu->lane.armed_paths = cpu->lane.table;
-	else
-		cpu->lane.armed = cpu->lane.table->hash;
-}
-
 /* Run @func, which may call traceable code. The hook's own state must be consistent. */
 void funcprof_call_out(struct funcprof_cpu *cpu, void (*func)(void *data), void *data)
 {
@@ -86,10 +60,10 @@ enum funcprof_route funcprof_current_route(void)
 	const struct funcprof_run *run = &funcprof_run;
 
 	if (run->settings.mode == FUNCPROF_MODE_COUNT)
-		return FUNCPROF_ROUTE_COUNT;
+		return READ_ONCE(run->tallies) ? FUNCPROF_ROUTE_TALLY : FUNCPROF_ROUTE_COUNT;
 	if (!funcprof_can_fuse() || !READ_ONCE(run->fuse) || !READ_ONCE(run->alone))
 		return FUNCPROF_ROUTE_SHARED;
-	if (!run->clock.native || run->subtree)
+	if (run->subtree && run->settings.subtree_depth)
 		return FUNCPROF_ROUTE_FULL;
 	return READ_ONCE(run->graph_time) ? FUNCPROF_ROUTE_FAST : FUNCPROF_ROUTE_MIXED;
 }
@@ -98,19 +72,23 @@ enum funcprof_route funcprof_current_route(void)
 void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
 			enum funcprof_route route)
 {
+	bool counting = funcprof_run.settings.mode == FUNCPROF_MODE_COUNT;
+	bool fast = route == FUNCPROF_ROUTE_FAST || route == FUNCPROF_ROUTE_SEARCHED;
 	u64 slow_limit = funcprof_slow_limit();
 
 	/* An NMI looks at the table first, so that goes away first and comes back last. */
+	funcprof_settle(cpu, &current->funcprof);
 	funcprof_disarm(cpu);
 	if (!table)
 		cpu->lane.table = NULL;
 	barrier();
 	cpu->owner = current;
-	cpu->fused = funcprof_route_is_fused(route) && cpu->store;
-	cpu->short_entry = route == FUNCPROF_ROUTE_FAST || route == FUNCPROF_ROUTE_MIXED ||
-			   route == FUNCPROF_ROUTE_COUNT;
+	cpu->fused = !counting && funcprof_route_is_fused(route) && cpu->store;
+	cpu->short_entry = fast || route == FUNCPROF_ROUTE_MIXED;
+	cpu->may_shut = (counting || cpu->fused) && route != FUNCPROF_ROUTE_SKIPPED;
+	cpu->tallies = route == FUNCPROF_ROUTE_TALLY;
 	cpu->slow_limit = slow_limit;
-	cpu->short_limit = route == FUNCPROF_ROUTE_FAST ? min(slow_limit, FUNCPROF_SHORT) : 0;
+	cpu->short_limit = fast ? min(slow_limit, FUNCPROF_SHORT) : 0;
 	barrier();
 	cpu->lane.table = table;
 	funcprof_rearm(cpu);

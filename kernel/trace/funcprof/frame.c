@@ -26,15 +26,12 @@ static __always_inline bool frame_is_full(const struct funcprof_frame *frame)
 	return frame->child & FUNCPROF_FRAME_FULL;
 }
 
-/* With a subtree every frame is full, and the outermost of a context is a root. */
+/* The outermost frame of a context is a root. Only the full entry opens one. */
 bool __funcprof_in_subtree(const struct funcprof_task *task, unsigned long ip)
 {
-	const struct funcprof_frame *parent = task->context.top;
-	unsigned int depth = funcprof_run.settings.subtree_depth;
-
-	if (parent == &task->root)
+	if (task->context.top == &task->root)
 		return funcprof_scope_is_root(ip);
-	return !depth || parent->level + 1 < depth;
+	return !funcprof_at_subtree_depth(task);
 }
 
 static __always_inline void frame_enter_path(struct funcprof_table *table,
@@ -82,13 +79,17 @@ bool funcprof_frame_open(struct funcprof_cpu *cpu, struct funcprof_task *task,
 		return false;
 	}
 
+	funcprof_settle(cpu, task);
 	funcprof_frame_link(task, frame, record);
 	frame_fill(frame, table, route);
 	frame->start = now;
-	if (funcprof_run.subtree)
-		frame->level = frame->parent == &task->root ? 0 : frame->parent->level + 1;
 	if (table->path_slots)
 		frame_enter_path(table, task, frame, ip, ret_stack->ret);
+	if (funcprof_run.subtree) {
+		if (funcprof_run.settings.subtree_depth)
+			frame->level = frame->parent == &task->root ? 0 : frame->parent->level + 1;
+		funcprof_rearm(cpu);
+	}
 	return true;
 }
 
@@ -180,6 +181,7 @@ void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,
 
 	if (!frame_is_full(frame))
 		frame_fill(frame, table, FUNCPROF_ROUTE_MIXED);
+	funcprof_settle(cpu, task);
 
 	/* Noise in the hook's cost, or a step back of the clock, can leave too little. */
 	total = funcprof_frame_time(task, frame, raw, frame->route);
@@ -190,8 +192,11 @@ void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,
 		raw = max(raw, total);
 	}
 	funcprof_frame_unlink(task, frame, total, frame->route);
+	if (funcprof_run.subtree)
+		funcprof_rearm(cpu);
 
 	if (likely(frame->active)) {
+		table->passes[frame->route]++;
 		frame_record(table, frame, raw, total, total - child);
 		funcprof_slow_check(cpu, ret_stack, total, retval);
 	} else if (frame->record && !cpu->store && READ_ONCE(funcprof_run.recording)) {

@@ -10,7 +10,7 @@
 #ifndef _FUNCPROF_FRAME_H
 #define _FUNCPROF_FRAME_H
 
-#include "hook.h"
+#include "gate.h"
 
 static inline bool funcprof_can_fuse(void)
 {

@@ -9,8 +9,9 @@
  */
 #include "fused_frame.h"
 
-/* fgraph looks at no bit this high. It marks a frame of the short entry for paths. */
-#define PATH_WORD		(FUNCPROF_FUSED_WORD | BIT(30))
+/* fgraph looks at no bit this high of a frame's word. These say which short entry pushed it. */
+#define WITH_PATH		BIT(30)
+#define ON_LOCAL_CLOCK		BIT(29)
 
 /* funcprof_bucket() of every short duration. Few lines of it are ever in use. */
 static u8 short_buckets[FUNCPROF_SHORT] __ro_after_init;
@@ -36,8 +37,11 @@ static noinline void enter_full(unsigned long *retp)
 		return funcprof_enter_shared(retp);
 
 	verdict = funcprof_judge(cpu, task, ip);
-	if (verdict == FUNCPROF_SKIP)
-		task->overhead += funcprof_run.residues[FUNCPROF_ROUTE_SKIPPED].total;
+	if (verdict == FUNCPROF_SKIP) {
+		funcprof_pass(cpu, task, FUNCPROF_ROUTE_SKIPPED);
+		if (IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES))
+			funcprof_rearm(cpu);
+	}
 	if (verdict != FUNCPROF_TAKE)
 		return;
 
@@ -59,11 +63,10 @@ static noinline void enter_full(unsigned long *retp)
 		pop(current, top, retp);
 	}
 skipped:
-	task->overhead += funcprof_run.residues[FUNCPROF_ROUTE_SKIPPED].total;
+	funcprof_pass(cpu, task, FUNCPROF_ROUTE_SKIPPED);
 done:
 	funcprof_tend(cpu);
-	if (cpu->short_entry)
-		funcprof_rearm(cpu);
+	funcprof_rearm(cpu);
 	funcprof_discount(task, now);
 }
 
@@ -74,42 +77,91 @@ static __always_inline bool starts_a_path(const struct funcprof_task *task)
 	       funcprof_run.settings.path_root == FUNCPROF_ROOT_NONE;
 }
 
-/* The short entry for paths, or the full one. One look-up gives the node, and that the record. */
-void funcprof_fused_enter_other(unsigned long *retp)
+/*
+ * The node of a call under @parent, if it has a record; or NULL. Code mostly makes its calls
+ * in the same order as last time, and a right guess saves two cache misses in a row.
+ */
+static __always_inline struct funcprof_node *next_path(struct funcprof_table *table,
+						       struct funcprof_task *task,
+						       struct funcprof_node *parent,
+						       union funcprof_node_key key)
 {
-	struct funcprof_table *table = raw_cpu_read(funcprof_cpu.lane.armed_paths);
+	struct funcprof_node *node = *table->guess;
+
+	if (unlikely(!node || node->parent != parent || node->key.ip != key.ip ||
+		     node->key.site != key.site)) {
+		node = funcprof_path_find(table, parent, FUNCPROF_NODE_CALL, key);
+		if (unlikely(!node || !node->record))
+			return NULL;
+		*table->guess = node;
+		table->passes[FUNCPROF_ROUTE_SEARCHED]++;
+		task->overhead += funcprof_run.residues[FUNCPROF_ROUTE_SEARCHED].total;
+	}
+	table->guess = &node->follower;
+	__builtin_prefetch(node->follower);
+	return node;
+}
+
+/* The short entry for paths. The node gives the record. */
+static __always_inline void enter_path(struct funcprof_table *table, unsigned long *retp,
+				       bool local)
+{
 	struct task_struct *task = current;
-	struct funcprof_node *node;
+	struct funcprof_node *node = task->funcprof.context.top->node;
 	struct fused_frame *top;
 
-	if (unlikely(!table || !may_push(task)))
+	if (unlikely(!may_push(task) || (!node && !starts_a_path(&task->funcprof))))
 		return enter_full(retp);
 
-	node = task->funcprof.context.top->node;
-	if (unlikely(!node && !starts_a_path(&task->funcprof)))
-		return enter_full(retp);
-
-	node = funcprof_path_find(table, node, FUNCPROF_NODE_CALL,
-				  funcprof_call_key(funcprof_entry_ip(retp), *retp));
-	if (unlikely(!node || !node->record))
+	node = next_path(table, &task->funcprof, node,
+			 funcprof_call_key(funcprof_entry_ip(retp), *retp));
+	if (unlikely(!node))
 		return enter_full(retp);
 
 	node->counts.hits++;
-	top = push(task, retp, PATH_WORD);
+	top = push(task, retp, FUNCPROF_FUSED_WORD | WITH_PATH | (local ? ON_LOCAL_CLOCK : 0));
 	top->ret_stack.funcprof.node = node;
-	enter_short(task, top, node->record);
+	enter_short(task, top, node->record, local);
 }
 
-static noinline void return_full(unsigned long *retp, u64 native)
+/* The short entries for a clock that takes a call to read. */
+static noinline void enter_local(unsigned long *retp, struct funcprof_table *table)
+{
+	struct task_struct *task = current;
+	struct funcprof_record *record;
+
+	if (table->path_slots)
+		return enter_path(table, retp, true);
+	if (unlikely(!funcprof_find(&table->hash, funcprof_entry_ip(retp), &record) ||
+		     !may_push(task)))
+		return enter_full(retp);
+	enter_short(task, push(task, retp, FUNCPROF_FUSED_WORD | ON_LOCAL_CLOCK), record, true);
+}
+
+void funcprof_fused_enter_other(unsigned long *retp)
+{
+	struct funcprof_table *table = raw_cpu_read(funcprof_cpu.lane.armed_paths);
+
+	if (table)
+		return enter_path(table, retp, false);
+
+	table = raw_cpu_read(funcprof_cpu.lane.armed_local);
+	if (FUNCPROF_HAS_COUNTER && table)
+		return enter_local(retp, table);
+	enter_full(retp);
+}
+
+/* @now is by the clock that the frame's word names, which for a full entry is the native one. */
+static noinline void return_full(unsigned long *retp, u64 now)
 {
 	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
 	struct funcprof_task *task = &current->funcprof;
 	struct fused_frame *top = stack_end(current) - 1;
-	u64 now;
 
 	/* A frame from an earlier profile is in no list. */
 	if (likely(funcprof_attached(task) && task->context.top == &top->ret_stack.funcprof)) {
-		now = funcprof_run.clock.native ? native : funcprof_now();
+		if (!funcprof_run.clock.native && !(top->word & ON_LOCAL_CLOCK))
+			now = funcprof_now();
 		funcprof_frame_close(cpu, task, &top->ret_stack, now, to_return(retp)->value);
 		funcprof_tend(cpu);
 		funcprof_discount(task, now);
@@ -168,7 +220,7 @@ static noinline void return_unusual(unsigned long *retp, u64 raw, s64 total)
 
 	if (child < raw_cpu_read(funcprof_cpu.short_limit) && total < (s64)child &&
 	    (s64)raw >= (s64)child &&
-	    return_short(current, top, retp, raw, child, 0, top->word == PATH_WORD))
+	    return_short(current, top, retp, raw, child, 0, top->word & WITH_PATH))
 		raw_cpu_read(funcprof_cpu.lane.table)->clamped++;
 	else
 		return_full(retp, now);
@@ -188,22 +240,33 @@ static __always_inline void return_fused(struct task_struct *task, struct fused_
 		return_unusual(retp, raw, total);
 }
 
-static noinline void return_path(unsigned long *retp, u64 now)
+static noinline void return_path(unsigned long *retp)
 {
+	u64 now = funcprof_clock_native(&funcprof_run.clock);
+
+	return_fused(current, stack_end(current) - 1, retp, now, true);
+}
+
+static noinline void return_local(unsigned long *retp)
+{
+	u64 now = local_clock_noinstr();
 	struct fused_frame *top = stack_end(current) - 1;
 
-	if (top->word != PATH_WORD)
-		return funcprof_return_shared(retp);
-	return_fused(current, top, retp, now, true);
+	return_fused(current, top, retp, now, top->word & WITH_PATH);
 }
 
 void funcprof_fused_return(unsigned long *retp)
 {
-	u64 now = funcprof_clock_native(&funcprof_run.clock);
 	struct task_struct *task = current;
 	struct fused_frame *top = stack_end(task) - 1;
 
-	if (unlikely(top->word != FUNCPROF_FUSED_WORD))
-		return return_path(retp, now);
-	return_fused(task, top, retp, now, false);
+	if (likely(top->word == FUNCPROF_FUSED_WORD))
+		return_fused(task, top, retp, funcprof_clock_native(&funcprof_run.clock), false);
+	else if (top->word == (FUNCPROF_FUSED_WORD | WITH_PATH))
+		return_path(retp);
+	else if (FUNCPROF_HAS_COUNTER &&
+		 (top->word & ~WITH_PATH) == (FUNCPROF_FUSED_WORD | ON_LOCAL_CLOCK))
+		return_local(retp);
+	else
+		funcprof_return_shared(retp);
 }

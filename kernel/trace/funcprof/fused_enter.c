@@ -23,5 +23,5 @@ void funcprof_fused_enter(unsigned long *retp)
 
 	if (unlikely(!find_armed(funcprof_entry_ip(retp), &record) || !may_push(task)))
 		return funcprof_fused_miss(retp);
-	enter_short(task, push(task, retp, FUNCPROF_FUSED_WORD), record);
+	enter_short(task, push(task, retp, FUNCPROF_FUSED_WORD), record, false);
 }

@@ -64,11 +64,13 @@ static __always_inline bool may_push(const struct task_struct *task)
 	return likely(has_room(task)) && likely(!task->tracing_graph_pause.counter);
 }
 
+/* With @local, the clock is not the native one. */
 static __always_inline void enter_short(struct task_struct *task, struct fused_frame *top,
-					struct funcprof_record *record)
+					struct funcprof_record *record, bool local)
 {
 	funcprof_frame_link(&task->funcprof, &top->ret_stack.funcprof, record);
-	top->ret_stack.funcprof.start = funcprof_clock_native(&funcprof_run.clock);
+	top->ret_stack.funcprof.start = local ? local_clock_noinstr() :
+						funcprof_clock_native(&funcprof_run.clock);
 }
 
 #endif /* _FUNCPROF_FUSED_FRAME_H */

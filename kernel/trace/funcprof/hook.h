@@ -8,6 +8,7 @@
 #define _FUNCPROF_HOOK_H
 
 #include <linux/ftrace.h>
+#include <linux/funcprof_gate.h>
 #include <linux/percpu.h>
 
 #include "profile.h"
@@ -22,6 +23,7 @@
  * @generation: numbers the runs; 0 while there is none. The fields above do not
  *	change while it is set, but for @residues during calibration.
  * @subtree: whether only a subtree is recorded; set after calibration
+ * @tallies: whether the profile has them
  * @recording: whether new calls are taken
  * @fuse: whether the user allows the fused path
  * @alone: whether funcprof is fgraph's only user
@@ -37,6 +39,7 @@ struct funcprof_run {
 	struct funcprof_profile		*profile;
 	unsigned int			generation;
 	bool				subtree;
+	bool				tallies;
 	bool				recording;
 	bool				fuse;
 	bool				alone;
@@ -48,17 +51,21 @@ extern struct funcprof_run funcprof_run;
 
 /**
  * struct funcprof_lane - the part of a CPU's state that an NMI swaps out
+ * @gate: see <linux/funcprof_gate.h>. The next four members follow from it.
  * @armed: where the short entry looks functions up. It is @table's hash while
- *	nothing else needs checking, and otherwise a hash that finds nothing.
+ *	the gate is armed, and otherwise a hash that finds nothing.
  * @armed_paths: in paths mode, @table in place of that; or NULL
+ * @armed_local: on a clock that is not the native one, @table in place of both; or NULL
  * @armed_counts: in count mode, what stands in for @armed. That must find nothing,
  *	since other fgraph users' calls go through the short entry too.
  * @table: where calls are recorded; NULL if they are not
  * @busy: the hook has called traceable code, whose calls are to be ignored
  */
 struct funcprof_lane {
+	u8			gate;
 	struct funcprof_hash	armed;
 	struct funcprof_table	*armed_paths;
+	struct funcprof_table	*armed_local;
 	struct funcprof_hash	armed_counts;
 	struct funcprof_table	*table;
 	bool			busy;
@@ -78,12 +85,15 @@ struct funcprof_saved {
  * @lane: see struct funcprof_lane
  * @short_limit: calls that take less may use the short return
  * @slow_limit: calls that take as much or more are slow; see slow.h
+ * @settled: funcprof_gate_cost() when it was last added to a task's overhead
  * @store: the profile's store for this CPU, while the CPU is fully online
  * @owner: the task that the scheduler last switched to
  * @chosen: whether the CPU is in the profile's scope
  * @interrupts: whether its interrupts are
  * @fused: whether calls take the fused path
  * @short_entry: whether the settings allow the short entry
+ * @may_shut: whether they allow the gate to turn calls away
+ * @tallies: whether calls are counted in the profile's tallies
  * @nmi_depth: how many NMIs, or exceptions like them, are nested
  * @nmi_saved: what each of them interrupted
  */
@@ -91,12 +101,15 @@ struct funcprof_cpu {
 	struct funcprof_lane	lane;
 	u64			short_limit;
 	u64			slow_limit;
+	u64			settled;
 	struct funcprof_store	*store;
 	struct task_struct	*owner;
 	bool			chosen;
 	bool			interrupts;
 	bool			fused;
 	bool			short_entry;
+	bool			may_shut;
+	bool			tallies;
 	unsigned int		nmi_depth;
 	struct funcprof_saved	nmi_saved[FUNCPROF_MAX_NMIS];
 };
@@ -145,20 +158,37 @@ static __always_inline bool funcprof_in_scope(const struct funcprof_cpu *cpu,
 	return task->context.kind == FUNCPROF_TASK ? cpu->chosen && task->chosen : cpu->interrupts;
 }
 
+/* Whether the subtree ends at @task's top frame. With a depth set, every frame has its level. */
+static __always_inline bool funcprof_at_subtree_depth(const struct funcprof_task *task)
+{
+	unsigned int depth = funcprof_run.settings.subtree_depth;
+
+	return depth && task->context.top->level + 1 >= depth;
+}
+
+/* Count a pass along @route, which times no call, and take its cost out of @task's calls. */
+static __always_inline void funcprof_pass(struct funcprof_cpu *cpu, struct funcprof_task *task,
+					  enum funcprof_route route)
+{
+	task->overhead += funcprof_run.residues[route].total;
+	if (likely(cpu->lane.table))
+		cpu->lane.table->passes[route]++;
+}
+
 /* The one slot of a hash that finds nothing. */
 extern struct funcprof_record *funcprof_no_slot;
 
-/* Send this CPU's next call to the full entry. Called from noinstr code too. */
+/* Open the gate: send this CPU's next call to the full entry. Called from noinstr code too. */
 static __always_inline void funcprof_disarm(struct funcprof_cpu *cpu)
 {
+	cpu->lane.gate = FUNCPROF_GATE_OPEN;
 	cpu->lane.armed = (struct funcprof_hash){ .slots = &funcprof_no_slot };
 	cpu->lane.armed_paths = NULL;
+	cpu->lane.armed_local = NULL;
 	cpu->lane.armed_counts = cpu->lane.armed;
 }
 
 /* cpu.c */
-bool funcprof_may_arm(const struct funcprof_cpu *cpu, const struct task_struct *task);
-void funcprof_rearm(struct funcprof_cpu *cpu);
 void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
 			enum funcprof_route route);
 void funcprof_cpu_refresh(void);
@@ -176,8 +206,13 @@ static __always_inline void funcprof_tend(struct funcprof_cpu *cpu)
 
 /* context.c */
 bool funcprof_attach(struct task_struct *task);
+void funcprof_switch_probe(void);
+void funcprof_interrupt_probe(void);
 asmlinkage void funcprof_hardirq_enter(void);
 asmlinkage void funcprof_hardirq_exit(void);
+
+/* conditions.c */
+void funcprof_busy_hotplug(int cpu, bool online);
 
 /* online.c */
 void funcprof_cpus_init(void);
@@ -212,6 +247,10 @@ static inline const struct funcprof_hook *funcprof_hook_for(enum funcprof_mode m
 		return &funcprof_graph_hook;
 	return &funcprof_count_hook;
 }
+
+/* funcprof_64.S: count mode's trampoline, and in count.c what it calls if it finds no tally. */
+void funcprof_count_caller(void);
+asmlinkage void funcprof_count_miss(unsigned long site);
 
 /* probe.c: an empty function that can be profiled. */
 void funcprof_probe(void);

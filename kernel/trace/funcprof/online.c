@@ -44,6 +44,8 @@ static bool make_store(struct funcprof_profile *profile, int cpu)
 /* Both callbacks run on @cpu. */
 static int cpu_online_callback(unsigned int cpu)
 {
+	funcprof_busy_hotplug(cpu, true);
+
 	/*
 	 * A run is no reason to keep a CPU down: its calls count as lost. But calibration
 	 * needs a store on whichever CPU it runs.
@@ -60,6 +62,7 @@ static int cpu_online_callback(unsigned int cpu)
 static int cpu_offline_callback(unsigned int cpu)
 {
 	take_store(NULL);
+	funcprof_busy_hotplug(cpu, false);
 	return 0;
 }
 

@@ -50,9 +50,10 @@ struct funcprof_path_counts {
  * struct funcprof_node - one path on one CPU
  * @parent: the path one call shorter, in the same table
  * @key: which child of @parent this is
- * @next: the hash chain
+ * @follower: the path that the short entry took after this one, the last time
  * @record: the function's record, once the full entry has been here
  * @counts: what was recorded
+ * @next: the hash chain
  * @older: the list of all nodes in the table
  * @index: how many nodes are older; so a parent's is lower
  * @type: says which member of @key is in use
@@ -60,9 +61,10 @@ struct funcprof_path_counts {
 struct funcprof_node {
 	struct funcprof_node		*parent;
 	union funcprof_node_key		key;
-	struct funcprof_node		*next;
+	struct funcprof_node		*follower;
 	struct funcprof_record		*record;
 	struct funcprof_path_counts	counts;
+	struct funcprof_node		*next;
 	struct funcprof_node		*older;
 	unsigned int			index;
 	enum funcprof_node_type		type;

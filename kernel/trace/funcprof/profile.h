@@ -19,43 +19,20 @@ struct funcprof_settings {
 	unsigned int	subtree_depth;
 };
 
-/* The ways through the hook. Each has its own cost. */
-enum funcprof_route {
-	FUNCPROF_ROUTE_FAST,		/* fused; the short entry and the short return */
-	FUNCPROF_ROUTE_MIXED,		/* fused; the short entry and the full return */
-	FUNCPROF_ROUTE_FULL,		/* fused; the full entry and the full return */
-	FUNCPROF_ROUTE_SHARED,		/* through fgraph's dispatch */
-	FUNCPROF_ROUTE_LISTED,		/* the same, from ftrace's list of callbacks */
-	FUNCPROF_ROUTE_SKIPPED,		/* fused; not timed */
-	FUNCPROF_ROUTE_SHARED_SKIPPED,	/* through fgraph's dispatch; not timed */
-	FUNCPROF_ROUTE_COUNT,		/* count mode */
-	FUNCPROF_ROUTES
-};
-
-static inline bool funcprof_route_is_fused(enum funcprof_route route)
-{
-	return route == FUNCPROF_ROUTE_FAST || route == FUNCPROF_ROUTE_MIXED ||
-	       route == FUNCPROF_ROUTE_FULL || route == FUNCPROF_ROUTE_SKIPPED;
-}
-
-/* What a route adds to a call, in ticks. */
-struct funcprof_cost {
-	u64	total;
-	u64	inside;		/* the part between the entry and return time stamps */
-};
-
 /**
  * struct funcprof_conditions - what happened to the machine in a run, and bears on its figures
  * @ftrace_disabled: kernel.ftrace_enabled was 0 at some time, so calls were missed
  * @clock_unstable: Linux stopped trusting the profile's clock
  * @steal_ns: the time that a hypervisor took from the CPUs
  * @guest_ns: the time that the CPUs ran guests
+ * @busy_ns: the time that they were not idle
  */
 struct funcprof_conditions {
 	bool	ftrace_disabled;
 	bool	clock_unstable;
 	u64	steal_ns;
 	u64	guest_ns;
+	u64	busy_ns;
 };
 
 /**
@@ -66,9 +43,11 @@ struct funcprof_conditions {
  * @last_route: the route that was in use at the stop
  * @start_ns: ktime_get_ns() at the start
  * @duration_ns: how long it ran, once stopped
+ * @overhead_ns: what it cost, once stopped
  * @conditions: those of the run, once stopped
  * @lost_cpu_offline: that loss, which happens where there is no table
  * @retired: the names of freed module text; under funcprof_mutex
+ * @tallies: see tally.h; NULL unless it is running in count mode
  * @stores: by CPU; NULL until the CPU has been online. Hotplug can set one at any
  *	time while the profile runs; see funcprof_store_of().
  */
@@ -79,9 +58,11 @@ struct funcprof_profile {
 	enum funcprof_route		last_route;
 	u64				start_ns;
 	u64				duration_ns;
+	u64				overhead_ns;
 	struct funcprof_conditions	conditions;
 	atomic_long_t			lost_cpu_offline;
 	struct funcprof_symtab		retired;
+	struct funcprof_tallies		*tallies;
 	struct funcprof_store		*stores[];
 };
 

@@ -9,8 +9,8 @@
 
 #include "../trace.h"
 #include "../ftrace_internal.h"
+#include "gate.h"
 #include "memory.h"
-#include "scope.h"
 #include "tasks.h"
 
 struct funcprof_subtree {
@@ -71,6 +71,29 @@ bool funcprof_scope_has_interrupts(void)
 bool funcprof_scope_is_root(unsigned long ip)
 {
 	return ftrace_ops_test(&funcprof_scope.subtree->roots, ip, NULL);
+}
+
+void funcprof_scope_mark_roots(const struct funcprof_subtree *subtree)
+{
+#ifdef CONFIG_FUNCPROF_TRAMPOLINES
+	const struct ftrace_func_entry *entry;
+	struct ftrace_hash *hash;
+	size_t i;
+
+	bitmap_zero(funcprof_root_bits, FUNCPROF_ROOT_BITS);
+	if (!subtree)
+		return;
+
+	/* The ops is not registered, so nothing else changes its filter. */
+	hash = rcu_dereference_protected(subtree->roots.func_hash->filter_hash, true);
+	if (ftrace_hash_empty(hash))
+		return bitmap_fill(funcprof_root_bits, FUNCPROF_ROOT_BITS);
+	for (i = 0; i < BIT(hash->size_bits); i++) {
+		hlist_for_each_entry(entry, &hash->buckets[i], hlist)
+			__set_bit(((entry->ip + MCOUNT_INSN_SIZE) >> FUNCPROF_SITE_SHIFT) %
+				  FUNCPROF_ROOT_BITS, funcprof_root_bits);
+	}
+#endif
 }
 
 int funcprof_scope_set_cgroup(const char *path)

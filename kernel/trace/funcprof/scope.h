@@ -41,6 +41,9 @@ static inline bool funcprof_scope_has_cpu(int cpu)
 	return cpumask_empty(&funcprof_scope.cpus) || cpumask_test_cpu(cpu, &funcprof_scope.cpus);
 }
 
+/* For a start: let the gate pass the roots of @subtree, or no call if it is NULL. */
+void funcprof_scope_mark_roots(const struct funcprof_subtree *subtree);
+
 /* With funcprof_mutex held; the setters only between runs. Empty text clears a scope. */
 int funcprof_scope_set_cgroup(const char *path);
 int funcprof_scope_get_cgroup(char *path, size_t size);

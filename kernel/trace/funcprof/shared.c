@@ -59,7 +59,7 @@ static __always_inline void dispatch_end(struct funcprof_task *task)
 static __always_inline void entry_end(struct funcprof_task *task)
 {
 	if (!(task->context.dispatch & FUNCPROF_TIMED))
-		task->overhead += funcprof_run.residues[FUNCPROF_ROUTE_SHARED_SKIPPED].total;
+		funcprof_pass(raw_cpu_ptr(&funcprof_cpu), task, FUNCPROF_ROUTE_SHARED_SKIPPED);
 	dispatch_end(task);
 }
 

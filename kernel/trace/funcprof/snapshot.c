@@ -11,6 +11,7 @@
 #include "figures.h"
 #include "memory.h"
 #include "snapshot.h"
+#include "tally.h"
 
 #define ALL_CPUS	(-1)
 /* If NMIs come faster than a copy is made, their own rows may be a call out of step. */
@@ -128,6 +129,20 @@ static struct funcprof_row *get_row(struct collector *collector, unsigned long i
 	return row;
 }
 
+static int add_tally(unsigned long ip, unsigned long hits, int cpu, void *data)
+{
+	struct collector *collector = data;
+	struct funcprof_row *row;
+
+	row = get_row(collector, ip, collector->form == MERGED ? ALL_CPUS : cpu);
+	if (!row)
+		return -ENOMEM;
+	row->hits += hits;
+	row->untimed += hits;
+	cond_resched();
+	return 0;
+}
+
 static int add_record(struct collector *collector, const struct funcprof_record *record, int cpu)
 {
 	bool merge = collector->form == MERGED;
@@ -229,8 +244,8 @@ static int add_cpus(struct collector *collector, const struct cpumask *cpus)
 	struct batch *batch __free(kvfree) = NULL;
 	struct funcprof_profile *profile;
 	struct funcprof_store *store;
-	size_t most = 0;
 	int cpu, err;
+	size_t most;
 
 	guard(mutex)(&funcprof_mutex);
 	profile = funcprof_profile;
@@ -245,6 +260,7 @@ static int add_cpus(struct collector *collector, const struct cpumask *cpus)
 		collector->batch = batch;
 	}
 
+	most = funcprof_tallies_count(profile);
 	for_each_cpu(cpu, cpus) {
 		store = funcprof_store_of(profile, cpu);
 		if (store)
@@ -257,7 +273,8 @@ static int add_cpus(struct collector *collector, const struct cpumask *cpus)
 		if (!store || err)
 			continue;
 		err = add_table(collector, &store->normal, cpu) ?:
-		      add_table(collector, &store->nmi, cpu);
+		      add_table(collector, &store->nmi, cpu) ?:
+		      funcprof_tallies_walk(profile, cpu, add_tally, collector);
 		if (!err && collector->form == PER_CPU)
 			err = pack_rows(collector);
 	}
@@ -386,6 +403,7 @@ void funcprof_snapshot_totals(struct funcprof_totals *totals)
 	int cpu;
 
 	*totals = (struct funcprof_totals){ .usage.bytes = profile->retired.arena.bytes };
+	totals->usage.bytes += funcprof_tallies_bytes(profile);
 	totals->lost[FUNCPROF_LOST_CPU_OFFLINE] = atomic_long_read(&profile->lost_cpu_offline);
 
 	for_each_possible_cpu(cpu) {

@@ -96,6 +96,7 @@ static int table_init(struct funcprof_table *table, struct funcprof_store *store
 
 	table->path_slots = alloc_slots(store, max(PATH_SLOTS / share, cap / CAP_PER_PATH_SLOT),
 					cap, &table->path_mask);
+	table->guess = &table->no_guess;
 	table->max_nodes = (cap / 2 - (table->path_mask + 1) * sizeof(void *)) /
 			   sizeof(struct funcprof_node);
 	return table->path_slots ? 0 : -ENOMEM;

@@ -9,6 +9,7 @@
 #define _FUNCPROF_TABLE_H
 
 #include "pool.h"
+#include "route.h"
 #include "stats.h"
 
 enum funcprof_mode {
@@ -88,12 +89,16 @@ extern struct funcprof_record funcprof_no_record;
  * @record_size: how much of struct funcprof_record is allocated
  * @path_slots: the paths by parent, function and site; NULL if none are kept
  * @path_mask: the number of @path_slots, less one
+ * @guess: where to find the path that the next call will probably take
+ * @no_guess: what @guess points to at first
  * @nodes: the newest path; other CPUs may follow the list from here
  * @nr_nodes: how many paths there are
  * @max_nodes: how many there may be
  * @cursor: where memory comes from
  * @clamped: calls whose time had to be raised
  * @lost: calls lost, by cause
+ * @passes: how often each route was taken, but for the common one and the trampolines' own
+ * @context_ticks: what switches and interrupts have spent on open calls
  */
 struct funcprof_table {
 	struct funcprof_hash	hash;
@@ -103,6 +108,8 @@ struct funcprof_table {
 
 	struct funcprof_node	**path_slots;
 	unsigned long		path_mask;
+	struct funcprof_node	**guess;
+	struct funcprof_node	*no_guess;
 	struct funcprof_node	*nodes;
 	unsigned int		nr_nodes;
 	unsigned int		max_nodes;
@@ -110,6 +117,8 @@ struct funcprof_table {
 	struct funcprof_cursor	cursor;
 	u64			clamped;
 	u64			lost[FUNCPROF_LOSSES];
+	u64			passes[FUNCPROF_ROUTES];
+	u64			context_ticks;
 };
 
 /**

@@ -38,21 +38,21 @@
 
 enum measure { CALLS, BARE, HOOKED, RECORDED, MEASURES };
 
-static uint8_t **sites;
+static __u8 **sites;
 static size_t nr_sites;
 static unsigned long root_site;
 
-static bool calls(const uint8_t *code, const void *function)
+static bool calls(const __u8 *code, const void *function)
 {
-	int32_t distance;
+	__s32 distance;
 
 	memcpy(&distance, code + 1, sizeof(distance));
 	return *code == CALL && code + CALL_SIZE + distance == function;
 }
 
-static void put_call(uint8_t *code, const void *function)
+static void put_call(__u8 *code, const void *function)
 {
-	int32_t distance = (const uint8_t *)function - code - CALL_SIZE;
+	__s32 distance = (const __u8 *)function - code - CALL_SIZE;
 
 	*code = CALL;
 	memcpy(code + 1, &distance, sizeof(distance));
@@ -60,7 +60,7 @@ static void put_call(uint8_t *code, const void *function)
 
 void native_redirect(void *from, void *to)
 {
-	for (uint8_t *code = __executable_start; code + CALL_SIZE <= etext; code++)
+	for (__u8 *code = __executable_start; code + CALL_SIZE <= etext; code++)
 		if (calls(code, from))
 			put_call(code, to);
 }
@@ -70,11 +70,11 @@ static void find_sites(void)
 	sites = calloc((etext - __executable_start) / CALL_SIZE, sizeof(*sites));
 	if (!sites)
 		err(1, "no memory for the ftrace sites");
-	for (uint8_t *code = __executable_start; code + CALL_SIZE <= etext; code++) {
+	for (__u8 *code = __executable_start; code + CALL_SIZE <= etext; code++) {
 		if (!calls(code, workload_fentry))
 			continue;
 		sites[nr_sites++] = code;
-		if (!root_site && code >= (uint8_t *)workload)
+		if (!root_site && code >= (__u8 *)workload)
 			root_site = (unsigned long)code;
 	}
 }
@@ -93,7 +93,7 @@ static void hook(const void *trampoline)
 /* User space may not mask interrupts, so each cli and sti becomes a no-op when it first runs. */
 static void on_fault(int signal, siginfo_t *info, void *context)
 {
-	uint8_t *code = (uint8_t *)((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+	__u8 *code = (__u8 *)((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
 
 	if (info->si_code != SI_KERNEL || (*code != CLI && *code != STI))
 		errx(1, "signal %d at %016lx", signal, (unsigned long)code);
@@ -103,7 +103,7 @@ static void on_fault(int signal, siginfo_t *info, void *context)
 /* In huge pages if this machine allows it, as the kernel's linear map is. */
 static void *map_ram(void)
 {
-	uint8_t *ram = mmap(NULL, NATIVE_MEMORY + HUGE_PAGE, PROT_READ | PROT_WRITE,
+	__u8 *ram = mmap(NULL, NATIVE_MEMORY + HUGE_PAGE, PROT_READ | PROT_WRITE,
 			    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	if (ram == MAP_FAILED)
@@ -117,7 +117,7 @@ static void *map_ram(void)
 static void boot(void)
 {
 	const struct sigaction action = { .sa_sigaction = on_fault, .sa_flags = SA_SIGINFO };
-	uint8_t *copy = mmap(NULL, (size_t)end, PROT_READ | PROT_WRITE,
+	__u8 *copy = mmap(NULL, (size_t)end, PROT_READ | PROT_WRITE,
 			     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
 	if (copy == MAP_FAILED || syscall(SYS_arch_prctl, ARCH_SET_GS, copy) ||
@@ -135,9 +135,9 @@ static void run(unsigned int runs)
 		workload();
 }
 
-static uint64_t ticks_of(unsigned int runs)
+static __u64 ticks_of(unsigned int runs)
 {
-	uint64_t start;
+	__u64 start;
 
 	_mm_lfence();
 	start = __rdtsc();
@@ -178,7 +178,9 @@ static void time_batch(void *trampoline, unsigned int runs, double result[MEASUR
 
 static int compare(const void *a, const void *b)
 {
-	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+	const double *left = a, *right = b;
+
+	return (*left > *right) - (*left < *right);
 }
 
 int main(int argc, char **argv)

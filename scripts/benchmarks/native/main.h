@@ -5,9 +5,9 @@
 #ifndef NATIVE_MAIN_H
 #define NATIVE_MAIN_H
 
-#include <stdint.h>
+#include <linux/types.h>
 
-extern uint8_t __executable_start[], etext[], data_start[], edata[], end[];
+extern __u8 __executable_start[], etext[], data_start[], edata[], end[];
 
 /* What the workload's ftrace sites call until they are patched. It does nothing. */
 void workload_fentry(void);

@@ -10,6 +10,7 @@
 #include "fgraph.h"
 #include "frame.h"
 #include "memory.h"
+#include "tally.h"
 
 #include "kernel.h"
 
@@ -32,6 +33,16 @@ void *funcprof_alloc_node(size_t bytes, int node)
 void *funcprof_alloc_unfaulting(size_t *bytes, gfp_t extra, int node)
 {
 	return native_alloc(*bytes);
+}
+
+bool funcprof_can_spare(size_t bytes)
+{
+	return true;
+}
+
+void __percpu *pcpu_alloc_noprof(size_t size, size_t align, bool reserved, gfp_t gfp)
+{
+	return (void __percpu __force *)(native_alloc(size) - per_cpu_offset(0));
 }
 
 /* The real pool needs the page allocator. Only a function's first call comes here. */
@@ -88,11 +99,18 @@ void *native_start(const char *profiler)
 	return NULL;
 }
 
+static int add_tally(unsigned long ip, unsigned long hits, int cpu, void *sum)
+{
+	*(unsigned long long *)sum += hits;
+	return 0;
+}
+
 struct native_totals native_read(unsigned long root_site)
 {
 	struct funcprof_record *record = funcprof_profile->stores[0]->normal.records;
 	struct native_totals totals = {};
 
+	funcprof_tallies_walk(funcprof_profile, 0, add_tally, &totals.hits);
 	for (; record; record = record->older) {
 		if (funcprof_settings.mode == FUNCPROF_MODE_COUNT) {
 			totals.hits += record->hits;

@@ -2,13 +2,15 @@
 /*
  * What the workloads that tree.awk prints are built on.
  */
+#include <sys/cdefs.h>
+
 #include "native.h"
 
 #define FUNCTION	__attribute__((noipa, unused))
 #define UNPROFILED	__attribute__((no_instrument_function))
 
 /* 512 KiB: too much for a first-level cache. */
-#define LINKS		(1 << 17)
+#define LINKS		131072
 #define LOADS_PER_CALL	4
 
 static unsigned int links[LINKS], at;
@@ -20,7 +22,7 @@ static UNPROFILED __attribute__((constructor)) void make_ring(void)
 		links[i] = (i * 69069 + 1) % LINKS;
 }
 
-static inline UNPROFILED __attribute__((always_inline)) unsigned int follow(void)
+static __always_inline UNPROFILED unsigned int follow(void)
 {
 #pragma GCC unroll 8
 	for (int i = 0; i < LOADS_PER_CALL; i++)

@@ -25,6 +25,7 @@ static const char *hook_name(enum funcprof_route route)
 {
 	switch (route) {
 	case FUNCPROF_ROUTE_COUNT:
+	case FUNCPROF_ROUTE_TALLY:
 		return "count";
 	case FUNCPROF_ROUTE_SHARED:
 		return "shared";
@@ -85,11 +86,14 @@ static int status_show(struct seq_file *m, const struct funcprof_control *contro
 {
 	struct funcprof_conditions conditions = {};
 	struct funcprof_totals totals = {};
+	u64 overhead = 0;
 	unsigned int i;
 
 	guard(mutex)(&funcprof_mutex);
 	if (funcprof_profile) {
 		funcprof_snapshot_totals(&totals);
+		overhead = funcprof_running ? funcprof_overhead_ns() :
+					      funcprof_profile->overhead_ns;
 		conditions = funcprof_running ? funcprof_conditions_now(funcprof_profile) :
 						funcprof_profile->conditions;
 	}
@@ -105,6 +109,8 @@ static int status_show(struct seq_file *m, const struct funcprof_control *contro
 	seq_printf(m, "ftrace_disabled: %d\n", conditions.ftrace_disabled);
 	seq_printf(m, "steal_ns: %llu\n", conditions.steal_ns);
 	seq_printf(m, "guest_ns: %llu\n", conditions.guest_ns);
+	seq_printf(m, "busy_ns: %llu\n", conditions.busy_ns);
+	seq_printf(m, "overhead_ns: %llu\n", overhead);
 	return 0;
 }
 

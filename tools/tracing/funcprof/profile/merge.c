@@ -218,12 +218,20 @@ static void merge_keys(struct profile *sum, const struct profile *from)
 	double a_cost = funcprof_cost_ns(sum), b_cost = funcprof_cost_ns(from);
 	u64 runs = add_sat(funcprof_get_u64(&sum->settings, "runs") ?: 1,
 			   funcprof_get_u64(&from->settings, "runs") ?: 1);
+	u64 overhead = add_sat(funcprof_overhead_ns(sum), funcprof_overhead_ns(from));
+	bool all_busy = funcprof_get(&sum->status, "busy_ns") &&
+			funcprof_get(&from->status, "busy_ns");
 
 	for (size_t i = 0; i < from->build_ids.count; i++)
 		funcprof_set(&sum->build_ids, from->build_ids.items[i].key, "%s",
 			     from->build_ids.items[i].value);
 	merge_pairs(&sum->status, &from->status);
 	funcprof_merge_trouble(&sum->status, &from->status);
+	/* A profile of an older kernel has neither of these. */
+	if (funcprof_get(&sum->status, "overhead_ns"))
+		funcprof_set(&sum->status, "overhead_ns", "%llu", overhead);
+	if (!all_busy)
+		funcprof_unset(&sum->status, "busy_ns");
 	merge_pairs(&sum->settings, &from->settings);
 	funcprof_set(&sum->settings, "runs", "%llu", runs);
 	if (a_cost && b_cost && a + b)

@@ -222,8 +222,21 @@ double funcprof_cost_ns(const struct profile *profile)
 	return picoseconds / 1000.0;
 }
 
+u64 funcprof_overhead_ns(const struct profile *profile)
+{
+	if (funcprof_get(&profile->status, "overhead_ns"))
+		return funcprof_get_u64(&profile->status, "overhead_ns");
+	return round_sat(funcprof_cost_ns(profile) * funcprof_sum(profile, METRIC_HITS));
+}
+
 bool funcprof_is_counter(const char *key)
 {
-	return !strncmp(key, "lost_", strlen("lost_")) || !strcmp(key, "clamped") ||
-	       !strcmp(key, "duration_ns") || !strcmp(key, "steal_ns") || !strcmp(key, "guest_ns");
+	static const char *const keys[] = {
+		"clamped", "duration_ns", "steal_ns", "guest_ns", "busy_ns", "overhead_ns",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (!strcmp(key, keys[i]))
+			return true;
+	return !strncmp(key, "lost_", strlen("lost_"));
 }

@@ -32,6 +32,8 @@ void funcprof_set_percentiles(struct function *function);
 u64 funcprof_sum(const struct profile *profile, enum metric metric);
 /* What the hook added to each call, from the status; 0 if that is not known. */
 double funcprof_cost_ns(const struct profile *profile);
+/* What the whole run cost. Where the status does not say, that of the recorded calls. */
+u64 funcprof_overhead_ns(const struct profile *profile);
 /* Whether a key of the status is one that adds up over time. */
 bool funcprof_is_counter(const char *key);
 

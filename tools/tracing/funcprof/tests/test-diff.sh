@@ -106,6 +106,17 @@ test_merge_adds_up_every_table() {
 		jq -c '[.status.lost_depth, .status.duration_ns, .settings.runs, .status.cost_ns]')"
 }
 
+# The older profile has 1,023 calls of 100 ns, and does not say how busy the machine was.
+test_merge_adds_up_the_overhead_of_old_and_new_kernels() {
+	local keys='[.status.overhead_ns, .status.busy_ns]'
+
+	sed 's/^lost_depth: 0.*/&\nbusy_ns: 9000000\noverhead_ns: 3000000/' "$DATA/board.txt" >new
+	funcprof merge -o sum new ./new
+	assert_equal '[6000000,18000000]' "$(funcprof report sum --format json | jq -c "$keys")"
+	funcprof merge -o mixed "$DATA/board.txt" new
+	assert_equal '[3102300,null]' "$(funcprof report mixed --format json | jq -c "$keys")"
+}
+
 test_histograms_of_different_clocks_keep_their_counts() {
 	local tables='function module offset hits p50_ns\nf m 0 %s 0\n'
 

@@ -37,6 +37,14 @@ ext4_read  my task      2  3.10 ms
 	EOF
 }
 
+# The CPUs were busy for 900 ms, of which the profiler took 300.
+test_the_slowdown_is_that_of_the_whole_machine() {
+	sed 's/^lost_depth: 0.*/&\nbusy_ns: 900000000\noverhead_ns: 300000000/' "$DATA/board.txt" >input
+	assert_contains "$(funcprof report input)" \
+		'100 ns a call, 300 ms in all (taken out); estimated slowdown 1.50x'
+	assert_equal 1.5 "$(funcprof report input --format json | jq .slowdown)"
+}
+
 test_losses_come_first() {
 	sed 's/lost_depth: 0/lost_depth: 69/' "$DATA/board.txt" >input
 	assert_contains "$(funcprof report input | sed -n 1p)" 'lost_depth: 69 calls were too deep'

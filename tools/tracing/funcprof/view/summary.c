@@ -50,13 +50,18 @@ void funcprof_describe_losses(const struct profile *profile, struct strings *lin
 	funcprof_describe_doubts(&profile->status, "", lines);
 }
 
-/* How many times longer the profiled code took, on a CPU, than it would have; or 0. */
+/*
+ * How many times as much CPU time the machine's work took as it would have; or 0. Where
+ * the profile does not say how busy the machine was, the work is the profiled code alone.
+ */
 static double slowdown(const struct profile *profile)
 {
-	double cost = funcprof_cost_ns(profile) * funcprof_sum(profile, METRIC_HITS);
+	double cost = funcprof_overhead_ns(profile);
 	double work = funcprof_sum(profile, METRIC_SELF);
 
-	if (!funcprof_get_u64(&profile->status, "compensate"))
+	if (funcprof_get(&profile->status, "busy_ns"))
+		work = funcprof_get_u64(&profile->status, "busy_ns") - cost;
+	else if (!funcprof_get_u64(&profile->status, "compensate"))
 		work -= cost;
 	return cost > 0 && work > 0 ? (work + cost) / work : 0;
 }
@@ -72,7 +77,7 @@ static void describe_cost(const struct profile *profile, struct strings *lines)
 	if (slowdown(profile))
 		snprintf(slower, sizeof(slower), "; estimated slowdown %.2fx", slowdown(profile));
 	funcprof_format_duration(each, round_sat(cost));
-	funcprof_format_duration(all, round_sat(cost * funcprof_sum(profile, METRIC_HITS)));
+	funcprof_format_duration(all, funcprof_overhead_ns(profile));
 	funcprof_strings_addf(lines, "Profiling cost %s a call, %s in all%s%s", each, all,
 			      !compensate || !funcprof_is_timed(profile) ? "" :
 			      strcmp(compensate, "0") ? " (taken out)" : " (left in the times)",

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What funcprof's trampolines know of its state. Assembly includes this too.
+ */
+#ifndef _LINUX_FUNCPROF_GATE_H
+#define _LINUX_FUNCPROF_GATE_H
+
+/*
+ * The first byte of funcprof_cpu is the CPU's gate. It says what is to become of the calls
+ * that the CPU makes now, so that they need not each be judged against the scope.
+ */
+#define FUNCPROF_GATE_OPEN	0	/* each is judged, by the full entry */
+#define FUNCPROF_GATE_ARMED	1	/* all are taken, by the short entry */
+#define FUNCPROF_GATE_TALLY	2	/* count mode: all are taken, by the trampoline */
+#define FUNCPROF_GATE_UNCOUNTED	3	/* count mode: all are turned away */
+#define FUNCPROF_GATE_ROOTS	4	/* all are turned away but a subtree's roots */
+#define FUNCPROF_GATE_SHUT	5	/* all are turned away */
+
+/* Functions are spread evenly through the text. Without its low bits, an address is a hash. */
+#define FUNCPROF_SITE_SHIFT	4
+#define FUNCPROF_ROOT_BITS	65536
+#define FUNCPROF_TALLY_SLOTS	16384
+
+#endif /* _LINUX_FUNCPROF_GATE_H */

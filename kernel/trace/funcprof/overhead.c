@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What a run has cost: how often each route was taken, times what calibration found for it.
+ */
+#include "control.h"
+#include "gate.h"
+#include "snapshot.h"
+#include "tally.h"
+
+struct usage {
+	const struct funcprof_store	*store;
+	u64				passes[FUNCPROF_ROUTES];
+	u64				context_ticks;
+};
+
+/* Forget the calls that calibration and earlier runs have had turned away. */
+void funcprof_overhead_begin(void)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		WRITE_ONCE(per_cpu(funcprof_shut_out, cpu), 0);
+		WRITE_ONCE(per_cpu(funcprof_no_root, cpu), 0);
+	}
+}
+
+static void copy_usage(void *data)
+{
+	struct usage *usage = data;
+	const struct funcprof_store *store = usage->store;
+	enum funcprof_route route;
+
+	for (route = 0; route < FUNCPROF_ROUTES; route++)
+		usage->passes[route] = store->normal.passes[route] + store->nmi.passes[route];
+	usage->context_ticks = store->normal.context_ticks;
+}
+
+static u64 hits_in(struct funcprof_table *table)
+{
+	const struct funcprof_record *record;
+	u64 hits = 0;
+
+	for (record = funcprof_table_records(table); record; record = record->older) {
+		/* Its CPU may be counting. A call more or less does not matter to an estimate. */
+		hits += data_race(record->hits);
+		cond_resched();
+	}
+	return hits;
+}
+
+static int add_tally(unsigned long ip, unsigned long hits, int cpu, void *sum)
+{
+	*(u64 *)sum += hits;
+	return 0;
+}
+
+static void add_usage(struct funcprof_profile *profile, int cpu, struct usage *sum, u64 *hits)
+{
+	struct funcprof_store *store = funcprof_store_of(profile, cpu);
+	struct usage usage = { .store = store };
+	enum funcprof_route route;
+	u64 tallied = 0;
+
+	if (!store)
+		return;
+
+	funcprof_store_read(cpu, copy_usage, &usage);
+	funcprof_tallies_walk(profile, cpu, add_tally, &tallied);
+	usage.passes[FUNCPROF_ROUTE_TALLY] += tallied;
+	usage.passes[FUNCPROF_ROUTE_SHUT_OUT] = READ_ONCE(per_cpu(funcprof_shut_out, cpu));
+	usage.passes[FUNCPROF_ROUTE_NO_ROOT] = READ_ONCE(per_cpu(funcprof_no_root, cpu));
+
+	for (route = 0; route < FUNCPROF_ROUTES; route++)
+		sum->passes[route] += usage.passes[route];
+	sum->context_ticks += usage.context_ticks;
+	/* Read last, so that they include every call in the passes. */
+	*hits += hits_in(&store->normal) + hits_in(&store->nmi) + tallied;
+}
+
+/* What funcprof_profile, which must be running or just stopping, has cost so far. */
+u64 funcprof_overhead_ns(void)
+{
+	struct funcprof_profile *profile = funcprof_profile;
+	bool counting = profile->settings.mode == FUNCPROF_MODE_COUNT;
+	enum funcprof_route route;
+	struct usage sum = {};
+	u64 hits = 0, ticks;
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		add_usage(profile, cpu, &sum, &hits);
+
+	/* The common route spares itself a count: it has the hits that took no other. */
+	for (route = 0; route <= FUNCPROF_ROUTE_TALLY; route++)
+		hits -= min(hits, sum.passes[route]);
+	sum.passes[counting ? FUNCPROF_ROUTE_COUNT : FUNCPROF_ROUTE_FAST] = hits;
+
+	ticks = sum.context_ticks;
+	for (route = 0; route < FUNCPROF_ROUTES; route++)
+		ticks += sum.passes[route] * profile->costs[route].total;
+	return funcprof_ticks_to_ns(ticks, profile->clock.khz);
+}

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The ways through the hook. Each has its own cost, which a start measures.
+ */
+#ifndef _FUNCPROF_ROUTE_H
+#define _FUNCPROF_ROUTE_H
+
+#include <linux/types.h>
+
+enum funcprof_route {
+	/* A timed call on the fused path. */
+	FUNCPROF_ROUTE_FAST,		/* the short entry and the short return */
+	FUNCPROF_ROUTE_SEARCHED,	/* the same, after a wrong guess at its path */
+	FUNCPROF_ROUTE_MIXED,		/* the short entry and the full return */
+	FUNCPROF_ROUTE_FULL,		/* the full entry and the full return */
+
+	/* A timed call through fgraph's dispatch. */
+	FUNCPROF_ROUTE_SHARED,
+	FUNCPROF_ROUTE_LISTED,		/* from ftrace's list of callbacks */
+
+	/* A call in count mode. */
+	FUNCPROF_ROUTE_COUNT,		/* counted in its record */
+	FUNCPROF_ROUTE_TALLY,		/* counted by the trampoline */
+
+	/* A call that is not taken. */
+	FUNCPROF_ROUTE_SKIPPED,		/* by the full entry, or by count mode's callback */
+	FUNCPROF_ROUTE_SHARED_SKIPPED,	/* after fgraph's dispatch */
+	FUNCPROF_ROUTE_SHUT_OUT,	/* by the trampoline, like all others */
+	FUNCPROF_ROUTE_NO_ROOT,		/* by the trampoline, as no root of the subtree */
+
+	/* No call, but the hooks of a context that has no timed call open. */
+	FUNCPROF_ROUTE_SWITCH,
+	FUNCPROF_ROUTE_INTERRUPT,
+
+	FUNCPROF_ROUTES
+};
+
+/* Whether a call on @route, in a mode that times calls, gets past fgraph's dispatch. */
+static inline bool funcprof_route_is_fused(enum funcprof_route route)
+{
+	return route <= FUNCPROF_ROUTE_FULL || route == FUNCPROF_ROUTE_SKIPPED ||
+	       route == FUNCPROF_ROUTE_SHUT_OUT || route == FUNCPROF_ROUTE_NO_ROOT;
+}
+
+/* What a route adds to a call, in ticks. */
+struct funcprof_cost {
+	u64	total;
+	u64	inside;		/* the part between the entry and return time stamps */
+};
+
+#endif /* _FUNCPROF_ROUTE_H */

@@ -1,0 +1,43 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Usage: bench/service.sh
+# Serve redis requests over the loopback, one at a time, under "funcprof record" with several
+# scopes. Print "REQUESTS_A_SECOND REPORTED_SLOWDOWN SCOPE"; the first line is without it.
+# shellcheck shell=dash
+
+set -e
+# shellcheck source=tools/testing/selftests/funcprof/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+NEVER_CALLED=fpw_leaf
+
+# serve [COMMAND...]
+serve() {
+	"$@" redis-benchmark -h 127.0.0.1 -n 10000 -c 1 -t get --csv 2>/tmp/errors |
+		awk -F '"' '$2 == "GET" { print $4 }' | grep . || fail "$(cat /tmp/errors)"
+}
+
+# under SCOPE OPTION...
+under() {
+	local scope=$1 rate
+
+	shift
+	rate=$(serve funcprof record -o /tmp/profile "$@" --)
+	echo "$rate $(funcprof report /tmp/profile | sed -n 's/.*slowdown \([0-9.]*\)x/\1/p') $scope"
+}
+
+reset_tracing
+# One program serves under several names. Debian's tools package has it under this one.
+ln -s /usr/bin/redis-check-rdb /tmp/redis-server
+/tmp/redis-server --bind 127.0.0.1 --save '' >/tmp/server.log &
+sleep 1000 &
+sleeper=$!
+sleep 1
+
+serve >/dev/null
+echo "$(serve) 1 off"
+under "-a" -a
+under "-p, of a task that sleeps" -p $sleeper
+under "-a -g tcp_sendmsg" -a -g tcp_sendmsg
+under "-a -g, never called" -a -g $NEVER_CALLED
+under "-a -f, never called" -a -f $NEVER_CALLED
