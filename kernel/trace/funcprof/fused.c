@@ -12,6 +12,7 @@
 /* fgraph looks at no bit this high of a frame's word. These say which short entry pushed it. */
 #define WITH_PATH		BIT(30)
 #define ON_LOCAL_CLOCK		BIT(29)
+#define LOCAL_WORD		(FUNCPROF_FUSED_WORD | ON_LOCAL_CLOCK)
 
 /* funcprof_bucket() of every short duration. Few lines of it are ever in use. */
 static u8 short_buckets[FUNCPROF_SHORT] __ro_after_init;
@@ -119,23 +120,28 @@ static __always_inline void enter_path(struct funcprof_table *table, unsigned lo
 		return enter_full(retp);
 
 	node->counts.hits++;
-	top = push(task, retp, FUNCPROF_FUSED_WORD | WITH_PATH | (local ? ON_LOCAL_CLOCK : 0));
+	top = push(task, retp, (local ? LOCAL_WORD : FUNCPROF_FUSED_WORD) | WITH_PATH);
 	top->ret_stack.funcprof.node = node;
 	enter_short(task, top, node->record, local);
 }
 
-/* The short entries for a clock that takes a call to read. */
+/* These two are the short entries for a clock that takes a call to read. */
+static noinline void enter_local_path(unsigned long *retp, struct funcprof_table *table)
+{
+	enter_path(table, retp, true);
+}
+
 static noinline void enter_local(unsigned long *retp, struct funcprof_table *table)
 {
 	struct task_struct *task = current;
 	struct funcprof_record *record;
 
 	if (table->path_slots)
-		return enter_path(table, retp, true);
+		return enter_local_path(retp, table);
 	if (unlikely(!funcprof_find(&table->hash, funcprof_entry_ip(retp), &record) ||
 		     !may_push(task)))
 		return enter_full(retp);
-	enter_short(task, push(task, retp, FUNCPROF_FUSED_WORD | ON_LOCAL_CLOCK), record, true);
+	enter_short(task, push(task, retp, LOCAL_WORD), record, true);
 }
 
 void funcprof_fused_enter_other(unsigned long *retp)
@@ -250,9 +256,15 @@ static noinline void return_path(unsigned long *retp)
 static noinline void return_local(unsigned long *retp)
 {
 	u64 now = local_clock_noinstr();
-	struct fused_frame *top = stack_end(current) - 1;
 
-	return_fused(current, top, retp, now, top->word & WITH_PATH);
+	return_fused(current, stack_end(current) - 1, retp, now, false);
+}
+
+static noinline void return_local_path(unsigned long *retp)
+{
+	u64 now = local_clock_noinstr();
+
+	return_fused(current, stack_end(current) - 1, retp, now, true);
 }
 
 void funcprof_fused_return(unsigned long *retp)
@@ -264,9 +276,10 @@ void funcprof_fused_return(unsigned long *retp)
 		return_fused(task, top, retp, funcprof_clock_native(&funcprof_run.clock), false);
 	else if (top->word == (FUNCPROF_FUSED_WORD | WITH_PATH))
 		return_path(retp);
-	else if (FUNCPROF_HAS_COUNTER &&
-		 (top->word & ~WITH_PATH) == (FUNCPROF_FUSED_WORD | ON_LOCAL_CLOCK))
+	else if (FUNCPROF_HAS_COUNTER && top->word == LOCAL_WORD)
 		return_local(retp);
+	else if (FUNCPROF_HAS_COUNTER && top->word == (LOCAL_WORD | WITH_PATH))
+		return_local_path(retp);
 	else
 		funcprof_return_shared(retp);
 }
