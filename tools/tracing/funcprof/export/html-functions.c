@@ -69,9 +69,7 @@ static const char *get_warning(void *data, size_t row)
 {
 	const u64 *value = ((struct listing *)data)->profile->functions[row]->value;
 
-	if (value[METRIC_OVERHEAD] <= value[METRIC_SUM])
-		return NULL;
-	return "A rough time: over half of what was measured was the profiler's cost.";
+	return funcprof_is_rough(value) ? "A rough time: " ROUGH_REASON : NULL;
 }
 
 static void add_column(struct listing *listing, const char *name, enum cell_type type,

@@ -229,6 +229,12 @@ u64 funcprof_overhead_ns(const struct profile *profile)
 	return round_sat(funcprof_cost_ns(profile) * funcprof_sum(profile, METRIC_HITS));
 }
 
+/* On a real CPU the hook can cost nearly twice what compensation takes out. */
+bool funcprof_is_rough(const u64 *value)
+{
+	return value[METRIC_OVERHEAD] > value[METRIC_SUM] / 4;
+}
+
 bool funcprof_is_counter(const char *key)
 {
 	static const char *const keys[] = {

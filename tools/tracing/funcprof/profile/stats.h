@@ -34,6 +34,9 @@ u64 funcprof_sum(const struct profile *profile, enum metric metric);
 double funcprof_cost_ns(const struct profile *profile);
 /* What the whole run cost. Where the status does not say, that of the recorded calls. */
 u64 funcprof_overhead_ns(const struct profile *profile);
+/* Whether the times among a function's @value could be off by more than about a quarter. */
+bool funcprof_is_rough(const u64 *value);
+#define ROUGH_REASON "over a fifth of what was measured was the profiler's cost."
 /* Whether a key of the status is one that adds up over time. */
 bool funcprof_is_counter(const char *key);
 

@@ -24,7 +24,7 @@ test_the_table_has_units_shares_marks_and_the_slowdown() {
 # 1023 calls of 6 functions in 2.00 s on Linux 6.12.0 (x86_64)
 # Command: cat big
 # Profiling cost 100 ns a call, 102 us in all (taken out); estimated slowdown 1.02x
-# * marks a rough time: over half of what was measured was the profiler's cost.
+# * marks a rough time: over a fifth of what was measured was the profiler's cost.
 
   total     self  self%    sleep  hits      avg      p99      max  function
 10.0 ms  1.00 ms  20.3%  6.00 ms     4  2.50 ms  4.00 ms  4.00 ms  vfs_read
@@ -35,6 +35,14 @@ test_the_table_has_units_shares_marks_and_the_slowdown() {
 caller     task     count      max
 ext4_read  my task      2  3.10 ms
 	EOF
+}
+
+# With a sum of 20,000 ns, 5,000 ns of overhead is exactly a fifth of what was measured.
+test_a_time_is_rough_once_the_cost_passes_a_fifth() {
+	sed 's/ 20000 40000$/ 20000 5000/' "$DATA/board.txt" >fifth
+	sed 's/ 20000 40000$/ 20000 5001/' "$DATA/board.txt" >more
+	assert_equal 0 "$(funcprof report fifth | grep -c ' \*$')"
+	assert_equal 1 "$(funcprof report more | grep -c ' \*$')"
 }
 
 # The CPUs were busy for 900 ms, of which the profiler took 300.

@@ -276,12 +276,6 @@ static int collect_rows(struct function_table *table)
 	return 0;
 }
 
-/* Compensation took more than half of the time that was measured. */
-static bool is_marked(const struct function_row *row)
-{
-	return row->value[METRIC_OVERHEAD] > row->value[METRIC_SUM];
-}
-
 static void get_name(struct function_table *table, const struct function_row *row,
 		     struct cell *cell)
 {
@@ -298,7 +292,7 @@ static void get_name(struct function_table *table, const struct function_row *ro
 	shown.ambiguous &= !funcprof_has_key(&table->keys, COL_OFFSET);
 	name = funcprof_display_name(&shown);
 	free(table->text);
-	table->text = funcprof_asprintf("%s%s", name, is_marked(row) ? " *" : "");
+	table->text = funcprof_asprintf("%s%s", name, funcprof_is_rough(row->value) ? " *" : "");
 	cell->text = table->text;
 	free(name);
 }
@@ -382,11 +376,10 @@ void funcprof_function_table_print(const struct function_table *table)
 	bool marked = false;
 
 	for (size_t i = 0; i < table->table.nr_rows; i++)
-		marked |= is_marked(&table->rows[i]);
+		marked |= funcprof_is_rough(table->rows[i].value);
 	if (table->view->format == FORMAT_TABLE && marked &&
 	    funcprof_has_key(&table->keys, COL_FUNCTION))
-		funcprof_print_comment(STYLE_DIM,
-				       "* marks a rough time: over half of what was measured was the profiler's cost.");
+		funcprof_print_comment(STYLE_DIM, "* marks a rough time: " ROUGH_REASON);
 	if (table->view->format == FORMAT_TABLE)
 		putchar('\n');
 	funcprof_table_print(&table->table, table->view->format, stdout);
