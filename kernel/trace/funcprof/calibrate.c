@@ -96,13 +96,21 @@ static void read_totals(struct funcprof_table *table, u64 result[MEASURES])
 	}
 }
 
+/* Most calls are made with interrupts on. That makes these routes longer. */
+static bool wants_interrupts(enum funcprof_route route)
+{
+	/* An interrupt on a fused route would keep its calls from other fgraph users. */
+	if (IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && route <= FUNCPROF_ROUTE_FULL)
+		return funcprof_graph_is_only_user();
+	return route == FUNCPROF_ROUTE_SHARED || route == FUNCPROF_ROUTE_LISTED ||
+	       route == FUNCPROF_ROUTE_SHARED_SKIPPED;
+}
+
 /* Interrupts are off, and this CPU is set up for @route. */
 static void time_batch(struct funcprof_table *table, enum funcprof_route route,
 		       u64 result[MEASURES])
 {
-	/* fgraph's dispatch takes longer with interrupts on, as they are for most calls. */
-	bool irqs_on = route == FUNCPROF_ROUTE_SHARED || route == FUNCPROF_ROUTE_LISTED ||
-		       route == FUNCPROF_ROUTE_SHARED_SKIPPED;
+	bool irqs_on = wants_interrupts(route);
 	u64 before[MEASURES];
 
 	if (irqs_on)

@@ -120,6 +120,7 @@ static inline void funcprof_frames_activate(struct funcprof_cpu *cpu,
 static inline void funcprof_frames_slept(struct funcprof_task *task, u64 sleep, u64 runq) { }
 static inline void funcprof_frames_interrupted(struct funcprof_task *task, u64 irq) { }
 static inline void funcprof_graph_follow(bool on) { }
+static inline bool funcprof_graph_is_only_user(void) { return false; }
 
 #endif /* CONFIG_FUNCPROF_TIME */
 

@@ -83,6 +83,17 @@ test_status_gives_the_real_cost() {
 	real_cost time paths
 }
 
+# Calibration must take the route that real calls do, down to turning interrupts on again.
+test_the_short_route_is_measured_to_the_instruction() {
+	lacks mips "a clock that counts single instructions"
+	only fpw_leaf
+	work leaf 10000 100
+	bare=$(work_result)
+	profile leaf 10000 100
+	cost=$((($(work_result) - bare + 5000) / 10000))
+	between cost_ns "$(status cost_ns)" $((cost - 1)) $((cost + 1))
+}
+
 test_status_gives_the_real_cost_of_counting() {
 	lacks mips "a fixed cost of counting: ftrace searches the filter at each call"
 	real_cost count
