@@ -40,7 +40,7 @@ static void mark(enum funcprof_task_list list, unsigned int version, pid_t id)
 	struct task_struct *task, *thread;
 
 	guard(rcu)();
-	guard(read_lock)(&tasklist_lock);
+	read_lock(&tasklist_lock);
 	task = find_task_by_vpid(id);
 	if (task && thread_group_leader(task)) {
 		for_each_thread(task, thread)
@@ -48,6 +48,7 @@ static void mark(enum funcprof_task_list list, unsigned int version, pid_t id)
 	} else if (task) {
 		WRITE_ONCE(task->funcprof.listed[list], version);
 	}
+	read_unlock(&tasklist_lock);
 }
 
 /* Read the id at *@text, and move on to the next. Returns 0 at the end, or -EINVAL. */

@@ -36,7 +36,12 @@ test_an_empty_function_takes_no_time() {
 test_uncompensated_times_hold_the_hooks_cost() {
 	only fpw_empty
 	echo 0 >funcprof/compensate
-	profile empty 1000
+	start
+	# In one long loop, every call could meet the steps of a coarse clock at the same point.
+	for _ in $(seq 50); do
+		work empty 20
+	done
+	stop
 	inside=$((1000 * $(status cost_inside_ns)))
 	between "ns for 1000 calls" "$(quiet fpw_empty)" $((inside - 3000)) $((inside + 3000))
 	equal overhead_ns "$(field fpw_empty overhead_ns)" 0
@@ -58,9 +63,10 @@ tree_among() {
 }
 
 test_times_stay_right_among_a_million_paths() {
+	surplus=$(module_surplus)
 	only 'fpw_level*' fpw_branch
 	work tree 1000 20
-	bare=$(work_result)
+	bare=$(($(work_result) + 1000 * 19 * surplus))
 	echo paths >funcprof/mode
 	tree_among 17 32768
 	tree_among 20 262144

@@ -40,7 +40,7 @@ struct loader {
 
 static void end_section(struct loader *loader)
 {
-	if (loader->section) {
+	if (loader->section && loader->section_name) {
 		fclose(loader->section);
 		if (!loader->saved && !strcmp(loader->section_name, LOCK_STATUS))
 			funcprof_locks_set_status(loader->profile, loader->section_text);

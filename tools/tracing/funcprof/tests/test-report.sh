@@ -40,9 +40,9 @@ ext4_read  my task      2  3.10 ms
 # With a sum of 20,000 ns, 5,000 ns of overhead is exactly a fifth of what was measured.
 test_a_time_is_rough_once_the_cost_passes_a_fifth() {
 	sed 's/ 20000 40000$/ 20000 5000/' "$DATA/board.txt" >fifth
-	sed 's/ 20000 40000$/ 20000 5001/' "$DATA/board.txt" >more
+	sed 's/ 20000 40000$/ 20000 5001/' "$DATA/board.txt" >over
 	assert_equal 0 "$(funcprof report fifth | grep -c ' \*$')"
-	assert_equal 1 "$(funcprof report more | grep -c ' \*$')"
+	assert_equal 1 "$(funcprof report over | grep -c ' \*$')"
 }
 
 # The CPUs were busy for 900 ms, of which the profiler took 300.
