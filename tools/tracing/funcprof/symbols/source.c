@@ -157,19 +157,31 @@ static bool scan_line(struct scanner *scanner, const struct line *line)
 	return false;
 }
 
+/* Whether the function goes on after its parameters, which end on line @at. */
+static bool body_follows(const struct line *lines, u32 at, u32 count)
+{
+	u32 next = at + 1;
+
+	while (next < count && !lines[next].length)
+		next++;
+	if (!lines[next].length)
+		return false;
+	if (next > at + 1)
+		return *lines[next].text == '{';
+	return !isalpha((unsigned char)*lines[next].text);
+}
+
 /* DWARF does not say where a function ends, and its last lines often have no code. */
 static u32 find_end(const struct line *lines, u32 first, u32 count)
 {
 	struct scanner scanner = {};
 
 	for (u32 i = first; i < count; i++) {
-		const struct line *next = &lines[i + 1];
-
 		if (scan_line(&scanner, &lines[i]))
 			return i;
 		/* A macro made the function, and no body follows. */
 		if (!scanner.in_body && scanner.had_parameters && !scanner.parentheses &&
-		    !scanner.in_comment && (!next->length || isalpha((unsigned char)*next->text)))
+		    !scanner.in_comment && !body_follows(lines, i, count))
 			return i;
 	}
 	return count;

@@ -211,6 +211,11 @@ test_finds_clones_aliases_macros_and_assembly() {
 	assert_equal "<$TREE/kernel/head.S:8> 8 nop 10 nop" "$(list entry | xargs)"
 }
 
+test_lists_a_body_that_follows_an_empty_line() {
+	native
+	assert_contains "$(list spaced)" 'return value * 7;'
+}
+
 test_gives_each_call_site_its_own_figures() {
 	native
 	two_sites_profile

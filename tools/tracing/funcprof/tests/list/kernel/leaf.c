@@ -14,3 +14,9 @@ int other(int value)
 void complain(int value)
 {
 }
+
+int spaced(int value)
+
+{
+	return value * 7;
+}
