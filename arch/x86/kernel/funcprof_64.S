@@ -210,15 +210,19 @@ SYM_CODE_START(return_to_handler)
 	pushq $return_to_handler
 	UNWIND_HINT_FUNC
 	movq %rsp, %rdi
-	SAVE_FLAGS_AND_CLI
 	pushq %rax
+	SAVE_FLAGS_AND_CLI
 	pushq %rdx
 
 	call funcprof_fused_return
 
+	/*
+	 * An interrupt that has been waiting comes after the instruction that
+	 * follows sti. It must still find the return address on the stack.
+	 */
 	popq %rdx
-	popq %rax
 	RESTORE_IRQS
+	popq %rax
 
 	/*
 	 * The function's ret has used up its entry in the return stack buffer,
@@ -226,6 +230,7 @@ SYM_CODE_START(return_to_handler)
 	 * ret that has a call of its own.
 	 */
 	popq %rdi
+	UNWIND_HINT_UNDEFINED
 #if defined(CONFIG_X86_KERNEL_IBT) || defined(CONFIG_MITIGATION_RETPOLINE)
 	ANNOTATE_INTRA_FUNCTION_CALL
 	call .Lleave

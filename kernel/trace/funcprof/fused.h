@@ -28,13 +28,13 @@ struct funcprof_entry {
 
 /**
  * struct funcprof_return - a function that has returned
- * @value: with what
  * @flags: its interrupt state
+ * @value: what it returned
  * @ret: gets its real return address
  */
 struct funcprof_return {
-	unsigned long	value;
 	unsigned long	flags;
+	unsigned long	value;
 	unsigned long	ret;
 };
 

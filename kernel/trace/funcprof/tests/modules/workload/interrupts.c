@@ -9,6 +9,7 @@
 #include <linux/irq_work.h>
 #include <linux/kthread.h>
 #include <linux/slab.h>
+#include <linux/stacktrace.h>
 #include <linux/tracepoint.h>
 
 #ifdef CONFIG_X86_LOCAL_APIC
@@ -265,9 +266,55 @@ static s64 run_nmi_entry(u64 ms, u64 period_us, u64 unused)
 	return err < 0 ? err : atomic_read(&calls);
 }
 
+struct sampler {
+	struct hrtimer	timer;
+	unsigned long	caller;		/* an address that every trace should have */
+	unsigned int	left;
+	unsigned int	complete;
+};
+
+static enum hrtimer_restart take_sample(struct hrtimer *timer)
+{
+	struct sampler *sampler = container_of(timer, struct sampler, timer);
+	unsigned long entries[32];
+	unsigned int n = stack_trace_save(entries, ARRAY_SIZE(entries), 0);
+
+	while (n--)
+		sampler->complete += entries[n] == sampler->caller;
+	WRITE_ONCE(sampler->left, sampler->left - 1);
+
+	/* Each period differs, so that the samples land on every instruction. */
+	hrtimer_set_expires(timer, ktime_add_ns(ktime_get(), 20 * NSEC_PER_USEC + sampler->left));
+	return sampler->left ? HRTIMER_RESTART : HRTIMER_NORESTART;
+}
+
+static noinline void fpw_sampled(void)
+{
+	barrier();
+}
+
+/*
+ * sample COUNT: take COUNT stack traces from a timer's interrupt, over a loop that calls
+ * fpw_sampled. The result is how many of them reached this function's caller.
+ */
+static s64 run_sample(u64 count, u64 b, u64 c)
+{
+	struct sampler sampler = { .caller = _RET_IP_, .left = count ?: 1 };
+
+	guard(preempt)();
+	hrtimer_init_on_stack(&sampler.timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+	sampler.timer.function = take_sample;
+	hrtimer_start(&sampler.timer, 20 * NSEC_PER_USEC, HRTIMER_MODE_REL_PINNED_HARD);
+	while (READ_ONCE(sampler.left))
+		fpw_sampled();
+	destroy_hrtimer_on_stack(&sampler.timer);
+	return sampler.complete;
+}
+
 const struct fpw_command fpw_interrupt_commands[] = {
 	{ "interrupt",	run_interrupt },
 	{ "storm",	run_storm },
 	{ "nmi_entry",	run_nmi_entry },
+	{ "sample",	run_sample },
 	{}
 };

@@ -1,0 +1,26 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Stack traces that an interrupt takes, as perf does, while it has cut into the hook.
+# guests: x86_64-default:--icount
+# shellcheck shell=dash
+
+# shellcheck source=tools/testing/selftests/funcprof/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# As in stock Linux, the first and the last instruction of return_to_handler cannot be
+# unwound. An interrupt that has had to wait for the hook must not land on those.
+test_an_interrupt_unwinds_through_the_hook() {
+	need_exact
+	need_config UNWINDER_ORC
+	only fpw_sampled
+	work sample 1000
+	equal "complete traces, unprofiled" "$(work_result)" 1000
+	for mode in time paths; do
+		echo $mode >funcprof/mode
+		profile sample 1000
+		between "complete traces in $mode mode" "$(work_result)" 960 1000
+	done
+	equal "the unwinder's warnings" "$(dmesg | grep -c 'wrong direction')" 0
+}
+
+run_tests
