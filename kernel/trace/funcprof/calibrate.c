@@ -219,9 +219,9 @@ static bool route_is_possible(const struct funcprof_profile *profile, enum funcp
 	case FUNCPROF_ROUTE_SKIPPED:
 		return counting || fusing;
 	case FUNCPROF_ROUTE_SHUT_OUT:
-		return IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && (counting || fusing);
+		return fusing || (counting && IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES));
 	case FUNCPROF_ROUTE_NO_ROOT:
-		return IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && fusing;
+		return fusing;
 	default:
 		return true;
 	}

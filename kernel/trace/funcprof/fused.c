@@ -36,12 +36,13 @@ static noinline void enter_full(unsigned long *retp)
 
 	if (!cpu->fused)
 		return funcprof_enter_shared(retp);
+	if (!IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && funcprof_gate_turns_away(cpu, ip))
+		return;
 
 	verdict = funcprof_judge(cpu, task, ip);
 	if (verdict == FUNCPROF_SKIP) {
 		funcprof_pass(cpu, task, FUNCPROF_ROUTE_SKIPPED);
-		if (IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES))
-			funcprof_rearm(cpu);
+		funcprof_rearm(cpu);
 	}
 	if (verdict != FUNCPROF_TAKE)
 		return;

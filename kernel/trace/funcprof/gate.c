@@ -9,18 +9,17 @@
 
 static_assert(!offsetof(struct funcprof_cpu, lane.gate));
 
-DEFINE_PER_CPU(unsigned long, funcprof_shut_out);
-DEFINE_PER_CPU(unsigned long, funcprof_no_root);
+DEFINE_PER_CPU(u64, funcprof_shut_out);
+DEFINE_PER_CPU(u64, funcprof_no_root);
 
-#ifdef CONFIG_FUNCPROF_TRAMPOLINES
+#ifdef CONFIG_FUNCPROF_FUSED
 unsigned long funcprof_root_bits[BITS_TO_LONGS(FUNCPROF_ROOT_BITS)];
 #endif
 
 /* The rare calls in an NMI are judged one by one, so that it need not settle. */
 static __always_inline unsigned int turn_away(const struct funcprof_cpu *cpu, unsigned int gate)
 {
-	return IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && cpu->may_shut && !cpu->nmi_depth ?
-	       gate : FUNCPROF_GATE_OPEN;
+	return cpu->may_shut && !cpu->nmi_depth ? gate : FUNCPROF_GATE_OPEN;
 }
 
 static __always_inline unsigned int gate_for_timing(const struct funcprof_cpu *cpu,
@@ -61,7 +60,7 @@ void funcprof_gate_set(struct funcprof_cpu *cpu, unsigned int gate)
 	funcprof_disarm(cpu);
 	lane->gate = gate;
 
-	if (IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && gate >= FUNCPROF_GATE_ROOTS)
+	if (gate >= FUNCPROF_GATE_ROOTS)
 		cpu->settled = funcprof_gate_cost();
 	if (gate != FUNCPROF_GATE_ARMED && gate != FUNCPROF_GATE_TALLY)
 		return;

@@ -8,16 +8,35 @@
 #include "hook.h"
 
 /*
- * The calls that the trampolines have turned away on each CPU. They count with interrupts
- * on, in one instruction.
+ * The calls that have been turned away at each CPU's gate. The x86-64 trampolines count
+ * them with interrupts on, in one instruction.
  */
-DECLARE_PER_CPU(unsigned long, funcprof_shut_out);
-DECLARE_PER_CPU(unsigned long, funcprof_no_root);
+DECLARE_PER_CPU(u64, funcprof_shut_out);
+DECLARE_PER_CPU(u64, funcprof_no_root);
 
 /* A call passes FUNCPROF_GATE_ROOTS if the bit for its site is set. Sites share bits. */
 extern unsigned long funcprof_root_bits[BITS_TO_LONGS(FUNCPROF_ROOT_BITS)];
 
-/* The running total of what those calls have cost this CPU. */
+static __always_inline unsigned int funcprof_root_bit(unsigned long ip)
+{
+	return ((ip + MCOUNT_INSN_SIZE) >> FUNCPROF_SITE_SHIFT) % FUNCPROF_ROOT_BITS;
+}
+
+/* What funcprof_caller does with a call of @ip, for architectures that lack that trampoline. */
+static __always_inline bool funcprof_gate_turns_away(const struct funcprof_cpu *cpu,
+						     unsigned long ip)
+{
+	if (cpu->lane.gate == FUNCPROF_GATE_SHUT)
+		raw_cpu_inc(funcprof_shut_out);
+	else if (cpu->lane.gate == FUNCPROF_GATE_ROOTS &&
+		 !test_bit(funcprof_root_bit(ip), funcprof_root_bits))
+		raw_cpu_inc(funcprof_no_root);
+	else
+		return false;
+	return true;
+}
+
+/* The running total of what the calls turned away have cost this CPU. */
 static __always_inline u64 funcprof_gate_cost(void)
 {
 	const struct funcprof_cost *residues = funcprof_run.residues;
@@ -32,7 +51,7 @@ static __always_inline u64 funcprof_gate_cost(void)
  */
 static __always_inline void funcprof_settle(struct funcprof_cpu *cpu, struct funcprof_task *task)
 {
-	if (IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && cpu->lane.gate >= FUNCPROF_GATE_ROOTS) {
+	if (cpu->lane.gate >= FUNCPROF_GATE_ROOTS) {
 		u64 cost = funcprof_gate_cost();
 
 		task->overhead += cost - cpu->settled;

@@ -9,6 +9,7 @@
 
 struct usage {
 	const struct funcprof_store	*store;
+	int				cpu;
 	u64				passes[FUNCPROF_ROUTES];
 	u64				context_ticks;
 };
@@ -32,6 +33,8 @@ static void copy_usage(void *data)
 
 	for (route = 0; route < FUNCPROF_ROUTES; route++)
 		usage->passes[route] = store->normal.passes[route] + store->nmi.passes[route];
+	usage->passes[FUNCPROF_ROUTE_SHUT_OUT] = per_cpu(funcprof_shut_out, usage->cpu);
+	usage->passes[FUNCPROF_ROUTE_NO_ROOT] = per_cpu(funcprof_no_root, usage->cpu);
 	usage->context_ticks = store->normal.context_ticks;
 }
 
@@ -57,7 +60,7 @@ static int add_tally(unsigned long ip, unsigned long hits, int cpu, void *sum)
 static void add_usage(struct funcprof_profile *profile, int cpu, struct usage *sum, u64 *hits)
 {
 	struct funcprof_store *store = funcprof_store_of(profile, cpu);
-	struct usage usage = { .store = store };
+	struct usage usage = { .store = store, .cpu = cpu };
 	enum funcprof_route route;
 	u64 tallied = 0;
 
@@ -67,8 +70,6 @@ static void add_usage(struct funcprof_profile *profile, int cpu, struct usage *s
 	funcprof_store_read(cpu, copy_usage, &usage);
 	funcprof_tallies_walk(profile, cpu, add_tally, &tallied);
 	usage.passes[FUNCPROF_ROUTE_TALLY] += tallied;
-	usage.passes[FUNCPROF_ROUTE_SHUT_OUT] = READ_ONCE(per_cpu(funcprof_shut_out, cpu));
-	usage.passes[FUNCPROF_ROUTE_NO_ROOT] = READ_ONCE(per_cpu(funcprof_no_root, cpu));
 
 	for (route = 0; route < FUNCPROF_ROUTES; route++)
 		sum->passes[route] += usage.passes[route];

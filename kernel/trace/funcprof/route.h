@@ -25,8 +25,8 @@ enum funcprof_route {
 	/* A call that is not taken. */
 	FUNCPROF_ROUTE_SKIPPED,		/* by the full entry, or by count mode's callback */
 	FUNCPROF_ROUTE_SHARED_SKIPPED,	/* after fgraph's dispatch */
-	FUNCPROF_ROUTE_SHUT_OUT,	/* by the trampoline, like all others */
-	FUNCPROF_ROUTE_NO_ROOT,		/* by the trampoline, as no root of the subtree */
+	FUNCPROF_ROUTE_SHUT_OUT,	/* at the gate, like all others */
+	FUNCPROF_ROUTE_NO_ROOT,		/* at the gate, as no root of the subtree */
 
 	/* No call, but the hooks of a context that has no timed call open. */
 	FUNCPROF_ROUTE_SWITCH,

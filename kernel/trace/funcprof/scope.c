@@ -75,7 +75,7 @@ bool funcprof_scope_is_root(unsigned long ip)
 
 void funcprof_scope_mark_roots(const struct funcprof_subtree *subtree)
 {
-#ifdef CONFIG_FUNCPROF_TRAMPOLINES
+#ifdef CONFIG_FUNCPROF_FUSED
 	const struct ftrace_func_entry *entry;
 	struct ftrace_hash *hash;
 	size_t i;
@@ -90,8 +90,7 @@ void funcprof_scope_mark_roots(const struct funcprof_subtree *subtree)
 		return bitmap_fill(funcprof_root_bits, FUNCPROF_ROOT_BITS);
 	for (i = 0; i < BIT(hash->size_bits); i++) {
 		hlist_for_each_entry(entry, &hash->buckets[i], hlist)
-			__set_bit(((entry->ip + MCOUNT_INSN_SIZE) >> FUNCPROF_SITE_SHIFT) %
-				  FUNCPROF_ROOT_BITS, funcprof_root_bits);
+			__set_bit(funcprof_root_bit(entry->ip), funcprof_root_bits);
 	}
 #endif
 }

@@ -109,13 +109,13 @@ test_bad_pids_are_refused() {
 locks_at_switches() {
 	profile sleep 100 1000 1000
 	echo $((100 * $(table funcprof/paths hits caller=trace_pid_list_is_set | sum) /
-		$(field __traceiter_sched_switch hits)))
+		$(awk '/^finish_task_switch/ { print $4 }' funcprof/functions | sum)))
 }
 
 test_a_switch_takes_no_lock_of_ours() {
 	need_cpus 2
 	echo paths >funcprof/mode
-	only _raw_spin_lock_irqsave __traceiter_sched_switch
+	only _raw_spin_lock_irqsave 'finish_task_switch*'
 	echo 1 >set_ftrace_notrace_pid
 	between "ftrace's own look-ups" "$(locks_at_switches)" 90 110
 }
