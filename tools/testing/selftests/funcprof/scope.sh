@@ -66,8 +66,8 @@ test_notrace_pid_leaves_its_task_out() {
 test_listed_pids_take_their_new_children_but_no_interrupt() {
 	only fpw_empty fpw_handler
 	own_pid
-	echo "4000000, $PID" >funcprof/pids
-	equal "the list" "$(cat funcprof/pids)" "4000000, $PID"
+	echo "32767, $PID" >funcprof/pids
+	equal "the list" "$(cat funcprof/pids)" "32767, $PID"
 	wanted="fpw_empty=43"
 	in_each_mode parent_and_child
 
