@@ -12,6 +12,12 @@ THREADS=1500
 LITTLE_KB=2500
 CGROUP=/sys/fs/cgroup/charged
 
+# Taking nearly all memory makes Linux raise its watermarks for a while, by more than
+# LITTLE_KB. The shell would then be killed for a page that counts as available.
+echo 0 >/proc/sys/vm/watermark_boost_factor
+# A CPU's own list of free pages does not count as available, and could hide megabytes.
+echo 100000 >/proc/sys/vm/percpu_pagelist_high_fraction
+
 reset_more() {
 	load_module funcprof_machine
 	machine release
@@ -21,6 +27,14 @@ reset_more() {
 
 no_task_was_killed() {
 	equal "tasks killed" "$(sed -n 's/^oom_kill //p' /proc/vmstat)" 0
+}
+
+# The second time takes what the last test has freed after a grace period.
+leave_little() {
+	machine squeeze $LITTLE_KB
+	sleep 1
+	machine squeeze $LITTLE_KB
+	between "KiB available" "$(awk '/^MemAvailable/ { print $2 }' /proc/meminfo)" 1500 3000
 }
 
 # starve COUNT LEVELS: that many new functions, on that many paths each, with no page free.
@@ -79,7 +93,7 @@ test_interrupt_handlers_with_no_memory_are_counted() {
 	load_module funcprof_latency
 	pin 0
 	echo 1 >funcprof/irqs/enable
-	machine squeeze $LITTLE_KB
+	leave_little
 	echo many 150 >/sys/kernel/debug/funcprof_latency
 	machine release
 	echo 0 >funcprof/irqs/enable
@@ -101,7 +115,7 @@ test_the_cap_is_told_from_a_shortage() {
 test_no_start_takes_the_last_memory() {
 	only fpw_empty
 	profile empty 5
-	machine squeeze $LITTLE_KB
+	leave_little
 	for file in function_profile_enabled funcprof/*/enable; do
 		refused "$file" 1 "Cannot allocate memory" "memory"
 	done
