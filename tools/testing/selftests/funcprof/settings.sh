@@ -122,8 +122,9 @@ test_a_start_without_pages_fails_cleanly() {
 	inject=/sys/kernel/debug/fail_page_alloc
 	own_pid
 	trap 'echo 0 >$inject/probability' EXIT
+	# The failures must run out: a page fault of this shell is retried until it gets its page.
 	for setting in ignore-gfp-wait=N ignore-gfp-highmem=N verbose=0 min-order=0 task-filter=Y \
-		times=-1 space=50 probability=100; do
+		times=1000 space=50 probability=100; do
 		echo "${setting#*=}" >"$inject/${setting%=*}"
 	done
 	exec 3>function_profile_enabled 4>"/proc/$PID/make-it-fail"
