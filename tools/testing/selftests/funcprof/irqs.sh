@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Interrupt dispatch: each handler's hits, delay and run time.
-# guests: default:--icount default:--smp=2 debug:--smp=2
+# guests: default:--icount default:--smp=2
+# slow guests: debug:--smp=2
 # shellcheck shell=dash disable=SC2317
 
 COLLECTOR=irqs

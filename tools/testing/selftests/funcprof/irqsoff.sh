@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Sections with interrupts or preemption off: the histogram and the worst offenders.
-# guests: irqsoff:--icount latency:--icount latency:--smp=2 debug:--smp=2
+# guests: irqsoff:--icount latency:--icount latency:--smp=2
+# slow guests: debug:--smp=2
 # shellcheck shell=dash disable=SC2317
 
 COLLECTOR=irqsoff

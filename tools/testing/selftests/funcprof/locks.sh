@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash disable=SC2317
 # Lock waits: every type with two contenders, keys, scopes, and the files.
-# guests: default:--smp=2 debug:--smp=2
+# guests: default:--smp=2
+# slow guests: debug:--smp=2
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh
 . "$(dirname "$0")/lib.sh"

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Many CPUs, tasks, functions and paths: the counts stay exact, and memory follows the formula.
-# guests: default:--smp=64,--memory=2048
+# slow guests: default:--smp=64,--memory=2048
 # shellcheck shell=dash
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh

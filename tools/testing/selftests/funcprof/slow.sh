@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash disable=SC2317
-# guests: default:--icount debug:--smp=2
+# guests: default:--icount
+# slow guests: debug:--smp=2
 # The funcprof:slow_call event, through tracefs alone.
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh

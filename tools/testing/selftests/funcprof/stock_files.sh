@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # function_profile_enabled and trace_stat, as scripts for the stock profiler use them.
-# guests: default:--smp=2 debug:--smp=2
+# guests: default:--smp=2
+# slow guests: debug:--smp=2
 # shellcheck shell=dash
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh

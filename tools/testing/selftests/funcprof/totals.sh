@@ -1,8 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Every call from a task, an interrupt or an NMI is a hit or a counted loss, and no total falls.
-# guests: default:--smp=2 debug:--smp=2
+# guests: default:--smp=2
 # guests: hardened:--cpu=Skylake-Client,--append=spectre_v2=retpoline,--append=retbleed=stuff
+# slow guests: debug:--smp=2
 # shellcheck shell=dash
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh
