@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The state that funcprof keeps in each task and in each fgraph frame.
+ * The state that funcprof keeps in each task and for each timed call.
  * Times are in ticks of the profile's clock.
  */
 #ifndef _LINUX_FUNCPROF_TYPES_H
@@ -8,6 +8,7 @@
 
 #include <linux/types.h>
 
+struct funcprof_call;
 struct funcprof_node;
 struct funcprof_record;
 struct funcprof_table;
@@ -51,13 +52,15 @@ struct funcprof_frame {
 /**
  * struct funcprof_context - what runs on a task: its own code, or an interrupt
  * @top: the innermost timed call, or the task's root
- * @mark: when fgraph's dispatch was entered, if @dispatch says that it was
+ * @mark: when ftrace's dispatch was entered, if @dispatch says that it was
+ * @accounted: funcprof_accounted() at that time
  * @kind: an enum funcprof_kind
  * @dispatch: an enum funcprof_dispatch
  */
 struct funcprof_context {
 	struct funcprof_frame	*top;
 	u64			mark;
+	u32			accounted;
 	u8			kind;
 	u8			dispatch;
 };
@@ -76,6 +79,18 @@ struct funcprof_absence {
 	u64			child;
 };
 
+/**
+ * struct funcprof_stack - a task's shadow stack; all NULL if it has none
+ * @next: the place for the next call
+ * @end: the first place that is no part of it
+ * @base: the outermost call
+ */
+struct funcprof_stack {
+	struct funcprof_call	*next;
+	struct funcprof_call	*end;
+	struct funcprof_call	*base;
+};
+
 /* The task, a hard interrupt, its soft interrupts, and one more hard one. */
 #define FUNCPROF_MAX_CONTEXTS	4
 
@@ -90,6 +105,7 @@ enum funcprof_task_list {
  * struct funcprof_task - a task's part of the running profile
  * @context: what runs on the task now
  * @overhead: running total of the profiler's cost on this task
+ * @stack: the calls whose return is hooked, those of earlier profiles too
  * @woken: when the task last became runnable
  * @generation: the profile that all this belongs to; stale if not the running one
  * @depth: how many interrupts are nested on the task
@@ -99,12 +115,13 @@ enum funcprof_task_list {
  * @absent: indexed by @depth at the time of leaving
  *
  * Only the CPU that runs the task, or is switching to it, touches this, with
- * interrupts off. The exceptions are @woken, which the waker writes, and
- * @listed, which changes under tasklist_lock.
+ * interrupts off. The exceptions are @woken, which the waker writes; @listed,
+ * which changes under tasklist_lock; and @stack, which a start may give.
  */
 struct funcprof_task {
 	struct funcprof_context	context;
 	u64			overhead;
+	struct funcprof_stack	stack;
 	u64			woken;
 	unsigned int		generation;
 	u8			depth;

@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Usage: scripts/benchmarks/narrow.sh
-# The instructions added to a call that is out of scope, in a subtree, only counted, or
-# timed by the local clock: where Linux trusts the TSC for that clock, and where it does not.
+# The instructions added to a call that is out of scope, in a subtree, only counted, beside
+# a tracer, or timed by the local clock: where Linux trusts the TSC for it, and where not.
 
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
@@ -36,6 +36,12 @@ done | awk '
 		ours("outside a subtree", "outside_subtree", 12)
 		ours("below the depth of a subtree", "below_depth", 12)
 		ours("inside a subtree", "inside_subtree", 140)
+		ours("function tracer on another function", "beside_function", 125)
+		ours("graph tracer on another function", "beside_function_graph", 125)
+		ours("function tracer alone", "only_function")
+		ours("time and the function tracer", "with_function")
+		ours("graph tracer alone", "only_function_graph")
+		ours("time and the graph tracer", "with_function_graph")
 		on_local_clock("stable TSC", "reliable")
 		on_local_clock("unstable TSC", "unstable")
 	}'

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * funcprof's trampolines: fgraph's pair, and one for count mode.
+ * funcprof's trampolines: a pair for timing calls, and one for count mode.
  *
  * An entry first looks at the CPU's gate, with %rax and %r10, which carry nothing at an
- * ftrace site. Past it, each saves only the registers that do carry something. fgraph's
- * turn interrupts off and call the fused path in kernel/trace/funcprof/, which takes the
+ * ftrace site. Past it, each saves only the registers that do carry something. The pair
+ * turns interrupts off and calls the fused path in kernel/trace/funcprof/, which takes the
  * address of the function's return address and finds the rest of the stack from there.
  */
 
@@ -87,7 +87,7 @@
 /* Above the saved arguments are the flags, the site and the return address. */
 #define RET_OFFSET (SAVED_ARGS*8+16)
 
-/* Called from the first instruction of a function that only fgraph hooks. */
+/* Called from the first instruction of a function that only funcprof hooks, to time it. */
 SYM_FUNC_START(funcprof_caller)
 	/* ftrace patches in a plain call, and leaves its accounting to the trampoline. */
 	CALL_DEPTH_ACCOUNT
@@ -199,7 +199,7 @@ SYM_FUNC_START(funcprof_fused_probe)
 SYM_FUNC_END(funcprof_fused_probe)
 STACK_FRAME_NON_STANDARD_FP(funcprof_fused_probe)
 
-SYM_CODE_START(return_to_handler)
+SYM_CODE_START(funcprof_return)
 	UNWIND_HINT_UNDEFINED
 	ANNOTATE_NOENDBR
 
@@ -207,7 +207,7 @@ SYM_CODE_START(return_to_handler)
 	 * Refill the slot that the function returned through. An unwinder
 	 * looks it up on the shadow stack, until the real address is put back.
 	 */
-	pushq $return_to_handler
+	pushq $funcprof_return
 	UNWIND_HINT_FUNC
 	movq %rsp, %rdi
 	pushq %rax
@@ -243,4 +243,4 @@ SYM_CODE_START(return_to_handler)
 	jmp *%rdi
 	int3
 #endif
-SYM_CODE_END(return_to_handler)
+SYM_CODE_END(funcprof_return)

@@ -8,8 +8,9 @@ CFLAGS_probe.o = $(CC_FLAGS_FTRACE)
 KCSAN_SANITIZE := n
 KCOV_INSTRUMENT := n
 
-# It has no array on its stack, and every call would pay for two canaries.
-CFLAGS_fused_generic.o = -fno-stack-protector
+# These have no array on their stacks, and every call would pay for two canaries.
+CFLAGS_graph.o = -fno-stack-protector
+CFLAGS_timed.o = -fno-stack-protector
 
 # So the trampoline need not save these. It must call no C function, not even a checker's.
 ifdef CONFIG_FUNCPROF_FIXED_REGS
@@ -24,10 +25,9 @@ obj-y += math.o memory.o arena.o pool.o stats.o table.o paths.o clock.o symbols.
 obj-y += cpu.o gate.o online.o context.o feedback.o scope.o tasks.o count.o probe.o calibrate.o
 obj-y += control.o conditions.o overhead.o modules.o figures.o snapshot.o snapshot_paths.o
 obj-$(CONFIG_MODULES) += modsyms.o
-obj-$(CONFIG_FUNCPROF_TIME) += frame.o shared.o stacks.o options.o
+obj-$(CONFIG_FUNCPROF_TIME) += frame.o timed.o graph.o shared.o stacks.o unwind.o options.o
 obj-$(CONFIG_FUNCPROF_SLOW) += slow.o
 obj-$(CONFIG_FUNCPROF_FUSED) += fused.o fused_enter.o
-obj-$(CONFIG_FUNCPROF_FUSED) += $(if $(CONFIG_X86_64),fused_x86.o,fused_generic.o)
 obj-$(CONFIG_FUNCPROF_TRAMPOLINES) += tally.o
 
 obj-y += files/

@@ -99,9 +99,8 @@ static void read_totals(struct funcprof_table *table, u64 result[MEASURES])
 /* Most calls are made with interrupts on. That makes these routes longer. */
 static bool wants_interrupts(enum funcprof_route route)
 {
-	/* An interrupt on a fused route would keep its calls from other fgraph users. */
-	if (IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && route <= FUNCPROF_ROUTE_FULL)
-		return funcprof_graph_is_only_user();
+	if (route <= FUNCPROF_ROUTE_FULL)
+		return IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES);
 	return route == FUNCPROF_ROUTE_SHARED || route == FUNCPROF_ROUTE_LISTED ||
 	       route == FUNCPROF_ROUTE_SHARED_SKIPPED;
 }
@@ -133,13 +132,13 @@ static void time_batch_under_parent(struct funcprof_cpu *cpu, struct funcprof_ta
 {
 #ifdef CONFIG_FUNCPROF_TIME
 	struct funcprof_task *task = &current->funcprof;
-	struct ftrace_ret_stack parent = {};
+	struct funcprof_call parent = {};
 
 	if (funcprof_run.settings.mode == FUNCPROF_MODE_PATHS && route <= FUNCPROF_ROUTE_LISTED &&
-	    funcprof_frame_open(cpu, task, &parent, (unsigned long)time_batch, funcprof_now(),
-				FUNCPROF_ROUTE_FULL)) {
+	    funcprof_frame_open(cpu, task, &parent.frame, (unsigned long)time_batch, 0,
+				funcprof_now(), FUNCPROF_ROUTE_FULL)) {
 		time_batch(table, route, result);
-		funcprof_frame_close(cpu, task, &parent, funcprof_now(), 0);
+		funcprof_call_close(&parent, funcprof_now(), 0);
 		return;
 	}
 #endif
@@ -280,8 +279,13 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 		funcprof_elapsed(residues[FUNCPROF_ROUTE_FAST].total,
 				 residues[FUNCPROF_ROUTE_SEARCHED].total);
 
-	if (profile->settings.compensate)
+	if (profile->settings.compensate) {
 		memcpy(funcprof_run.residues, residues, sizeof(residues));
+		/* What a timed call has over one that is not taken is its way back. */
+		funcprof_run.graph_return =
+			funcprof_elapsed(residues[FUNCPROF_ROUTE_SHARED_SKIPPED].total,
+					 residues[FUNCPROF_ROUTE_SHARED].total);
+	}
 out:
 	funcprof_store_destroy(scratch);
 	return err;

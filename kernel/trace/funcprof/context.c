@@ -61,9 +61,9 @@ static void context_leave(struct funcprof_cpu *cpu, struct funcprof_task *task, 
 {
 	struct funcprof_absence *absence = &task->absent[task->depth];
 
-	funcprof_settle(cpu, task);
 	if (task->context.dispatch && funcprof_run.settings.compensate)
-		task->overhead += funcprof_elapsed(task->context.mark, now);
+		task->overhead += funcprof_elapsed(funcprof_dispatch_start(task), now);
+	funcprof_settle(cpu, task);
 	funcprof_frames_deactivate(task);
 
 	absence->context = task->context;
@@ -105,7 +105,7 @@ static void context_changed(struct funcprof_cpu *cpu, struct funcprof_task *task
 		cpu->lane.table->context_ticks += spent;
 	if (likely(funcprof_run.settings.compensate))
 		task->overhead += spent;
-	task->context.mark = end;
+	funcprof_dispatch_mark(task, end);
 }
 
 /* The last task makes a few more calls, so the gate stays as it is only if that suits both. */

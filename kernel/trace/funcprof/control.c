@@ -7,11 +7,10 @@
 #include <linux/security.h>
 #include <linux/timekeeping.h>
 
-#include <trace/events/sched.h>
-
 #include "control.h"
 #include "frame.h"
 #include "memory.h"
+#include "stacks.h"
 #include "tally.h"
 
 /* control.h says what it guards. */
@@ -47,32 +46,21 @@ static void profile_destroy(struct funcprof_profile *profile)
 	kvfree(profile);
 }
 
-static void ignore_switch(void *data, bool preempt, struct task_struct *prev,
-			  struct task_struct *next, unsigned int prev_state)
-{
-}
-
-/*
- * Between these two steps fgraph takes its sched_switch probe off and puts it on again.
- * If that were the tracepoint's only probe, it would wait for a worker on the boot CPU,
- * which a real-time task may hold. So another probe stays on meanwhile.
- */
 static int calibrate_and_hook(struct funcprof_profile *profile)
 {
-	int err = register_trace_sched_switch(ignore_switch, NULL);
+	int err;
 
-	if (err)
-		return err;
 	funcprof_scope_mark_roots(NULL);
 	err = funcprof_calibrate(profile);
-	if (!err) {
-		funcprof_tallies_clear(profile);
-		funcprof_scope_mark_roots(funcprof_scope.subtree);
-		funcprof_run.subtree = funcprof_scope.subtree;
-		err = funcprof_hook_for(profile->settings.mode)->start(0);
-	}
-	unregister_trace_sched_switch(ignore_switch, NULL);
-	return err;
+	if (err)
+		return err;
+
+	/* Only now, so that the forks that were under way at the start have ended. */
+	funcprof_stacks_give();
+	funcprof_tallies_clear(profile);
+	funcprof_scope_mark_roots(funcprof_scope.subtree);
+	funcprof_run.subtree = funcprof_scope.subtree;
+	return funcprof_hook_for(profile->settings.mode)->start(0);
 }
 
 /* Give every CPU a store in @profile, and measure the hook. */
@@ -88,17 +76,20 @@ static int profile_prepare(struct funcprof_profile *profile)
 	funcprof_run.clock = profile->clock;
 	funcprof_run.subtree = false;
 	memset(funcprof_run.residues, 0, sizeof(funcprof_run.residues));
+	funcprof_run.graph_return = 0;
 	funcprof_conditions_begin();
 
-	err = funcprof_contexts_start();
+	err = funcprof_scope_start();
 	if (err)
 		return err;
+	err = funcprof_stacks_start() ?: funcprof_contexts_start();
+	if (err)
+		goto no_contexts;
 	err = funcprof_cpus_start();
 	if (err)
 		goto no_cpus;
 	/* After the stores, since a run can do without. */
 	funcprof_tallies_create(profile);
-	WRITE_ONCE(funcprof_run.tallies, !!profile->tallies);
 	err = calibrate_and_hook(profile);
 	if (!err)
 		return 0;
@@ -106,6 +97,9 @@ static int profile_prepare(struct funcprof_profile *profile)
 	funcprof_cpus_stop();
 no_cpus:
 	funcprof_contexts_stop();
+no_contexts:
+	funcprof_stacks_stop();
+	funcprof_scope_stop();
 	return err;
 }
 
@@ -162,6 +156,8 @@ void funcprof_stop(void)
 	funcprof_hook_for(profile->settings.mode)->stop();
 	funcprof_cpus_stop();
 	funcprof_contexts_stop();
+	funcprof_stacks_stop();
+	funcprof_scope_stop();
 	for_each_possible_cpu(cpu) {
 		if (profile->stores[cpu])
 			funcprof_pool_settle(&profile->stores[cpu]->pool);

@@ -64,20 +64,16 @@ asmlinkage void funcprof_count_miss(unsigned long site)
 #define TRAMPOLINE	0
 #endif
 
-/* An ops keeps the filter that it is first used with, so calibration has its own. */
-static struct ftrace_ops filtered_ops = { .func = count_call, .trampoline = TRAMPOLINE };
-static struct ftrace_ops probe_ops = { .func = count_call, .trampoline = TRAMPOLINE };
-static struct ftrace_ops *active_ops;
+static struct ftrace_ops count_ops = { .func = count_call, .trampoline = TRAMPOLINE };
 
 static int count_hook_start(unsigned long only_ip)
 {
-	active_ops = only_ip ? &probe_ops : &filtered_ops;
-	return funcprof_hook_filter(active_ops, only_ip) ?: register_ftrace_function(active_ops);
+	return funcprof_hook_filter(&count_ops, only_ip) ?: register_ftrace_function(&count_ops);
 }
 
 static void count_hook_stop(void)
 {
-	unregister_ftrace_function(active_ops);
+	unregister_ftrace_function(&count_ops);
 }
 
 const struct funcprof_hook funcprof_count_hook = {

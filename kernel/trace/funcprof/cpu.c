@@ -60,8 +60,9 @@ enum funcprof_route funcprof_current_route(void)
 	const struct funcprof_run *run = &funcprof_run;
 
 	if (run->settings.mode == FUNCPROF_MODE_COUNT)
-		return READ_ONCE(run->tallies) ? FUNCPROF_ROUTE_TALLY : FUNCPROF_ROUTE_COUNT;
-	if (!funcprof_can_fuse() || !READ_ONCE(run->fuse) || !READ_ONCE(run->alone))
+		return READ_ONCE(run->profile->tallies) ? FUNCPROF_ROUTE_TALLY :
+							  FUNCPROF_ROUTE_COUNT;
+	if (!funcprof_can_fuse() || !READ_ONCE(run->fuse))
 		return FUNCPROF_ROUTE_SHARED;
 	if (run->subtree && run->settings.subtree_depth)
 		return FUNCPROF_ROUTE_FULL;

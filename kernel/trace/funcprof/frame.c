@@ -3,6 +3,8 @@
  * The full entry and the full return of a timed call, and what happens to open
  * calls when their context leaves a CPU or comes back. Contexts as in hook.h.
  */
+#include <kunit/visibility.h>
+
 #include "frame.h"
 #include "slow.h"
 
@@ -63,14 +65,13 @@ static __always_inline void frame_enter_path(struct funcprof_table *table,
 }
 
 /*
- * Start timing a call of @ip that funcprof_judge() took, in @ret_stack, whose
- * return address must be set. Returns false if it could not be recorded.
+ * Start timing, in @frame, a call of @ip that funcprof_judge() took and that is to
+ * return to @ret. Returns false if it could not be recorded.
  */
 bool funcprof_frame_open(struct funcprof_cpu *cpu, struct funcprof_task *task,
-			 struct ftrace_ret_stack *ret_stack, unsigned long ip, u64 now,
+			 struct funcprof_frame *frame, unsigned long ip, unsigned long ret, u64 now,
 			 enum funcprof_route route)
 {
-	struct funcprof_frame *frame = &ret_stack->funcprof;
 	struct funcprof_table *table = cpu->lane.table;
 	struct funcprof_record *record = funcprof_table_get(table, ip);
 
@@ -84,7 +85,7 @@ bool funcprof_frame_open(struct funcprof_cpu *cpu, struct funcprof_task *task,
 	frame_fill(frame, table, route);
 	frame->start = now;
 	if (table->path_slots)
-		frame_enter_path(table, task, frame, ip, ret_stack->ret);
+		frame_enter_path(table, task, frame, ip, ret);
 	if (funcprof_run.subtree) {
 		if (funcprof_run.settings.subtree_depth)
 			frame->level = frame->parent == &task->root ? 0 : frame->parent->level + 1;
@@ -166,14 +167,11 @@ static void frame_abandon(struct funcprof_frame *frame)
 	frame->record = NULL;
 }
 
-/*
- * The call in @ret_stack, which must be the top frame of @task, returned
- * @retval at @now.
- */
+VISIBLE_IF_KUNIT
 void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,
-			  struct ftrace_ret_stack *ret_stack, u64 now, unsigned long retval)
+			  struct funcprof_call *call, u64 now, unsigned long retval)
 {
-	struct funcprof_frame *frame = &ret_stack->funcprof;
+	struct funcprof_frame *frame = &call->frame;
 	struct funcprof_table *table = cpu->lane.table;
 	s64 child = frame->child & ~FUNCPROF_FRAME_FULL;
 	s64 raw = now - frame->start;
@@ -198,11 +196,26 @@ void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,
 	if (likely(frame->active)) {
 		table->passes[frame->route]++;
 		frame_record(table, frame, raw, total, total - child);
-		funcprof_slow_check(cpu, ret_stack, total, retval);
+		funcprof_slow_check(cpu, call, total, retval);
 	} else if (frame->record && !cpu->store && READ_ONCE(funcprof_run.recording)) {
 		frame_abandon(frame);
 		funcprof_unrecorded(cpu);
 	}
+}
+
+/* The current task's top @call returned @retval at @now. The time since is the hook's. */
+void funcprof_call_close(struct funcprof_call *call, u64 now, unsigned long retval)
+{
+	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
+	struct funcprof_task *task = &current->funcprof;
+
+	/* A frame from an earlier profile is in no list. */
+	if (unlikely(!funcprof_attached(task) || task->context.top != &call->frame))
+		return;
+
+	funcprof_frame_close(cpu, task, call, now, retval);
+	funcprof_tend(cpu);
+	funcprof_discount(task, now);
 }
 
 /* The context that runs on @task is leaving this CPU, or this CPU is losing its table. */

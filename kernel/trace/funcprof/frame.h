@@ -10,6 +10,7 @@
 #ifndef _FUNCPROF_FRAME_H
 #define _FUNCPROF_FRAME_H
 
+#include "call.h"
 #include "gate.h"
 
 static inline bool funcprof_can_fuse(void)
@@ -44,7 +45,7 @@ static __always_inline union funcprof_node_key funcprof_call_key(unsigned long i
 	union funcprof_node_key key = { .words = {} };
 
 	key.ip = ip;
-	key.site = ret == (unsigned long)return_to_handler ? 0 : ret - 1;
+	key.site = funcprof_is_handler(ret) ? 0 : ret - 1;
 	return key;
 }
 
@@ -96,20 +97,36 @@ funcprof_judge(struct funcprof_cpu *cpu, const struct funcprof_task *task, unsig
 }
 
 bool funcprof_frame_open(struct funcprof_cpu *cpu, struct funcprof_task *task,
-			 struct ftrace_ret_stack *ret_stack, unsigned long ip, u64 now,
+			 struct funcprof_frame *frame, unsigned long ip, unsigned long ret, u64 now,
 			 enum funcprof_route route);
+void funcprof_call_close(struct funcprof_call *call, u64 now, unsigned long retval);
+#if IS_ENABLED(CONFIG_KUNIT)
 void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,
-			  struct ftrace_ret_stack *ret_stack, u64 now, unsigned long retval);
+			  struct funcprof_call *call, u64 now, unsigned long retval);
+#endif
 void funcprof_count_untimed(struct funcprof_cpu *cpu, unsigned long ip, enum funcprof_loss cause);
+
+/* Whether a call of @ip that is taken can go on the shadow stack. If not, it is counted. */
+static __always_inline bool funcprof_can_time(struct funcprof_cpu *cpu, unsigned long ip)
+{
+	const struct funcprof_stack *stack = &current->funcprof.stack;
+
+	if (likely(funcprof_may_push(current)) && !ftrace_graph_is_dead())
+		return true;
+	funcprof_count_untimed(cpu, ip, stack->next && stack->next == stack->end ?
+					FUNCPROF_LOST_DEPTH : FUNCPROF_LOST_NO_STACK);
+	return false;
+}
 
 void funcprof_frames_deactivate(struct funcprof_task *task);
 void funcprof_frames_activate(struct funcprof_cpu *cpu, struct funcprof_task *task);
 void funcprof_frames_slept(struct funcprof_task *task, u64 sleep, u64 runq);
 void funcprof_frames_interrupted(struct funcprof_task *task, u64 irq);
 
-/* shared.c; the last may sleep. */
-bool funcprof_graph_hooks(unsigned long ip);
-bool funcprof_graph_is_only_user(void);
+/* timed.c */
+bool funcprof_timed_hooks(unsigned long ip);
+
+/* shared.c; it may sleep. */
 void funcprof_graph_follow(bool on);
 
 #else
@@ -120,7 +137,6 @@ static inline void funcprof_frames_activate(struct funcprof_cpu *cpu,
 static inline void funcprof_frames_slept(struct funcprof_task *task, u64 sleep, u64 runq) { }
 static inline void funcprof_frames_interrupted(struct funcprof_task *task, u64 irq) { }
 static inline void funcprof_graph_follow(bool on) { }
-static inline bool funcprof_graph_is_only_user(void) { return false; }
 
 #endif /* CONFIG_FUNCPROF_TIME */
 

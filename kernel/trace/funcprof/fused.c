@@ -1,18 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The fused path: while funcprof is fgraph's only user, calls come straight here,
- * with interrupts off, and the frames on fgraph's shadow stack are pushed and
- * popped here.
+ * The fused path: the calls of a function that only funcprof hooks come straight
+ * here, with interrupts off.
  *
  * The short entry and return handle the common call and call nothing. Anything
  * unusual makes one of their few tests fail, and goes to the full ones.
  */
 #include "fused_frame.h"
-
-/* fgraph looks at no bit this high of a frame's word. These say which short entry pushed it. */
-#define WITH_PATH		BIT(30)
-#define ON_LOCAL_CLOCK		BIT(29)
-#define LOCAL_WORD		(FUNCPROF_FUSED_WORD | ON_LOCAL_CLOCK)
+#include "shared.h"
 
 /* funcprof_bucket() of every short duration. Few lines of it are ever in use. */
 static u8 short_buckets[FUNCPROF_SHORT] __ro_after_init;
@@ -31,11 +26,14 @@ static noinline void enter_full(unsigned long *retp)
 	struct funcprof_task *task = &current->funcprof;
 	unsigned long ip = funcprof_entry_ip(retp);
 	enum funcprof_verdict verdict;
-	struct fused_frame *top;
+	struct funcprof_call *call;
 	u64 now;
 
-	if (!cpu->fused)
-		return funcprof_enter_shared(retp);
+	if (!cpu->fused) {
+		if (funcprof_shared_enter(*retp, ip, funcprof_entry_key(retp)))
+			*retp = funcprof_graph_handler();
+		return;
+	}
 	if (!IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && funcprof_gate_turns_away(cpu, ip))
 		return;
 
@@ -48,23 +46,14 @@ static noinline void enter_full(unsigned long *retp)
 		return;
 
 	now = funcprof_now();
-	/* Without a callback, fgraph also gets the calls of a tracer that is leaving. */
-	if (FTRACE_OPS_GRAPH_STUB && !funcprof_graph_hooks(ip))
-		goto skipped;
-
-	if (unlikely(!current->ret_stack || atomic_read(&current->tracing_graph_pause) ||
-		     ftrace_graph_is_dead())) {
-		funcprof_count_untimed(cpu, ip, FUNCPROF_LOST_NO_STACK);
-	} else if (unlikely(!has_room(current))) {
-		funcprof_count_untimed(cpu, ip, FUNCPROF_LOST_DEPTH);
-	} else {
-		top = push(current, retp, FUNCPROF_FUSED_WORD);
-		if (likely(funcprof_frame_open(cpu, task, &top->ret_stack, ip, now,
+	/* Without callbacks, the calls of a tracer that is leaving come here too. */
+	if ((!FTRACE_OPS_GRAPH_STUB || funcprof_timed_hooks(ip)) && funcprof_can_time(cpu, ip)) {
+		call = push(current, retp, 0);
+		if (likely(funcprof_frame_open(cpu, task, &call->frame, ip, call->ret, now,
 					       FUNCPROF_ROUTE_FULL)))
 			goto done;
-		pop(current, top, retp);
+		pop(current, call, retp);
 	}
-skipped:
 	funcprof_pass(cpu, task, FUNCPROF_ROUTE_SKIPPED);
 done:
 	funcprof_tend(cpu);
@@ -110,9 +99,9 @@ static __always_inline void enter_path(struct funcprof_table *table, unsigned lo
 {
 	struct task_struct *task = current;
 	struct funcprof_node *node = task->funcprof.context.top->node;
-	struct fused_frame *top;
+	struct funcprof_call *call;
 
-	if (unlikely(!may_push(task) || (!node && !starts_a_path(&task->funcprof))))
+	if (unlikely(!funcprof_may_push(task) || (!node && !starts_a_path(&task->funcprof))))
 		return enter_full(retp);
 
 	node = next_path(table, &task->funcprof, node,
@@ -121,9 +110,9 @@ static __always_inline void enter_path(struct funcprof_table *table, unsigned lo
 		return enter_full(retp);
 
 	node->counts.hits++;
-	top = push(task, retp, (local ? LOCAL_WORD : FUNCPROF_FUSED_WORD) | WITH_PATH);
-	top->ret_stack.funcprof.node = node;
-	enter_short(task, top, node->record, local);
+	call = push(task, retp, (local ? ON_LOCAL_CLOCK : 0) | WITH_PATH);
+	call->frame.node = node;
+	enter_short(task, call, node->record, local);
 }
 
 /* These two are the short entries for a clock that takes a call to read. */
@@ -140,9 +129,9 @@ static noinline void enter_local(unsigned long *retp, struct funcprof_table *tab
 	if (table->path_slots)
 		return enter_local_path(retp, table);
 	if (unlikely(!funcprof_find(&table->hash, funcprof_entry_ip(retp), &record) ||
-		     !may_push(task)))
+		     !funcprof_may_push(task)))
 		return enter_full(retp);
-	enter_short(task, push(task, retp, LOCAL_WORD), record, true);
+	enter_short(task, push(task, retp, ON_LOCAL_CLOCK), record, true);
 }
 
 void funcprof_fused_enter_other(unsigned long *retp)
@@ -158,22 +147,15 @@ void funcprof_fused_enter_other(unsigned long *retp)
 	enter_full(retp);
 }
 
-/* @now is by the clock that the frame's word names, which for a full entry is the native one. */
+/* @now is by the clock that the call's kind names, which for a full entry is the native one. */
 static noinline void return_full(unsigned long *retp, u64 now)
 {
-	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
-	struct funcprof_task *task = &current->funcprof;
-	struct fused_frame *top = stack_end(current) - 1;
+	struct funcprof_call *call = funcprof_top_call(current);
 
-	/* A frame from an earlier profile is in no list. */
-	if (likely(funcprof_attached(task) && task->context.top == &top->ret_stack.funcprof)) {
-		if (!funcprof_run.clock.native && !(top->word & ON_LOCAL_CLOCK))
-			now = funcprof_now();
-		funcprof_frame_close(cpu, task, &top->ret_stack, now, to_return(retp)->value);
-		funcprof_tend(cpu);
-		funcprof_discount(task, now);
-	}
-	pop(current, top, retp);
+	if (FUNCPROF_HAS_COUNTER && !funcprof_run.clock.native && !(call->kind & ON_LOCAL_CLOCK))
+		now = funcprof_now();
+	funcprof_call_close(call, now, to_return(retp)->value);
+	pop(current, call, retp);
 }
 
 /* Count a call of the short @total. Fails, with no change, for a recursion or a full counter. */
@@ -195,12 +177,12 @@ recursion:
 	return false;
 }
 
-/* Complete the lean frame @top, whose @total is short and no less than its child time. */
-static __always_inline bool return_short(struct task_struct *task, struct fused_frame *top,
+/* Complete the lean @call, whose @total is short and no less than its child time. */
+static __always_inline bool return_short(struct task_struct *task, struct funcprof_call *call,
 					 unsigned long *retp, u64 raw, u64 total, u64 self,
 					 bool path)
 {
-	struct funcprof_frame *frame = &top->ret_stack.funcprof;
+	struct funcprof_frame *frame = &call->frame;
 	struct funcprof_record *record = frame->record;
 
 	if (!count_short(record, total))
@@ -214,36 +196,36 @@ static __always_inline bool return_short(struct task_struct *task, struct fused_
 	}
 	funcprof_frame_unlink(&task->funcprof, frame, total, FUNCPROF_ROUTE_FAST);
 	__funcprof_stats_add(&record->stats, total, true);
-	pop(task, top, retp);
+	pop(task, call, retp);
 	return true;
 }
 
 /* On real hardware, noise often leaves a tiny function less than no time. */
 static noinline void return_unusual(unsigned long *retp, u64 raw, s64 total)
 {
-	struct fused_frame *top = stack_end(current) - 1;
-	u64 now = top->ret_stack.funcprof.start + raw;
-	u64 child = top->ret_stack.funcprof.child;
+	struct funcprof_call *call = funcprof_top_call(current);
+	u64 now = call->frame.start + raw;
+	u64 child = call->frame.child;
 
 	if (child < raw_cpu_read(funcprof_cpu.short_limit) && total < (s64)child &&
 	    (s64)raw >= (s64)child &&
-	    return_short(current, top, retp, raw, child, 0, top->word & WITH_PATH))
+	    return_short(current, call, retp, raw, child, 0, call->kind & WITH_PATH))
 		raw_cpu_read(funcprof_cpu.lane.table)->clamped++;
 	else
 		return_full(retp, now);
 }
 
-static __always_inline void return_fused(struct task_struct *task, struct fused_frame *top,
+static __always_inline void return_fused(struct task_struct *task, struct funcprof_call *call,
 					 unsigned long *retp, u64 now, bool path)
 {
-	struct funcprof_frame *frame = &top->ret_stack.funcprof;
+	struct funcprof_frame *frame = &call->frame;
 	u64 raw = now - frame->start, self;
 	u64 total = funcprof_frame_time(&task->funcprof, frame, raw, FUNCPROF_ROUTE_FAST);
 
 	/* Unsigned, these tests also catch a negative time and a full frame. */
 	if (unlikely(total >= raw_cpu_read(funcprof_cpu.short_limit) ||
 		     check_sub_overflow(total, frame->child, &self) ||
-		     !return_short(task, top, retp, raw, total, self, path)))
+		     !return_short(task, call, retp, raw, total, self, path)))
 		return_unusual(retp, raw, total);
 }
 
@@ -251,36 +233,34 @@ static noinline void return_path(unsigned long *retp)
 {
 	u64 now = funcprof_clock_native(&funcprof_run.clock);
 
-	return_fused(current, stack_end(current) - 1, retp, now, true);
+	return_fused(current, funcprof_top_call(current), retp, now, true);
 }
 
 static noinline void return_local(unsigned long *retp)
 {
 	u64 now = local_clock_noinstr();
 
-	return_fused(current, stack_end(current) - 1, retp, now, false);
+	return_fused(current, funcprof_top_call(current), retp, now, false);
 }
 
 static noinline void return_local_path(unsigned long *retp)
 {
 	u64 now = local_clock_noinstr();
 
-	return_fused(current, stack_end(current) - 1, retp, now, true);
+	return_fused(current, funcprof_top_call(current), retp, now, true);
 }
 
 void funcprof_fused_return(unsigned long *retp)
 {
 	struct task_struct *task = current;
-	struct fused_frame *top = stack_end(task) - 1;
+	struct funcprof_call *call = funcprof_top_call(task);
 
-	if (likely(top->word == FUNCPROF_FUSED_WORD))
-		return_fused(task, top, retp, funcprof_clock_native(&funcprof_run.clock), false);
-	else if (top->word == (FUNCPROF_FUSED_WORD | WITH_PATH))
+	if (likely(!call->kind))
+		return_fused(task, call, retp, funcprof_clock_native(&funcprof_run.clock), false);
+	else if (!FUNCPROF_HAS_COUNTER || call->kind == WITH_PATH)
 		return_path(retp);
-	else if (FUNCPROF_HAS_COUNTER && top->word == LOCAL_WORD)
+	else if (call->kind == ON_LOCAL_CLOCK)
 		return_local(retp);
-	else if (FUNCPROF_HAS_COUNTER && top->word == (LOCAL_WORD | WITH_PATH))
-		return_local_path(retp);
 	else
-		funcprof_return_shared(retp);
+		return_local_path(retp);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What the fused path and its front end, fused_x86.c or fused_generic.c, pass
+ * What the fused path and its front end, funcprof_64.S or fused_generic.h, pass
  * each other. Every @retp here points to the @ret of one of these structures,
  * which on x86-64 are the stack itself, as the trampolines leave it.
  */
@@ -14,14 +14,14 @@
  * struct funcprof_entry - a function that is being entered
  * @flags: its interrupt state
  * @site: its ftrace site, plus FUNCPROF_SITE_BIAS
- * @ret: its return address; return_to_handler once it has a frame
+ * @ret: its return address; a trampoline's once the call is timed
  * @key: what unwinders find its frame by, where that is not the address of @ret
  */
 struct funcprof_entry {
 	unsigned long	flags;
 	unsigned long	site;
 	unsigned long	ret;
-#ifndef CONFIG_X86_64
+#ifndef CONFIG_FUNCPROF_TRAMPOLINES
 	unsigned long	*key;
 #endif
 };
@@ -41,7 +41,7 @@ struct funcprof_return {
 #define to_entry(retp)		container_of(retp, struct funcprof_entry, ret)
 #define to_return(retp)		container_of(retp, struct funcprof_return, ret)
 
-#ifdef CONFIG_X86_64
+#ifdef CONFIG_FUNCPROF_TRAMPOLINES
 #define FUNCPROF_SITE_BIAS	MCOUNT_INSN_SIZE
 #define funcprof_entry_key(retp) (retp)
 #else
@@ -67,9 +67,5 @@ void funcprof_fused_miss(unsigned long *retp);
 #else
 #define funcprof_fused_miss funcprof_fused_enter_other
 #endif
-
-/* The front end; these leave a call to fgraph. */
-void funcprof_enter_shared(unsigned long *retp);
-void funcprof_return_shared(unsigned long *retp);
 
 #endif /* _FUNCPROF_FUSED_H */

@@ -21,7 +21,7 @@ void funcprof_fused_enter(unsigned long *retp)
 	struct task_struct *task = current;
 	struct funcprof_record *record;
 
-	if (unlikely(!find_armed(funcprof_entry_ip(retp), &record) || !may_push(task)))
+	if (unlikely(!find_armed(funcprof_entry_ip(retp), &record) || !funcprof_may_push(task)))
 		return funcprof_fused_miss(retp);
-	enter_short(task, push(task, retp, FUNCPROF_FUSED_WORD), record, false);
+	enter_short(task, push(task, retp, 0), record, false);
 }

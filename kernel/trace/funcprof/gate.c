@@ -34,7 +34,7 @@ static __always_inline unsigned int gate_for_timing(const struct funcprof_cpu *c
 		return turn_away(cpu, FUNCPROF_GATE_ROOTS);
 	if (funcprof_run.subtree && funcprof_at_subtree_depth(state))
 		return turn_away(cpu, FUNCPROF_GATE_SHUT);
-	if (cpu->short_entry && task->ret_stack && !ftrace_graph_is_dead())
+	if (cpu->short_entry && state->stack.next && !ftrace_graph_is_dead())
 		return FUNCPROF_GATE_ARMED;
 #endif
 	return FUNCPROF_GATE_OPEN;

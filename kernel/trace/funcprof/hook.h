@@ -17,16 +17,15 @@
 /**
  * struct funcprof_run - what all CPUs know of the running profile
  * @residues: each route's cost, less the part that the route times itself
+ * @graph_return: the same for a return that is only fgraph's
  * @clock: the profile's clock
  * @settings: the profile's settings
  * @profile: the profile
  * @generation: numbers the runs; 0 while there is none. The fields above do not
- *	change while it is set, but for @residues during calibration.
+ *	change while it is set, but for the first two during calibration.
  * @subtree: whether only a subtree is recorded; set after calibration
- * @tallies: whether the profile has them
  * @recording: whether new calls are taken
  * @fuse: whether the user allows the fused path
- * @alone: whether funcprof is fgraph's only user
  * @sleep_time: the stock option
  * @graph_time: the stock option
  *
@@ -34,15 +33,14 @@
  */
 struct funcprof_run {
 	struct funcprof_cost		residues[FUNCPROF_ROUTES];
+	u64				graph_return;
 	struct funcprof_clock		clock;
 	struct funcprof_settings	settings;
 	struct funcprof_profile		*profile;
 	unsigned int			generation;
 	bool				subtree;
-	bool				tallies;
 	bool				recording;
 	bool				fuse;
-	bool				alone;
 	bool				sleep_time;
 	bool				graph_time;
 };
@@ -57,7 +55,7 @@ extern struct funcprof_run funcprof_run;
  * @armed_paths: in paths mode, @table in place of that; or NULL
  * @armed_local: on a clock that is not the native one, @table in place of both; or NULL
  * @armed_counts: in count mode, what stands in for @armed. That must find nothing,
- *	since other fgraph users' calls go through the short entry too.
+ *	since a call of the last run may still be on its way to the short entry.
  * @table: where calls are recorded; NULL if they are not
  * @busy: the hook has called traceable code, whose calls are to be ignored
  */
@@ -124,8 +122,8 @@ DEFINE_LOCK_GUARD_0(funcprof_irqsave, raw_local_irq_save(_T->flags),
 enum funcprof_dispatch {
 	FUNCPROF_INSIDE	= BIT(0),	/* ftrace or fgraph is dispatching */
 	FUNCPROF_LISTED	= BIT(1),	/* it began in ftrace's list of callbacks, and ends there */
-	FUNCPROF_SEEN	= BIT(2),	/* funcprof has dealt with the entry */
-	FUNCPROF_TIMED	= BIT(3),	/* and has opened a frame */
+	FUNCPROF_ASKING	= BIT(2),	/* the next function_graph_enter() is for funcprof */
+	FUNCPROF_TIMED	= BIT(3),	/* funcprof has opened a frame */
 };
 
 /* The flag in funcprof_frame::child. */
@@ -141,6 +139,28 @@ static __always_inline void funcprof_discount(struct funcprof_task *task, u64 si
 {
 	if (likely(funcprof_run.settings.compensate))
 		task->overhead += funcprof_elapsed(since, funcprof_now());
+}
+
+/* The time that has been taken out of the top frame so far. Only differences mean anything. */
+static __always_inline u32 funcprof_accounted(const struct funcprof_task *task)
+{
+	return task->overhead + task->context.top->child;
+}
+
+/* ftrace's dispatch has been running on @task since @now. */
+static __always_inline void funcprof_dispatch_mark(struct funcprof_task *task, u64 now)
+{
+	task->context.mark = now;
+	task->context.accounted = funcprof_accounted(task);
+}
+
+/*
+ * When the dispatch began. Another tracer's handler can make calls that are timed and
+ * taken out by themselves, so their time is left out here.
+ */
+static __always_inline u64 funcprof_dispatch_start(const struct funcprof_task *task)
+{
+	return task->context.mark + (s32)(funcprof_accounted(task) - task->context.accounted);
 }
 
 /* Whether @task's state belongs to the running profile. */
@@ -224,29 +244,33 @@ int funcprof_contexts_start(void);
 void funcprof_contexts_stop(void);
 int funcprof_calibrate(struct funcprof_profile *profile);
 
-/* A way into the hook: for the ftrace site @only_ip, or if that is 0, by the top-level filter. */
+/* A way into the hook: for the ftrace site @only_ip, or if that is 0, by the scope's filter. */
 struct funcprof_hook {
 	int (*start)(unsigned long only_ip);
 	void (*stop)(void);
 };
 
+/* Set the filter of @ops, which is not registered. */
 static inline int funcprof_hook_filter(struct ftrace_ops *ops, unsigned long only_ip)
 {
-	if (only_ip)
-		return ftrace_set_filter_ip(ops, only_ip, 0, 1);
+	/* This is the one way to have an ops initialized. */
 	ftrace_ops_set_global_filter(ops);
-	return 0;
+	WRITE_ONCE(ops->func_hash, only_ip ? &ops->local_hash : funcprof_scope_filter());
+	return only_ip ? ftrace_set_filter_ip(ops, only_ip, 0, 1) : 0;
 }
 
 extern const struct funcprof_hook funcprof_count_hook;
-extern const struct funcprof_hook funcprof_graph_hook;
+extern const struct funcprof_hook funcprof_timed_hook;
 
 static inline const struct funcprof_hook *funcprof_hook_for(enum funcprof_mode mode)
 {
 	if (IS_ENABLED(CONFIG_FUNCPROF_TIME) && mode != FUNCPROF_MODE_COUNT)
-		return &funcprof_graph_hook;
+		return &funcprof_timed_hook;
 	return &funcprof_count_hook;
 }
+
+/* funcprof_64.S: the fused path's entry trampoline. */
+void funcprof_caller(void);
 
 /* funcprof_64.S: count mode's trampoline, and in count.c what it calls if it finds no tally. */
 void funcprof_count_caller(void);

@@ -10,6 +10,7 @@
 #include <linux/smp.h>
 
 #include "frame.h"
+#include "stacks.h"
 #include "suspend.h"
 
 static enum cpuhp_state hotplug_state;
@@ -32,6 +33,7 @@ static void take_store(void *profile)
 
 static bool make_store(struct funcprof_profile *profile, int cpu)
 {
+	funcprof_stacks_give_idle(cpu);
 	if (!profile->stores[cpu]) {
 		/* Pairs with the acquire in funcprof_store_of(). */
 		smp_store_release(&profile->stores[cpu],
@@ -110,12 +112,8 @@ static struct funcprof_store *sleeping_store;
 static void last_cpu_suspend(void)
 {
 	sleeping_store = this_cpu_read(funcprof_cpu.store);
-	if (!sleeping_store)
-		return;
-
-	set_store(NULL);
-	/* fgraph is paused for this task. Only the fused path sees its calls, to count them. */
-	this_cpu_write(funcprof_cpu.fused, funcprof_route_is_fused(funcprof_current_route()));
+	if (sleeping_store)
+		set_store(NULL);
 }
 
 static void last_cpu_resume(void)

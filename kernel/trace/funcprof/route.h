@@ -14,7 +14,7 @@ enum funcprof_route {
 	FUNCPROF_ROUTE_MIXED,		/* the short entry and the full return */
 	FUNCPROF_ROUTE_FULL,		/* the full entry and the full return */
 
-	/* A timed call through fgraph's dispatch. */
+	/* A timed call on the shared path. */
 	FUNCPROF_ROUTE_SHARED,
 	FUNCPROF_ROUTE_LISTED,		/* from ftrace's list of callbacks */
 
@@ -24,7 +24,7 @@ enum funcprof_route {
 
 	/* A call that is not taken. */
 	FUNCPROF_ROUTE_SKIPPED,		/* by the full entry, or by count mode's callback */
-	FUNCPROF_ROUTE_SHARED_SKIPPED,	/* after fgraph's dispatch */
+	FUNCPROF_ROUTE_SHARED_SKIPPED,	/* on the shared path */
 	FUNCPROF_ROUTE_SHUT_OUT,	/* at the gate, like all others */
 	FUNCPROF_ROUTE_NO_ROOT,		/* at the gate, as no root of the subtree */
 
@@ -35,7 +35,7 @@ enum funcprof_route {
 	FUNCPROF_ROUTES
 };
 
-/* Whether a call on @route, in a mode that times calls, gets past fgraph's dispatch. */
+/* Whether a call on @route, in a mode that times calls, keeps to the fused path. */
 static inline bool funcprof_route_is_fused(enum funcprof_route route)
 {
 	return route <= FUNCPROF_ROUTE_FULL || route == FUNCPROF_ROUTE_SKIPPED ||

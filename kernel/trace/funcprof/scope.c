@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What to profile: which tasks, cgroup, CPUs and subtree.
+ * What to profile: which functions, tasks, cgroup, CPUs and subtree.
  *
  * Tasks and CPUs are judged when they change, never for a call.
  */
@@ -37,7 +37,7 @@ static bool in_cgroup(struct task_struct *task)
  */
 static bool ftrace_ignores_task(void)
 {
-	struct trace_array *tr = global_ops.private;
+	struct trace_array *tr = funcprof_scope.tracing;
 
 	/* A switch that races with the clearing of the lists can leave its verdict behind. */
 	if (!rcu_access_pointer(tr->function_pids) && !rcu_access_pointer(tr->function_no_pids))
@@ -62,7 +62,7 @@ bool funcprof_scope_has_task(struct task_struct *task)
 /* An interrupt does not work for the task that it lands on, so a choice of tasks leaves it out. */
 bool funcprof_scope_has_interrupts(void)
 {
-	struct trace_array *tr = global_ops.private;
+	struct trace_array *tr = funcprof_scope.tracing;
 
 	return !funcprof_scope.cgroup && !funcprof_list_is_set(FUNCPROF_ONLY_TASKS) &&
 	       !rcu_access_pointer(tr->function_pids);
@@ -93,6 +93,49 @@ void funcprof_scope_mark_roots(const struct funcprof_subtree *subtree)
 			__set_bit(funcprof_root_bit(entry->ip), funcprof_root_bits);
 	}
 #endif
+}
+
+int funcprof_scope_set_instance(const char *name)
+{
+	char *copy = NULL;
+
+	if (*name) {
+		struct trace_array *tr = trace_array_find_get(name);
+
+		if (!tr)
+			return -ENOENT;
+		trace_array_put(tr);
+		copy = kstrdup(name, FUNCPROF_GFP);
+		if (!copy)
+			return -ENOMEM;
+	}
+	kfree(funcprof_scope.instance);
+	funcprof_scope.instance = copy;
+	return 0;
+}
+
+/* Only a run holds the instance, so that it can be removed at any other time. */
+int funcprof_scope_start(void)
+{
+	const char *name = funcprof_scope.instance;
+
+	funcprof_scope.tracing = name ? trace_array_find_get(name) : global_ops.private;
+	return funcprof_scope.tracing ? 0 : -ENOENT;
+}
+
+/*
+ * ftrace may still be testing a call against the filter. A removal waits for a grace period.
+ * An ftrace that has shut itself down unregisters nothing, and so needs the filter for good.
+ */
+void funcprof_scope_stop(void)
+{
+	if (funcprof_scope.instance && !ftrace_is_dead())
+		trace_array_put(funcprof_scope.tracing);
+}
+
+struct ftrace_ops_hash *funcprof_scope_filter(void)
+{
+	return &funcprof_scope.tracing->ops->local_hash;
 }
 
 int funcprof_scope_set_cgroup(const char *path)

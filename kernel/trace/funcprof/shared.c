@@ -1,33 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * funcprof as an ordinary fgraph client: beside other users, beside the function
- * tracer, and where there is no fused path.
+ * The shared path: for a function that another tracer hooks too, and for all where there is
+ * no fused path. The architecture's code for fgraph displaces the return address.
  *
- * What the dispatch costs depends on who else is there. So ftrace says when it
- * begins and ends, the task's time stands still in between, and calibration
- * has only the trampolines left to measure.
+ * What ftrace's dispatch costs depends on who else is there. So the task's time stands still
+ * from its beginning to its end, and calibration has only the trampolines left to measure.
  */
 #include "../trace.h"
 #include "../ftrace_internal.h"
-#include "fgraph.h"
 #include "frame.h"
+#include "shared.h"
 
 DEFINE_STATIC_KEY_FALSE(funcprof_graph_key);
-
-static int shared_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops);
-
-/*
- * fgraph skips a client's return callback for a moment when users come and go.
- * No return may be missed, so they all come through __funcprof_graph_returned().
- */
-static void shared_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
-{
-}
-
-/* An ops keeps the filter that it is first used with, so calibration has its own. */
-static struct fgraph_ops filtered_gops = { .entryfunc = shared_entry, .retfunc = shared_return };
-static struct fgraph_ops probe_gops = { .entryfunc = shared_entry, .retfunc = shared_return };
-static struct fgraph_ops *active_gops = &probe_gops;
 
 /* The current task's state, unless this call is the hook's own or nothing runs. */
 static __always_inline struct funcprof_task *dispatching_task(void)
@@ -37,35 +21,39 @@ static __always_inline struct funcprof_task *dispatching_task(void)
 	return funcprof_attached(task) && !raw_cpu_read(funcprof_cpu.lane.busy) ? task : NULL;
 }
 
-/* When the dispatch began, or now if that was missed. */
-static __always_inline u64 dispatch_mark(struct funcprof_task *task)
+/* The same, once it is noted that a dispatch is under way. */
+static __always_inline struct funcprof_task *dispatch_begin(void)
 {
-	if (unlikely(!task->context.dispatch)) {
-		task->context.mark = funcprof_now();
+	struct funcprof_task *task = dispatching_task();
+
+	if (task && !task->context.dispatch) {
+		funcprof_dispatch_mark(task, funcprof_now());
 		task->context.dispatch = FUNCPROF_INSIDE;
 	}
-	return task->context.mark;
+	return task;
 }
 
 static __always_inline void dispatch_end(struct funcprof_task *task)
 {
 	funcprof_tend(raw_cpu_ptr(&funcprof_cpu));
 	if (likely(task->context.dispatch))
-		funcprof_discount(task, task->context.mark);
+		funcprof_discount(task, funcprof_dispatch_start(task));
 	task->context.dispatch = 0;
 }
 
 /* A timed call's residue is added when it returns. */
 static __always_inline void entry_end(struct funcprof_task *task)
 {
-	if (!(task->context.dispatch & FUNCPROF_TIMED))
-		funcprof_pass(raw_cpu_ptr(&funcprof_cpu), task, FUNCPROF_ROUTE_SHARED_SKIPPED);
+	bool timed = task->context.dispatch & FUNCPROF_TIMED;
+
 	dispatch_end(task);
+	if (!timed)
+		funcprof_pass(raw_cpu_ptr(&funcprof_cpu), task, FUNCPROF_ROUTE_SHARED_SKIPPED);
 }
 
 /*
- * Where fgraph has no callback, its ops is a stub in ftrace's list, and the
- * trampoline calls fgraph after the list, even if nothing else is in it.
+ * Where fgraph has no callback, an ops that hooks returns is a stub in ftrace's list, and the
+ * trampoline calls function_graph_enter() after the list, even if nothing else is in it.
  */
 static __always_inline bool list_is_only_a_stub(void)
 {
@@ -89,11 +77,9 @@ void __funcprof_list_begin(void)
 		return;
 
 	guard(funcprof_irqsave)();
-	task = dispatching_task();
-	if (task) {
-		dispatch_mark(task);
+	task = dispatch_begin();
+	if (task)
 		task->context.dispatch = FUNCPROF_INSIDE | FUNCPROF_LISTED;
-	}
 }
 
 void __funcprof_list_end(void)
@@ -109,96 +95,184 @@ void __funcprof_list_end(void)
 		entry_end(task);
 }
 
-void __funcprof_graph_begin(void)
+/* A task that was preempted on its way here can arrive a stop and a start later, in count mode. */
+static __always_inline bool is_taken(struct funcprof_task *task, unsigned long ip)
 {
-	struct funcprof_task *task;
-
-	guard(funcprof_irqsave)();
-	task = dispatching_task();
-	if (task) {
-		dispatch_mark(task);
-		task->context.dispatch &= FUNCPROF_INSIDE | FUNCPROF_LISTED;
-	}
+	return likely(funcprof_run.settings.mode != FUNCPROF_MODE_COUNT) &&
+	       funcprof_judge(raw_cpu_ptr(&funcprof_cpu), task, ip) == FUNCPROF_TAKE;
 }
 
-static int shared_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
+/* The return address of this call of @ip, as it was before fgraph displaced it, if it has. */
+static __always_inline unsigned long call_site(unsigned long ret, unsigned long ip,
+					       unsigned long *retp)
 {
-	enum funcprof_route route = FUNCPROF_ROUTE_SHARED;
-	struct ftrace_ret_stack *ret_stack;
+	const struct ftrace_ret_stack *frame;
+
+	if (likely(ret != funcprof_graph_handler()) || funcprof_call_returns(current))
+		return ret;
+	frame = ftrace_graph_get_ret_stack(current, 0);
+	return frame && frame->func == ip && frame->retp == retp ? frame->ret : ret;
+}
+
+/* Time a call that is taken, or else count it. Returns whether it is on the shadow stack. */
+static bool take(struct funcprof_task *task, unsigned long ret, unsigned long ip,
+		 unsigned long *retp)
+{
+	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
+	enum funcprof_route route = task->context.dispatch & FUNCPROF_LISTED ?
+				    FUNCPROF_ROUTE_LISTED : FUNCPROF_ROUTE_SHARED;
+	unsigned long site = call_site(ret, ip, retp);
+	u64 start = funcprof_dispatch_start(task);
+	struct funcprof_call *call;
+
+	if (!funcprof_can_time(cpu, ip))
+		return false;
+
+	call = funcprof_push(current, ret, retp, 0, true);
+	if (unlikely(!funcprof_frame_open(cpu, task, &call->frame, ip, site, start, route))) {
+		funcprof_pop(current, call, true);
+		return false;
+	}
+	funcprof_dispatch_mark(task, start);
+	task->context.dispatch |= FUNCPROF_TIMED;
+	return true;
+}
+
+bool funcprof_shared_enter(unsigned long ret, unsigned long ip, unsigned long *retp)
+{
 	struct funcprof_task *task;
-	struct funcprof_cpu *cpu;
 	bool timed;
-	u64 now;
 
 	guard(funcprof_irqsave)();
-	task = dispatching_task();
+	task = dispatch_begin();
 	if (!task)
-		return 0;
+		return false;
 
-	/*
-	 * A task that was preempted in fgraph's dispatch can get here after a stop and
-	 * a start: in count mode, or twice, since the new start has another slot.
-	 */
-	if (unlikely(funcprof_run.settings.mode == FUNCPROF_MODE_COUNT))
-		return 0;
-	ret_stack = ftrace_graph_get_ret_stack(current, 0);
-	if (unlikely(task->context.top == &ret_stack->funcprof))
-		return 1;
-
-	cpu = raw_cpu_ptr(&funcprof_cpu);
-	now = dispatch_mark(task);
-	if (task->context.dispatch & FUNCPROF_LISTED)
-		route = FUNCPROF_ROUTE_LISTED;
-	timed = funcprof_judge(cpu, task, trace->func) == FUNCPROF_TAKE &&
-		funcprof_frame_open(cpu, task, ret_stack, trace->func, now, route);
-	task->context.dispatch |= timed ? FUNCPROF_SEEN | FUNCPROF_TIMED : FUNCPROF_SEEN;
+	timed = (!FTRACE_OPS_GRAPH_STUB || funcprof_timed_hooks(ip)) && is_taken(task, ip) &&
+		take(task, ret, ip, retp);
+	entry_end(task);
 	return timed;
 }
 
-/* Whether @ip is in funcprof's filter. Interrupts are off. */
-bool funcprof_graph_hooks(unsigned long ip)
-{
-	return ftrace_ops_test(&READ_ONCE(active_gops)->ops, ip, NULL);
-}
-
-void __funcprof_graph_entered(unsigned long ip)
+void funcprof_shared_callback(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			      struct ftrace_regs *fregs)
 {
 	struct funcprof_task *task;
-	struct funcprof_cpu *cpu;
 
 	guard(funcprof_irqsave)();
-	task = dispatching_task();
-	if (!task || !task->context.dispatch)
-		return;
-
-	/* With no frame to give, fgraph calls no client. */
-	cpu = raw_cpu_ptr(&funcprof_cpu);
-	if (!(task->context.dispatch & FUNCPROF_SEEN) && cpu->lane.table &&
-	    funcprof_graph_hooks(ip) && funcprof_judge(cpu, task, ip) == FUNCPROF_TAKE)
-		funcprof_count_untimed(cpu, ip, current->ret_stack ? FUNCPROF_LOST_DEPTH :
-								     FUNCPROF_LOST_NO_STACK);
-
-	if (FTRACE_OPS_GRAPH_STUB || !(task->context.dispatch & FUNCPROF_LISTED))
-		entry_end(task);
-}
-
-void __funcprof_graph_returned(struct ftrace_ret_stack *ret_stack, struct ftrace_graph_ret *trace)
-{
-	struct funcprof_task *task;
-	unsigned long retval = 0;
-
-	guard(funcprof_irqsave)();
-	task = dispatching_task();
+	task = dispatch_begin();
 	if (!task)
 		return;
 
-#ifdef CONFIG_FUNCTION_GRAPH_RETVAL
-	retval = trace->retval;
-#endif
-	if (task->context.top == &ret_stack->funcprof)
-		funcprof_frame_close(raw_cpu_ptr(&funcprof_cpu), task, ret_stack,
-				     dispatch_mark(task), retval);
-	dispatch_end(task);
+	if (is_taken(task, ip)) {
+		/* Only the architecture knows where the return address is. It may also decline. */
+		task->context.dispatch |= FUNCPROF_ASKING;
+		ftrace_graph_func(ip, parent_ip, ops, fregs);
+		if (unlikely(task->context.dispatch & FUNCPROF_ASKING))
+			funcprof_count_untimed(raw_cpu_ptr(&funcprof_cpu), ip,
+					       FUNCPROF_LOST_NO_STACK);
+		task->context.dispatch &= ~FUNCPROF_ASKING;
+	}
+	if (!(task->context.dispatch & FUNCPROF_LISTED))
+		entry_end(task);
+}
+
+/* The call is fgraph's. Without callbacks, it may be funcprof's too, or only that. */
+static noinline int others_enter(unsigned long ret, unsigned long ip, unsigned long frame_pointer,
+				 unsigned long *retp)
+{
+	struct funcprof_task *task;
+	bool timed = false;
+	int err = -EBUSY;
+
+	scoped_guard(funcprof_irqsave) {
+		task = dispatch_begin();
+		if (FTRACE_OPS_GRAPH_STUB && task && funcprof_timed_hooks(ip) && is_taken(task, ip))
+			timed = take(task, ret, ip, retp);
+	}
+
+	if (!FTRACE_OPS_GRAPH_STUB || READ_ONCE(ftrace_graph_active))
+		err = fgraph_enter(timed ? funcprof_graph_handler() : ret, ip, frame_pointer, retp);
+
+	guard(funcprof_irqsave)();
+	task = dispatching_task();
+	if (task && task->context.dispatch)
+		entry_end(task);
+	return timed ? 0 : err;
+}
+
+int funcprof_shared_graph_enter(unsigned long ret, unsigned long ip, unsigned long frame_pointer,
+				unsigned long *retp)
+{
+	struct funcprof_task *task = &current->funcprof;
+
+	/* That flag is only ever set with interrupts off. */
+	if (task->context.dispatch & FUNCPROF_ASKING) {
+		task->context.dispatch &= ~FUNCPROF_ASKING;
+		return take(task, ret, ip, retp) ? 0 : -EBUSY;
+	}
+
+	/* The end of the list will account for this. */
+	if (!FTRACE_OPS_GRAPH_STUB && (task->context.dispatch & FUNCPROF_LISTED))
+		return fgraph_enter(ret, ip, frame_pointer, retp);
+	return others_enter(ret, ip, frame_pointer, retp);
+}
+
+/*
+ * Pass on a return that is fgraph's, and came at *@now. It runs with the interrupt @flags
+ * of the caller. Returns true if funcprof has the same call, which is then to end at *@now.
+ */
+static noinline bool others_return(FUNCPROF_RETURN_ARG arg, unsigned long flags, u64 *now,
+				   unsigned long *ret)
+{
+	struct funcprof_task *task = dispatching_task();
+	bool both;
+
+	if (task && !task->context.dispatch) {
+		funcprof_dispatch_mark(task, *now);
+		task->context.dispatch = FUNCPROF_INSIDE;
+	}
+
+	raw_local_irq_restore(flags);
+	*ret = fgraph_return(arg);
+	raw_local_irq_disable();
+
+	both = funcprof_call_follows(*ret);
+	task = dispatching_task();
+	if (task && task->context.dispatch) {
+		/* Closing the call takes the time since then out of the others. */
+		if (both && task->context.top == &funcprof_top_call(current)->frame) {
+			*now = funcprof_dispatch_start(task);
+			task->context.dispatch = 0;
+			return true;
+		}
+		dispatch_end(task);
+		task->overhead += funcprof_run.graph_return;
+	}
+	*now = funcprof_now();
+	return both;
+}
+
+/* Whoever's call it is, the clock is read at the same points, so one residue is right for all. */
+unsigned long funcprof_shared_return(FUNCPROF_RETURN_ARG arg)
+{
+	unsigned long flags, ret;
+	u64 now;
+
+	raw_local_irq_save(flags);
+	now = funcprof_now();
+	if (funcprof_call_returns(current) || others_return(arg, flags, &now, &ret)) {
+		struct funcprof_call *call = funcprof_top_call(current);
+
+		ret = call->ret;
+		funcprof_call_close(call, now, funcprof_return_value(arg));
+		/* An interrupt that is waiting for the hook may unwind, and will look there. */
+		if (IS_ENABLED(CONFIG_X86_64))
+			WRITE_ONCE(*call->retp, ret);
+		funcprof_pop(current, call, true);
+	}
+	raw_local_irq_restore(flags);
+	return ret;
 }
 
 void funcprof_graph_follow(bool on)
@@ -208,40 +282,3 @@ void funcprof_graph_follow(bool on)
 	else
 		static_branch_disable(&funcprof_graph_key);
 }
-
-static bool only_user;
-
-/* Whether fgraph has no user but funcprof, which may still be calibrating. */
-bool funcprof_graph_is_only_user(void)
-{
-	return READ_ONCE(only_user);
-}
-
-void funcprof_graph_users_changed(void)
-{
-	lockdep_assert_held(&ftrace_lock);
-	/* fgraph sets saved_func for as long as it counts an ops as a user. */
-	WRITE_ONCE(only_user, ftrace_graph_active == 1 && READ_ONCE(active_gops)->saved_func);
-	WRITE_ONCE(funcprof_run.alone, only_user && filtered_gops.saved_func);
-	funcprof_refresh();
-}
-
-static int graph_hook_start(unsigned long only_ip)
-{
-	int err = funcprof_hook_filter(only_ip ? &probe_gops.ops : &filtered_gops.ops, only_ip);
-
-	if (err)
-		return err;
-	WRITE_ONCE(active_gops, only_ip ? &probe_gops : &filtered_gops);
-	return register_ftrace_graph(active_gops);
-}
-
-static void graph_hook_stop(void)
-{
-	unregister_ftrace_graph(active_gops);
-}
-
-const struct funcprof_hook funcprof_graph_hook = {
-	.start = graph_hook_start,
-	.stop = graph_hook_stop,
-};

@@ -45,9 +45,9 @@ u64 funcprof_slow_limit(void)
 }
 
 struct slow_return {
-	struct ftrace_ret_stack	*ret_stack;
-	u64			total;
-	unsigned long		retval;
+	const struct funcprof_call	*call;
+	u64				total;
+	unsigned long			retval;
 };
 
 static u64 to_ns(u64 ticks)
@@ -75,12 +75,12 @@ static void set_retval(struct funcprof_slow_call *slow, unsigned long value)
 
 static void emit(void *data)
 {
-	const struct slow_return *call = data;
-	const struct ftrace_ret_stack *ret_stack = call->ret_stack;
-	const struct funcprof_frame *frame = &ret_stack->funcprof;
+	const struct slow_return *event = data;
+	const struct funcprof_call *call = event->call;
+	const struct funcprof_frame *frame = &call->frame;
 	struct funcprof_slow_call slow = {
 		.func = READ_ONCE(frame->record->ip),
-		.duration_ns = to_ns(call->total),
+		.duration_ns = to_ns(event->total),
 		.sleep_ns = to_ns(frame->sleep),
 		.runq_ns = to_ns(frame->runq),
 		.irq_ns = to_ns(frame->irq),
@@ -93,16 +93,16 @@ static void emit(void *data)
 	}
 
 	/* After a tail call from a profiled function, the address is in that one's frame. */
-	slow.caller = ftrace_graph_ret_addr(current, &index, ret_stack->ret, ret_stack->retp);
-	set_retval(&slow, call->retval);
+	slow.caller = ftrace_graph_ret_addr(current, &index, call->ret, call->retp);
+	set_retval(&slow, event->retval);
 	trace_slow_call(&slow);
 }
 
 /* Contexts as in hook.h. The caller takes the time that this costs out of the open calls. */
-void funcprof_slow_report(struct funcprof_cpu *cpu, struct ftrace_ret_stack *ret_stack, u64 total,
+void funcprof_slow_report(struct funcprof_cpu *cpu, struct funcprof_call *call, u64 total,
 			  unsigned long retval)
 {
-	struct slow_return call = { .ret_stack = ret_stack, .total = total, .retval = retval };
+	struct slow_return event = { .call = call, .total = total, .retval = retval };
 
-	funcprof_call_out(cpu, emit, &call);
+	funcprof_call_out(cpu, emit, &event);
 }

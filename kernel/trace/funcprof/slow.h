@@ -10,6 +10,7 @@
 
 #include <linux/tracepoint-defs.h>
 
+#include "call.h"
 #include "hook.h"
 
 #ifdef CONFIG_FUNCPROF_SLOW
@@ -22,16 +23,16 @@ void funcprof_slow_set_threshold(u64 ns);
 
 unsigned long funcprof_slow_missed(void);
 u64 funcprof_slow_limit(void);
-void funcprof_slow_report(struct funcprof_cpu *cpu, struct ftrace_ret_stack *ret_stack, u64 total,
+void funcprof_slow_report(struct funcprof_cpu *cpu, struct funcprof_call *call, u64 total,
 			  unsigned long retval);
 
-/* The call in @ret_stack took @total ticks. It has been recorded, but not yet popped. */
+/* @call took @total ticks. It has been recorded, but not yet popped. */
 static __always_inline void funcprof_slow_check(struct funcprof_cpu *cpu,
-						struct ftrace_ret_stack *ret_stack, u64 total,
+						struct funcprof_call *call, u64 total,
 						unsigned long retval)
 {
 	if (tracepoint_enabled(slow_call) && unlikely(total >= cpu->slow_limit))
-		funcprof_slow_report(cpu, ret_stack, total, retval);
+		funcprof_slow_report(cpu, call, total, retval);
 }
 
 #else
@@ -41,7 +42,7 @@ static inline u64 funcprof_slow_limit(void)
 	return U64_MAX;
 }
 
-static inline void funcprof_slow_check(struct funcprof_cpu *cpu, struct ftrace_ret_stack *ret_stack,
+static inline void funcprof_slow_check(struct funcprof_cpu *cpu, struct funcprof_call *call,
 				       u64 total, unsigned long retval) { }
 
 #endif /* CONFIG_FUNCPROF_SLOW */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The tasks' shadow stacks, for funcprof and every other fgraph user.
+ * The tasks' shadow stacks.
  *
  * With many threads they are by far the most memory that profiling takes. So a task
  * gets one only if its calls can be recorded, and while the stacks are a modest share
@@ -14,11 +14,17 @@
 #include <linux/mm.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/task.h>
+#include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
+#include "call.h"
 #include "fgraph.h"
-#include "frame.h"
+#include "hook.h"
 #include "memory.h"
+#include "stacks.h"
+
+/* A 32-bit machine may have to do with a smaller power of two. */
+#define STACK_BYTES	SZ_16K
 
 /*
  * How much memory must stay available, as a multiple of what all stacks take. A start
@@ -29,41 +35,44 @@
 
 static atomic_long_t stack_bytes;
 
+/* Whether there is a run that times calls. */
+static bool wanted;
+
 size_t funcprof_stacks_bytes(void)
 {
 	return atomic_long_read(&stack_bytes);
 }
 
-static unsigned long *stack_alloc(unsigned int leave, gfp_t extra)
+/* @task may be running, but pushes no call meanwhile. Returns whether it has a stack now. */
+static bool give_stack(struct task_struct *task, unsigned int leave, gfp_t extra)
 {
-	size_t bytes = FUNCPROF_STACK_SIZE;
-	unsigned long *stack;
+	struct funcprof_stack *stack = &task->funcprof.stack;
+	struct funcprof_call *base, *call;
+	size_t bytes = STACK_BYTES;
 
-	/* Other users have no way to say what they missed, so they get all that can be spared. */
-	if (funcprof_graph_is_only_user() &&
-	    !funcprof_can_spare(size_mul(leave, funcprof_stacks_bytes())))
-		return NULL;
-	stack = funcprof_alloc_unfaulting(&bytes, extra, NUMA_NO_NODE);
-	if (!stack)
-		return NULL;
+	if (stack->base)
+		return true;
+	if (!funcprof_can_spare(size_mul(leave, funcprof_stacks_bytes())))
+		return false;
+	base = funcprof_alloc_unfaulting(&bytes, extra, NUMA_NO_NODE);
+	if (!base)
+		return false;
 
 	atomic_long_add(bytes, &stack_bytes);
-	if (FUNCPROF_STACK_HEADER)
-		*stack++ = bytes / sizeof(long) - FUNCPROF_STACK_HEADER;
-	return stack;
+	stack->base = base;
+	stack->end = base + bytes / sizeof(*base);
+	for (call = base; call < stack->end; call++)
+		call->mark = 0;
+	/* For the task's own returns through fgraph, and for unwinders. */
+	smp_store_release(&stack->next, base + 1);
+	return true;
 }
 
-static bool needs_stack(const struct task_struct *task)
+void funcprof_stack_fork(struct task_struct *task)
 {
-	return !funcprof_graph_is_only_user() || funcprof_scope_may_have(task);
-}
-
-/* For a task that is being forked, or the idle task of a CPU; or NULL. */
-unsigned long *funcprof_stack_alloc(struct task_struct *task)
-{
-	if (is_idle_task(task))
-		return stack_alloc(LEAVE_AT_FORK, 0);
-	return needs_stack(task) ? stack_alloc(LEAVE_AT_FORK, __GFP_ACCOUNT) : NULL;
+	task->funcprof.stack = (struct funcprof_stack){};
+	if (READ_ONCE(wanted) && funcprof_scope_may_have(task))
+		give_stack(task, LEAVE_AT_FORK, __GFP_ACCOUNT);
 }
 
 static void stack_free_rcu(struct rcu_head *head)
@@ -72,32 +81,41 @@ static void stack_free_rcu(struct rcu_head *head)
 }
 
 /* A task can be freed under the scheduler's locks, where vfree() cannot be called. */
-void funcprof_stack_free(unsigned long *stack)
+void funcprof_stack_exit(struct task_struct *task)
 {
-	void *memory = stack - FUNCPROF_STACK_HEADER;
+	struct funcprof_stack *stack = &task->funcprof.stack;
+	void *memory = stack->base;
 
-	atomic_long_sub((funcprof_stack_words(stack) + FUNCPROF_STACK_HEADER) * sizeof(long),
-			&stack_bytes);
+	if (!memory)
+		return;
+	atomic_long_sub(roundup_pow_of_two((void *)stack->end - memory), &stack_bytes);
 	if (is_vmalloc_addr(memory))
 		call_rcu(memory, stack_free_rcu);
 	else
 		kfree(memory);
 }
 
-/* @task may be running. Since its fork, its other fields have been those of an empty stack. */
-static bool give_stack(struct task_struct *task, unsigned int leave)
+/* The hotplug lock keeps a start and a CPU that comes online from both doing this. */
+void funcprof_stacks_give_idle(int cpu)
 {
-	unsigned long *stack = stack_alloc(leave, 0);
+	if (READ_ONCE(wanted))
+		give_stack(idle_task(cpu), LEAVE_AT_FORK, 0);
+}
 
-	if (!stack)
-		return false;
+/* From now new tasks get stacks. The caller must have one, to calibrate on. */
+int funcprof_stacks_start(void)
+{
+	if (funcprof_run.settings.mode == FUNCPROF_MODE_COUNT)
+		return 0;
+	if (!give_stack(current, 0, 0))
+		return -ENOMEM;
+	WRITE_ONCE(wanted, true);
+	return 0;
+}
 
-	memset(stack + funcprof_stack_words(stack) - FUNCPROF_STACK_VARS, 0,
-	       FUNCPROF_STACK_VARS * sizeof(long));
-	atomic_set(&task->trace_overrun, 0);
-	/* Pairs with the barrier in ftrace_push_return_trace(), and with a reader's dependency. */
-	smp_store_release(&task->ret_stack, stack);
-	return true;
+void funcprof_stacks_stop(void)
+{
+	WRITE_ONCE(wanted, false);
 }
 
 /* The first task from the id *@next on, with a reference; or NULL if there is none. */
@@ -114,24 +132,17 @@ static struct task_struct *next_task_from(int *next)
 	return task;
 }
 
-/*
- * A user of fgraph is being registered, under ftrace_lock: give a stack to each task
- * that lacks and needs one. funcprof can do with a stack for this task, to calibrate on.
- */
-int funcprof_stacks_give(void)
+/* Give a stack to each task that lacks and needs one, while memory lasts. */
+void funcprof_stacks_give(void)
 {
 	struct task_struct *task;
-	bool enough = true;
+	bool enough = wanted;
 	int next = 1;
 
-	if (!current->ret_stack && !give_stack(current, 0))
-		return -ENOMEM;
-
 	while (enough && (task = next_task_from(&next))) {
-		if (!task->ret_stack && needs_stack(task))
-			enough = give_stack(task, LEAVE_AT_START);
+		if (funcprof_scope_may_have(task))
+			enough = give_stack(task, LEAVE_AT_START, 0);
 		put_task_struct(task);
 		cond_resched();
 	}
-	return enough || funcprof_graph_is_only_user() ? 0 : -ENOMEM;
 }

@@ -109,7 +109,7 @@ void funcprof_tallies_create(struct funcprof_profile *profile)
 	if (!tallies_alloc(tallies))
 		return tallies_free(&tallies->rcu);
 
-	profile->tallies = tallies;
+	WRITE_ONCE(profile->tallies, tallies);
 	newest = tallies;
 	WRITE_ONCE(funcprof_tally_slots, tallies->slots);
 }
@@ -119,7 +119,7 @@ void funcprof_tallies_destroy(struct funcprof_profile *profile)
 {
 	if (profile->tallies)
 		call_rcu_tasks(&profile->tallies->rcu, tallies_free);
-	profile->tallies = NULL;
+	WRITE_ONCE(profile->tallies, NULL);
 }
 
 size_t funcprof_tallies_bytes(const struct funcprof_profile *profile)

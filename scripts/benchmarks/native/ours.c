@@ -7,7 +7,6 @@
 #include "../trace.h"
 #include "../ftrace_internal.h"
 #include "control.h"
-#include "fgraph.h"
 #include "frame.h"
 #include "memory.h"
 #include "tally.h"
@@ -18,9 +17,8 @@
 unsigned int tsc_khz = NSEC_PER_MSEC;
 int tsc_clocksource_reliable = 1;
 
-static struct trace_array top_level;
+static struct trace_array top_level = { .ops = &global_ops };
 struct ftrace_ops global_ops = { .private = &top_level };
-int ftrace_graph_active;
 
 /* What ftrace would have the sites call, for the last ops that was registered. */
 static void *trampoline;
@@ -76,14 +74,14 @@ int register_ftrace_function(struct ftrace_ops *ops)
 	return 0;
 }
 
-int register_ftrace_graph(struct fgraph_ops *gops)
+int ftrace_startup(struct ftrace_ops *ops, int command)
 {
-	current->ret_stack = current->ret_stack ?: native_alloc(FUNCPROF_STACK_SIZE);
-	ftrace_graph_active = 1;
-	gops->saved_func = gops->entryfunc;
-	funcprof_graph_users_changed();
-	trampoline = funcprof_caller;
-	return 0;
+	return register_ftrace_function(ops);
+}
+
+struct task_struct *idle_task(int cpu)
+{
+	return current;
 }
 
 void *native_start(const char *profiler)

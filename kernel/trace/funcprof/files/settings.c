@@ -201,6 +201,28 @@ static int cgroup_store(const struct funcprof_control *control, const char *text
 	return 0;
 }
 
+static int instance_show(struct seq_file *m, const struct funcprof_control *control)
+{
+	guard(mutex)(&funcprof_mutex);
+	seq_printf(m, "%s\n", funcprof_scope.instance ?: "");
+	return 0;
+}
+
+static int instance_store(const struct funcprof_control *control, const char *text)
+{
+	int err;
+
+	guard(mutex)(&funcprof_mutex);
+	if (funcprof_running)
+		return refuse_busy(control, text);
+
+	err = funcprof_scope_set_instance(text);
+	if (err == -ENOENT)
+		return funcprof_refuse(control, text, -EINVAL,
+				       "No such instance; write a name from instances/, or an empty line for the top level");
+	return err;
+}
+
 static int subtree_show(struct seq_file *m, const struct funcprof_control *control)
 {
 	guard(mutex)(&funcprof_mutex);
@@ -259,6 +281,7 @@ static const struct funcprof_control controls[] = {
 	{ "free",	NULL,		free_store },
 	{ "cpus",	cpus_show,	cpus_store },
 	{ "cgroup",	cgroup_show,	cgroup_store },
+	{ "instance",	instance_show,	instance_store },
 	{ "subtree",	subtree_show,	subtree_store },
 };
 

@@ -85,6 +85,9 @@ static int enabled_store(const struct funcprof_control *control, const char *tex
 				       "A root in funcprof/subtree is gone; load its module, or change that file");
 
 	err = err ?: funcprof_start();
+	if (err == -ENOENT && funcprof_scope.instance)
+		return funcprof_refuse(control, text, -EINVAL,
+				       "The instance in funcprof/instance is gone; make it again, or change that file");
 	if (err == -ENOMEM)
 		return funcprof_refuse(control, text, err,
 				       "Out of memory; free some, or lower funcprof/max_memory_kb");

@@ -8,8 +8,8 @@
 #include <linux/utsname.h>
 
 #include "../control.h"
-#include "../fgraph.h"
 #include "../hook.h"
+#include "../stacks.h"
 #include "files.h"
 
 static const char * const loss_names[FUNCPROF_LOSSES] = {

@@ -14,6 +14,7 @@
 #include <trace/events/funcprof_irq.h>
 #include <trace/events/power.h>
 
+#include "../call.h"
 #include "../feedback.h"
 #include "../memory.h"
 #include "sections.h"
@@ -33,26 +34,11 @@ static __always_inline struct funcprof_section_store *live_store(enum kind kind)
 	return store && !in_nmi() ? to_section_store(store) : NULL;
 }
 
-#ifdef CONFIG_FUNCTION_GRAPH_TRACER
-/* The innermost return address that fgraph has displaced, outside the lock functions. */
-static noinline unsigned long displaced_caller(unsigned long handler)
-{
-	const struct ftrace_ret_stack *frame;
-	int i;
-
-	for (i = 0; (frame = ftrace_graph_get_ret_stack(current, i)); i++) {
-		if (frame->ret != handler && !in_lock_functions(frame->ret))
-			return frame->ret;
-	}
-	return handler;
-}
-
-/* @ip is a helper's return address, which is fgraph's if that helper is being profiled. */
+#ifdef CONFIG_FUNCPROF_TIME
+/* @ip is a helper's return address, which is a trampoline's if that helper is being profiled. */
 static __always_inline unsigned long real_caller(unsigned long ip)
 {
-	void *handler = dereference_kernel_function_descriptor(return_to_handler);
-
-	return unlikely(ip == (unsigned long)handler) ? displaced_caller(ip) : ip;
+	return unlikely(funcprof_is_handler(ip)) ? funcprof_displaced_caller() ?: ip : ip;
 }
 #else
 #define real_caller(ip)	(ip)

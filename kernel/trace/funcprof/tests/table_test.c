@@ -115,7 +115,7 @@ static void a_step_back_is_clamped_and_counted(struct kunit *test)
 	struct funcprof_store *store = new_store(test, FUNCPROF_MODE_TIME, 64);
 	struct funcprof_cpu cpu = { .lane.table = &store->normal };
 	struct funcprof_task *task = kunit_kzalloc(test, sizeof(*task), GFP_KERNEL);
-	struct ftrace_ret_stack call = {};
+	struct funcprof_call call = {};
 	struct funcprof_record *record;
 
 	KUNIT_ASSERT_NOT_NULL(test, task);
@@ -123,7 +123,7 @@ static void a_step_back_is_clamped_and_counted(struct kunit *test)
 		kunit_skip(test, "a subtree is being profiled");
 	task->context.top = &task->root;
 
-	KUNIT_ASSERT_TRUE(test, funcprof_frame_open(&cpu, task, &call, 0x1000, 1ULL << 40,
+	KUNIT_ASSERT_TRUE(test, funcprof_frame_open(&cpu, task, &call.frame, 0x1000, 0, 1ULL << 40,
 						    FUNCPROF_ROUTE_FULL));
 	funcprof_frame_close(&cpu, task, &call, 1000, 0);
 

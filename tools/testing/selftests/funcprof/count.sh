@@ -66,18 +66,33 @@ test_a_dropped_function_is_left_to_another_fgraph_user() {
 	need_config FUNCTION_GRAPH_TRACER
 	only fpw_empty fpw_leaf
 	pin 0
-	mkdir instances/other
-	trap 'rmdir instances/other' EXIT
-	echo fpw_empty >instances/other/set_ftrace_filter
 	start
 	work empty 2
 	work leaf 3
 	only fpw_leaf
-	echo function_graph >instances/other/current_tracer
+	other_tracer function_graph fpw_empty
 	work empty 10
 	equal "calls that the tracer saw" "$(grep -c ' fpw_empty' instances/other/trace)" 10
 	stop
 	equal hits "$(table funcprof/functions hits | xargs)" "3 2"
+}
+
+test_an_instance_can_give_the_filters() {
+	only fpw_empty
+	other_tracer nop fpw_leaf
+	echo other >funcprof/instance
+	start
+	work empty 10
+	work leaf 3
+	echo fpw_parent fpw_child >instances/other/set_ftrace_filter
+	echo fpw_parent >instances/other/set_ftrace_notrace
+	work leaf 3
+	work parent 2 5
+	! rmdir instances/other 2>/dev/null || fail "the instance could be removed during the run"
+	stop
+	equal "rows and hits" "$(table funcprof/functions function | sort | xargs) $(
+		field fpw_child hits) $(field fpw_leaf hits)" "fpw_child fpw_leaf 10 3"
+	equal "hooked functions" "$(cat enabled_functions)" ""
 }
 
 test_without_the_graph_tracer_it_is_the_only_mode() {

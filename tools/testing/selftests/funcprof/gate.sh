@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Calls that a trampoline turns away, or counts by itself: none may be missed that is wanted.
-# guests: default:--smp=2 debug:--smp=2
+# guests: default:--smp=2
+# slow guests: debug:--smp=2
 # shellcheck shell=dash
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh
@@ -37,10 +38,7 @@ test_a_tracer_sees_the_calls_that_are_out_of_scope() {
 test_a_root_that_another_tracer_hooks_opens_its_subtree() {
 	only 'fpw_level*'
 	echo fpw_level3 >funcprof/subtree
-	mkdir instances/other
-	trap 'rmdir instances/other' EXIT
-	echo fpw_level3 >instances/other/set_ftrace_filter
-	echo function >instances/other/current_tracer
+	other_tracer function fpw_level3
 	profile tree 10 5
 	equal rows "$(rows)" "fpw_level1=10 fpw_level2=10 fpw_level3=10"
 }

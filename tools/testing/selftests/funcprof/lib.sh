@@ -204,7 +204,7 @@ module_surplus() {
 	echo $((($(work_result) - bare) / 10000 - $(status cost_ns)))
 }
 
-# on_each_path FUNCTION: run it alone, on fgraph's ordinary path, and beside each tracer.
+# on_each_path FUNCTION: run it alone, on the shared path, and beside each tracer.
 on_each_path() {
 	local tracer
 
@@ -220,6 +220,18 @@ on_each_path() {
 		"$1"
 	done
 	echo nop >current_tracer
+}
+
+# other_tracer TRACER FUNCTION...: run it on these in instances/other, until the test ends.
+other_tracer() {
+	local tracer=$1
+
+	shift
+	mkdir -p "$TRACING/instances/other"
+	trap 'rmdir "$TRACING/instances/other"' EXIT
+	echo nop >"$TRACING/instances/other/current_tracer"
+	echo "$*" >"$TRACING/instances/other/set_ftrace_filter"
+	echo "$tracer" >"$TRACING/instances/other/current_tracer"
 }
 
 # Set PID to that of this subshell, which $$ is not.
@@ -335,7 +347,7 @@ reset_tracing() {
 		echo auto >funcprof/clock
 		echo 1 >funcprof/fused
 		echo 0 >funcprof/subtree_depth
-		for file in cpus cgroup subtree pids notrace_pids; do
+		for file in instance cpus cgroup subtree pids notrace_pids; do
 			[ ! -f funcprof/$file ] || echo >funcprof/$file
 		done
 	fi

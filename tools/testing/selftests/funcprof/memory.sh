@@ -166,8 +166,10 @@ test_only_listed_tasks_get_a_stack() {
 	between "KiB of new stacks" $(($(status task_stacks_kb) - before)) 16 160
 	equal "a child's hits, and untimed" "$(field fpw_empty hits) $(field fpw_empty untimed)" "5 0"
 
+	stop
 	echo function_graph >current_tracer
-	at_least "KiB once the graph tracer needs them" "$(status task_stacks_kb)" $((400 * 16))
+	work block 200
+	between "KiB beside the graph tracer" $(($(status task_stacks_kb) - before)) 0 160
 }
 
 # in_cgroup LIMIT COMMAND...

@@ -105,6 +105,35 @@ test_a_subtrees_root_is_not_charged_for_the_hooks_below_it() {
 	parent_is_right "with its children turned away" 2
 }
 
+test_a_tracer_on_other_functions_adds_nothing() {
+	lacks mips "a choice of trampoline for each function"
+	only fpw_empty
+	profile empty 100000
+	alone=$(work_result)
+	for tracer in function_graph function; do
+		other_tracer $tracer fpw_leaf
+		profile empty 100000
+		near "the work beside $tracer" "$(work_result)" "$alone" 1
+	done
+}
+
+# ftrace's callback for a kprobe calls get_kprobe().
+test_a_call_by_another_tracers_handler_is_taken_out_once() {
+	need_config KPROBES_ON_FTRACE
+	need_config KPROBE_EVENTS
+	echo 'p:fpw/child fpw_child' >kprobe_events
+	trap 'echo 0 >events/fpw/enable; : >kprobe_events' EXIT
+	echo 1 >events/fpw/enable
+	only fpw_parent fpw_child
+	profile parent 10 1000
+	whole=$(($(field fpw_parent total_ns) - $(field fpw_parent irq_ns)))
+	also get_kprobe
+	profile parent 10 1000
+	at_least "calls of the handler's callee" "$(field get_kprobe hits)" 10000
+	near "the parent" $(($(field fpw_parent total_ns) - $(field fpw_parent irq_ns))) \
+		$((whole + $(field get_kprobe total_ns))) 1
+}
+
 test_a_call_is_not_credited_with_what_was_turned_away_before_it() {
 	only fpw_empty fpw_leaf
 	echo fpw_leaf >funcprof/subtree

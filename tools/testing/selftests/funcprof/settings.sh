@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Refusing bad settings, and memory.
-# guests: default:--smp=2 debug:--smp=2
+# guests: default:--smp=2
+# slow guests: debug:--smp=2
 # shellcheck shell=dash
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh
@@ -20,6 +21,7 @@ test_a_bad_value_is_refused_with_a_reason() {
 	refused subtree_depth 1.5 "Invalid argument" "number of levels"
 	refused cpus 0-9999 "Invalid argument" "this machine's CPUs"
 	refused cgroup /nowhere "Invalid argument" "No such cgroup"
+	refused instance nowhere "Invalid argument" "No such instance"
 	refused free 0 "Invalid argument" "Write 1"
 	refused status 1 "Invalid argument" "only be read"
 	echo fpw_leaf >subtree
@@ -31,7 +33,7 @@ test_a_change_while_running_is_refused_with_a_reason() {
 	only fpw_empty
 	start
 	for case in mode=count compensate=0 max_memory_kb=4096 path_root=task clock=local \
-		subtree_depth=1 cpus=0 cgroup=/ subtree=fpw_leaf free=1; do
+		subtree_depth=1 cpus=0 cgroup=/ instance=other subtree=fpw_leaf free=1; do
 		refused "funcprof/${case%=*}" "${case#*=}" "busy" "is running"
 	done
 	echo time >funcprof/mode
@@ -41,6 +43,13 @@ test_count_mode_refuses_a_subtree() {
 	echo count >funcprof/mode
 	echo fpw_leaf >funcprof/subtree
 	refused function_profile_enabled 1 "Invalid argument" "cannot follow a subtree"
+}
+
+test_a_start_names_an_instance_that_is_gone() {
+	mkdir instances/gone
+	echo gone >funcprof/instance
+	rmdir instances/gone
+	refused function_profile_enabled 1 "Invalid argument" "funcprof/instance is gone"
 }
 
 test_a_line_from_windows_is_taken() {

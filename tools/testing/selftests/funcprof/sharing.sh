@@ -8,15 +8,81 @@
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-test_the_fused_path_is_taken_while_alone() {
-	need_config FUNCPROF_FUSED
+# Print those of the hooked functions whose sites call funcprof's own trampoline.
+on_our_trampoline() {
+	awk '/tramp: funcprof_/ { print $1 }' enabled_functions | xargs
+}
+
+test_a_tracer_takes_only_its_own_functions_off_the_fused_path() {
+	need_config FUNCPROF_TRAMPOLINES
+	only fpw_empty fpw_leaf
+	for tracer in function_graph function; do
+		other_tracer $tracer fpw_leaf fpw_child
+		equal "before a start beside $tracer" "$(on_our_trampoline)" ""
+		start
+		equal "beside $tracer" "$(on_our_trampoline) $(status hook)" "fpw_empty fused"
+		stop
+		equal "after the stop" "$(on_our_trampoline)" ""
+	done
+}
+
+test_either_goes_on_when_the_other_stops() {
 	only fpw_empty
+	other_tracer function_graph fpw_empty
+	profile empty 2
+	work empty 3
+	equal "calls that the tracer saw" "$(grep -c ' fpw_empty' instances/other/trace)" 5
 	start
-	equal alone "$(status hook)" fused
-	echo function_graph >current_tracer
-	equal "beside the graph tracer" "$(status hook)" shared
-	echo nop >current_tracer
-	equal "alone again" "$(status hook)" fused
+	other_tracer nop
+	work empty 4
+	stop
+	equal "timed calls" "$(table funcprof/histograms count | sum)" 4
+}
+
+# The function tracer shares the profiler's filter, and a third party's trampoline is in the way.
+test_the_filter_can_grow_to_a_function_that_is_hooked_already() {
+	only fpw_empty
+	other_tracer function fpw_leaf
+	echo function >current_tracer
+	start
+	echo fpw_leaf >>set_ftrace_filter
+	work leaf 3
+	stop
+	equal hits "$(field fpw_leaf hits)" 3
+	equal "calls that the third party saw" "$(grep -c ' fpw_leaf <-' instances/other/trace)" 3
+}
+
+blocked_stack() {
+	work block 1
+	cut -d' ' -f2 "/proc/$(pidof fpw_blocker)/stack" | xargs
+	work release
+}
+
+# Some of its frames are funcprof's, some the tracer's, and some belong to both.
+test_a_stack_is_whole_whoever_hooks_its_functions() {
+	bare=$(blocked_stack)
+	contains "the bare stack" "$bare" 'fpw_block.* blocker.* kthread'
+	for ours in "fpw_block kthread" "blocker schedule" "fpw_block blocker kthread schedule"; do
+		only "$ours"
+		other_tracer function_graph fpw_block blocker
+		start
+		equal "the stack, with the tracer first and $ours" "$(blocked_stack)" "$bare"
+		other_tracer function_graph blocker kthread schedule
+		equal "the stack, with the tracer last and $ours" "$(blocked_stack)" "$bare"
+		stop
+	done
+}
+
+test_a_call_keeps_its_site_beside_the_graph_tracer() {
+	only fpw_parent fpw_child
+	echo paths >funcprof/mode
+	profile parent 2 3
+	alone=$(cut -d' ' -f1-10 funcprof/paths)
+	start
+	other_tracer function_graph fpw_parent fpw_child
+	work parent 2 3
+	stop
+	equal paths "$(cut -d' ' -f1-10 funcprof/paths)" "$alone"
 }
 
 test_calls_that_are_open_when_a_tracer_comes_or_goes_complete() {
@@ -37,11 +103,8 @@ test_calls_that_are_open_when_a_tracer_comes_or_goes_complete() {
 
 test_another_users_functions_stay_out() {
 	only fpw_empty
-	mkdir instances/other
-	trap 'rmdir instances/other' EXIT
-	echo fpw_leaf >instances/other/set_ftrace_filter
 	start
-	echo function_graph >instances/other/current_tracer
+	other_tracer function_graph fpw_leaf
 	work leaf 3
 	work empty 5
 	equal "calls that the tracer saw" "$(grep -c 'fpw_leaf.*[{;]$' instances/other/trace)" 3

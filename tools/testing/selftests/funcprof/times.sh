@@ -81,7 +81,7 @@ real_cost() {
 		echo "$mode" >funcprof/mode
 		profile leaf 10000 100
 		near "cost_ns in $mode mode" "$(status cost_ns)" \
-			$((($(work_result) - bare) / 10000)) 5
+			$((($(work_result) - bare + 5000) / 10000)) 5
 	done
 }
 

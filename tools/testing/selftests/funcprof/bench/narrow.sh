@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Usage: bench/narrow.sh
 # Under --icount, print "SETTING INSTRUCTIONS": what a profiler adds to a call in narrow
-# scopes and on the local clock. The stock kernel has only the setting "all".
+# scopes, on the local clock and beside a tracer. The stock kernel has only "all".
 # shellcheck shell=dash
 
 set -e
@@ -10,6 +10,10 @@ set -e
 . "$(dirname "$0")/../lib.sh"
 
 CALLS=100000
+
+per_call() {
+	awk "BEGIN { printf \"%.1f\", ($(work_result) - $bare) / $CALLS }"
+}
 
 # added SETTING [FILE VALUE]...
 added() {
@@ -23,7 +27,7 @@ added() {
 		shift 2
 	done
 	profile parent 1 $CALLS
-	echo "$name $(awk "BEGIN { printf \"%.1f\", ($(work_result) - $bare) / $CALLS }")"
+	echo "$name $(per_call)"
 }
 
 reset_tracing
@@ -39,3 +43,11 @@ added other_task_count pids 1 mode count
 added outside_subtree subtree fpw_leaf
 added below_depth subtree fpw_parent subtree_depth 1
 added inside_subtree subtree fpw_parent
+for tracer in function function_graph; do
+	other_tracer $tracer fpw_empty
+	added "beside_$tracer"
+	other_tracer $tracer fpw_child
+	work parent 1 $CALLS
+	echo "only_$tracer $(per_call)"
+	added "with_$tracer"
+done

@@ -32,7 +32,7 @@ time_of() {
 		trace_stat/function0
 }
 
-# use SETTING: time, paths, count, or time on fgraph's ordinary path.
+# use SETTING: time, paths, count, or time on the shared path.
 use() {
 	[ -d funcprof ] || return 0
 	case $1 in
