@@ -135,9 +135,24 @@ test_other_users_are_left_alone() {
 	work leaf 4 1000
 	fails_with 'already running' funcprof record -- true
 	equal "the running profile" "$(reported hits)" 4
-	stop
-	echo function >"$TRACING/current_tracer"
-	fails_with 'function tracer is in use' funcprof record -- true
+}
+
+test_record_and_slow_run_beside_a_tracer() {
+	only fpw_empty
+	own_pid
+	echo "$PID" >"$TRACING/set_ftrace_pid"
+	echo 1 >"$TRACING/options/function-fork"
+	both="echo leaf 3 2000000 >$WORKLOAD; echo empty 5 >$WORKLOAD"
+	for tracer in function function_graph; do
+		echo $tracer >"$TRACING/current_tracer"
+		funcprof record -f fpw_leaf -- sh -c "$both"
+		equal "hits beside $tracer" "$(reported hits)" 3
+		funcprof slow -f fpw_leaf -t 1ns -- sh -c "$both" >calls
+		equal "slow calls beside $tracer" "$(grep -c fpw_leaf calls)" 3
+		equal "the calls that $tracer saw" \
+			"$(grep -o ' fpw_[a-z]*' "$TRACING/trace" | uniq -c | xargs)" "10 fpw_empty"
+		equal "what is left" "$(ls "$TRACING/instances")$(cat "$TRACING/funcprof/instance")" ""
+	done
 }
 
 test_a_full_disk_loses_nothing() {

@@ -98,6 +98,25 @@ int funcprof_tracefs_set(const char *file, const char *text)
 	return funcprof_tracefs_write(file, text);
 }
 
+char *funcprof_tracefs_make_instance(void)
+{
+	char name[32], folder[64];
+
+	/* A killed run, or one in another container, may have had our id. */
+	snprintf(name, sizeof(name), INSTANCE_PREFIX "%d", getpid());
+	for (int again = 2;; again++) {
+		snprintf(folder, sizeof(folder), "instances/%s", name);
+		if (!funcprof_tracefs_has(folder))
+			break;
+		snprintf(name, sizeof(name), INSTANCE_PREFIX "%d-%d", getpid(), again);
+	}
+	funcprof_tracefs_will_change(funcprof_change_new(CHANGE_INSTANCE, folder, "", ""));
+	if (!mkdirat(funcprof_tracefs_fd(), folder, 0750))
+		return funcprof_asprintf("%s", name);
+	funcprof_tracefs_fail("create", folder);
+	return NULL;
+}
+
 static bool remove_instance(const char *folder)
 {
 	return !unlinkat(funcprof_tracefs_fd(), folder, AT_REMOVEDIR) || errno == ENOENT;

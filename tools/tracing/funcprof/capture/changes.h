@@ -6,6 +6,9 @@
 #include "capture/journal.h"
 #include "capture/tracefs.h"
 
+/* The trace instances that we make have this name, and then our pid. */
+#define INSTANCE_PREFIX "funcprof-"
+
 /*
  * For a file that starts something when 1 is written to it: an error if it is
  * on, or if another funcprof has claimed it. The claim lasts until exit, and
@@ -17,6 +20,8 @@ int funcprof_tracefs_lock(const char *file);
 
 /* Until funcprof_tracefs_restore(). The file must accept what it reads back. */
 int funcprof_tracefs_set(const char *file, const char *text);
+/* Makes a trace instance that lasts as long. Returns its name, to be freed; or NULL. */
+char *funcprof_tracefs_make_instance(void);
 /* Before any other change: says how it is undone, and takes over @change. */
 void funcprof_tracefs_will_change(struct change *change);
 /* Undoes each change, the last first. */

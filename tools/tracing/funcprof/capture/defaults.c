@@ -22,6 +22,7 @@ static const char *const defaults[][2] = {
 	{ "funcprof/clock", "auto" },
 	{ "funcprof/fused", "1" },
 	{ "funcprof/slow_threshold", "0" },
+	{ "funcprof/instance", "" },
 	{ "funcprof/cpus", "" },
 	{ "funcprof/cgroup", "" },
 	{ "funcprof/pids", "" },

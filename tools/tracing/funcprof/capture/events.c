@@ -42,17 +42,16 @@ void funcprof_events_close(struct events *events)
 
 static int create_instance(struct events *events)
 {
-	char name[32], folder[64];
+	char *name = funcprof_tracefs_make_instance();
 
+	if (!name)
+		return -1;
 	tracefs_set_tracing_dir((char *)funcprof_tracefs_path());
-	/* A killed run, or one in another container, may have had our id. */
-	snprintf(name, sizeof(name), INSTANCE_PREFIX "%d", getpid());
-	for (int again = 2; tracefs_instance_exists(name); again++)
-		snprintf(name, sizeof(name), INSTANCE_PREFIX "%d-%d", getpid(), again);
-	snprintf(folder, sizeof(folder), "instances/%s", name);
-	funcprof_tracefs_will_change(funcprof_change_new(CHANGE_INSTANCE, folder, "", ""));
 	events->instance = tracefs_instance_create(name);
-	return events->instance ? 0 : funcprof_tracefs_fail("create", folder);
+	if (!events->instance)
+		funcprof_tracefs_fail("open", name);
+	free(name);
+	return events->instance ? 0 : -1;
 }
 
 /* The kernel takes words of 32 bits, the highest first, and no more than it has CPUs for. */

@@ -6,7 +6,6 @@
 #include "profile/event.h"
 
 #define SLOW_CALL_EVENT "funcprof:slow_call"
-#define INSTANCE_PREFIX "funcprof-"
 #define BUFFER_MIN_KB 8
 #define BUFFER_MAX_KB 4194304
 

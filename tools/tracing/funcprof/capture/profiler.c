@@ -10,6 +10,7 @@
 #include "capture/profiler.h"
 
 #define CGROUP_MOUNT "/sys/fs/cgroup"
+#define INSTANCE_FILE "funcprof/instance"
 #define PIDS_FILE "funcprof/pids"
 #define NOTRACE_PIDS_FILE "funcprof/notrace_pids"
 /* The inode of the first PID namespace, the same on every kernel. */
@@ -57,11 +58,16 @@ int funcprof_profiler_check(struct profiler *profiler)
 	return funcprof_select(&profiler->selection, &profiler->filter, &profiler->roots);
 }
 
+/* The tracer that uses the top level's filters, or NULL. */
+static const char *filtered_tracer(void)
+{
+	return funcprof_tracefs_is("current_tracer", "function") ? "function" :
+	       funcprof_tracefs_is("current_tracer", "function_graph") ? "function_graph" : NULL;
+}
+
 int funcprof_check_tracer(void)
 {
-	const char *tracer = funcprof_tracefs_is("current_tracer", "function") ? "function" :
-			     funcprof_tracefs_is("current_tracer", "function_graph") ?
-			     "function_graph" : NULL;
+	const char *tracer = filtered_tracer();
 
 	if (!tracer)
 		return 0;
@@ -73,6 +79,19 @@ int funcprof_check_tracer(void)
 static int set_if_present(const char *file, const char *text)
 {
 	return funcprof_tracefs_has(file) ? funcprof_tracefs_set(file, text) : 0;
+}
+
+/* A tracer keeps the top level's filters. The profiler then takes those of a new instance. */
+static int choose_filters(struct selection *selection)
+{
+	if (!funcprof_tracefs_has(INSTANCE_FILE))
+		return funcprof_check_tracer();
+	if (filtered_tracer()) {
+		selection->instance = funcprof_tracefs_make_instance();
+		if (!selection->instance)
+			return -1;
+	}
+	return funcprof_tracefs_set(INSTANCE_FILE, selection->instance ?: "");
 }
 
 bool funcprof_can_time(void)
@@ -200,7 +219,7 @@ static int set_tasks(const struct profiler *profiler)
 {
 	const struct workload *workload = &profiler->workload;
 	char *pids, self[16] = "";
-	int result;
+	int result = 0;
 
 	if (!funcprof_tracefs_has(PIDS_FILE))
 		return set_ftrace_tasks(profiler);
@@ -208,9 +227,10 @@ static int set_tasks(const struct profiler *profiler)
 					   funcprof_workload_processes(workload);
 	if (!*pids)
 		snprintf(self, sizeof(self), "%d", getpid());
-	result = set_if_present("set_ftrace_pid", "") ?:
-		 set_if_present("set_ftrace_notrace_pid", "") ?:
-		 funcprof_tracefs_set(PIDS_FILE, pids) ?:
+	if (!profiler->selection.instance)
+		result = set_if_present("set_ftrace_pid", "") ?:
+			 set_if_present("set_ftrace_notrace_pid", "");
+	result = result ?: funcprof_tracefs_set(PIDS_FILE, pids) ?:
 		 funcprof_tracefs_set(NOTRACE_PIDS_FILE, self);
 	free(pids);
 	return result;
@@ -261,7 +281,7 @@ int funcprof_profiler_prepare(struct profiler *profiler)
 	/* The fork comes first, or the child would hold our claim until its exec. */
 	if (funcprof_workload_prepare(&profiler->workload) ||
 	    funcprof_tracefs_claim(PROFILER_SWITCH, "the function profiler") ||
-	    funcprof_check_tracer())
+	    choose_filters(&profiler->selection))
 		return -1;
 	profiler->notes = funcprof_profile_new("");
 	note_settings(profiler, &profiler->notes->settings);

@@ -28,7 +28,7 @@ struct profiler {
 bool funcprof_in_initial_pid_namespace(void);
 /* Whether the kernel has the return hook, without which it only counts. */
 bool funcprof_can_time(void);
-/* An error if a function tracer is in use, since it shares the profiler's filters. */
+/* An error if a function tracer is in use, since it has the top level's filters. */
 int funcprof_check_tracer(void);
 
 /* Finds the profiler and resolves the patterns. Changes nothing. */

@@ -131,6 +131,17 @@ int funcprof_select(struct selection *selection, const struct filter *filter,
 	return result;
 }
 
+/* The path of the filter file @name, good until the next call. */
+static const char *filter_file(const struct selection *selection, const char *name)
+{
+	static char path[96];
+
+	if (!selection->instance)
+		return name;
+	snprintf(path, sizeof(path), "instances/%s/%s", selection->instance, name);
+	return path;
+}
+
 int funcprof_selection_apply(const struct selection *selection)
 {
 	const struct profile *available = selection->available;
@@ -143,16 +154,18 @@ int funcprof_selection_apply(const struct selection *selection)
 		for (size_t i = 0; i < available->nr_symbols; i++)
 			excluded[i] = !selection->chosen[i];
 	}
-	result = funcprof_filter_file_set("set_ftrace_filter", available,
+	result = funcprof_filter_file_set(filter_file(selection, "set_ftrace_filter"), available,
 					  selection->narrowed ? selection->chosen : NULL) ?:
-		 funcprof_filter_file_set("set_ftrace_notrace", available, excluded);
+		 funcprof_filter_file_set(filter_file(selection, "set_ftrace_notrace"), available,
+					  excluded);
 	free(excluded);
 	return result;
 }
 
 int funcprof_selection_exclude(const struct selection *selection, const bool *excluded)
 {
-	return funcprof_filter_file_add("set_ftrace_notrace", selection->available, excluded);
+	return funcprof_filter_file_add(filter_file(selection, "set_ftrace_notrace"),
+					selection->available, excluded);
 }
 
 void funcprof_selection_free(struct selection *selection)
@@ -162,6 +175,7 @@ void funcprof_selection_free(struct selection *selection)
 	funcprof_profile_free(selection->sites);
 	funcprof_strings_free(&selection->debug_options.modules);
 	funcprof_profile_free(selection->available);
+	free(selection->instance);
 	free(selection->chosen);
 	free(selection->by_name);
 }

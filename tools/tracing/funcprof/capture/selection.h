@@ -15,6 +15,7 @@ struct selection {
 	struct profile *available;
 	bool *chosen;			/* by symbol index */
 	bool narrowed;			/* something was included, not only excluded */
+	char *instance;			/* whose files to use; NULL for the top level's */
 	struct debug_options debug_options;	/* for patterns that name a source file */
 
 	/* private */
