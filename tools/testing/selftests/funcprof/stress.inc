@@ -7,6 +7,9 @@
 DEBUGFS=/sys/kernel/debug
 # The functions that are profiled while not all are. The stress runs each of them.
 FEW='fpw_* schedule vfs_read vfs_write kfree do_exit irq_*_rcu handle_softirqs *_nmi*'
+# KASAN walks the stack at each allocation and free. With that walk profiled too, patching
+# the text takes so long that those who wait for it look hung. whole_kernel.sh profiles it.
+UNWINDER='*unwind_* *orc_* stack_trace_* stack_access_ok get_stack_info *kernel_text*'
 
 # pick WORD...: set PICK to one of them, by SEED.
 pick() {
@@ -125,11 +128,13 @@ act_profiler() {
 	insist only "$FEW"
 	vary funcprof/subtree ''
 	SUBTREE=
+	vary funcprof/instance '' stress
 	: >"$TMP/quick"
 	while [ $((cycles -= 1)) -gt 0 ] && [ ! -e "$TMP/end" ]; do
 		cycle true
 	done
 	rm "$TMP/quick"
+	vary funcprof/instance ''
 }
 
 # One stressor at a time: the guest's CPUs share one thread with all that is under test.
@@ -155,7 +160,7 @@ act_options() {
 
 act_filters() {
 	pick '' '' kfree 'fpw_*'
-	insist at_risk put set_ftrace_notrace "$PICK"
+	insist at_risk put set_ftrace_notrace "$UNWINDER $PICK"
 	vary set_ftrace_pid '' '' '' "$LOAD"
 	vary set_ftrace_notrace_pid '' '' '' 0 "$LOAD"
 	vary options/function-fork 0 1

@@ -119,6 +119,7 @@ test_everything_at_once() {
 	mkdir instances/stress
 	trap 'rmdir instances/stress; echo 0 >/sys/kernel/rcu_expedited' EXIT
 	echo "$FEW" >instances/stress/set_ftrace_filter
+	echo "$UNWINDER" >set_ftrace_notrace
 	stress "${STRESS_CYCLES:-1}" profiler options filters reader1 reader2 reader3 hotplug \
 		modules tracers interrupts collectors failures memory realtime
 

@@ -1,15 +1,16 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Every function profiled, through real work.
-# guests: default:--smp=2 debug:--smp=2
+# guests: default:--smp=2
 # guests: hardened:--cpu=Skylake-Client,--append=spectre_v2=retpoline,--append=retbleed=stuff
+# slow guests: debug:--smp=2
 # shellcheck shell=dash
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 test_nothing_is_lost_and_the_columns_agree() {
-	mount_ext4
+	! has_config EXT4_FS || mount_ext4
 	start
 	"$HERE/timed_work" mix /mnt 2 >/dev/null
 	! has_config INET || ping -c 1 127.0.0.1 >/dev/null
