@@ -21,8 +21,10 @@ enum funcprof_kind {
 
 DECLARE_STATIC_KEY_FALSE(funcprof_switch_key);
 DECLARE_STATIC_KEY_FALSE(funcprof_irq_key);
+DECLARE_STATIC_KEY_FALSE(funcprof_sample_key);
 
 void __funcprof_switch(struct task_struct *prev, struct task_struct *next, bool runnable);
+void __funcprof_switched(void);
 void __funcprof_irq_enter(enum funcprof_kind kind);
 void __funcprof_irq_exit(enum funcprof_kind kind);
 void __funcprof_irq_work(void);
@@ -39,6 +41,13 @@ static __always_inline void funcprof_switch(struct task_struct *prev, struct tas
 {
 	if (static_branch_unlikely(&funcprof_switch_key))
 		__funcprof_switch(prev, next, runnable);
+}
+
+/* The current task is back on a CPU. Preemption is still off, but no lock is held. */
+static __always_inline void funcprof_switched(void)
+{
+	if (IS_ENABLED(CONFIG_FUNCPROF_TIME) && static_branch_unlikely(&funcprof_sample_key))
+		__funcprof_switched();
 }
 
 /*
@@ -68,6 +77,7 @@ static __always_inline void funcprof_irq_work(void)
 
 static __always_inline void funcprof_switch(struct task_struct *prev, struct task_struct *next,
 					    bool runnable) { }
+static __always_inline void funcprof_switched(void) { }
 static __always_inline void funcprof_irq_enter(enum funcprof_kind kind) { }
 static __always_inline void funcprof_irq_exit(enum funcprof_kind kind) { }
 static __always_inline void funcprof_irq_work(void) { }

@@ -14,6 +14,24 @@ struct funcprof_record;
 struct funcprof_table;
 
 /**
+ * struct funcprof_sample - a timed call's part in sample mode's estimates
+ * @weight: it stands for 2^@weight calls, itself included
+ * @self_weight: the same for its self time, unless @split is FUNCPROF_UNSPLIT
+ * @split: an enum funcprof_split
+ * @callees: while it is being split, how many of its callees have been timed
+ * @self_share: once that is cut short, its self time so far, in 65,535ths of its CPU time
+ */
+struct funcprof_sample {
+	u8	weight;
+	u8	self_weight:6;
+	u8	split:2;
+	union {
+		u16	callees;
+		u16	self_share;
+	};
+};
+
+/**
  * struct funcprof_frame - a call that is being timed
  * @parent: the timed call that this one runs under, or the task's root
  * @record: the function's record
@@ -30,6 +48,7 @@ struct funcprof_table;
  * @level: the number of timed calls that it runs under
  * @route: how the hook was entered, which decides its cost
  * @active: whether it counts in @record->active
+ * @sample: what the call stands for; all zeroes but in sample mode
  */
 struct funcprof_frame {
 	struct funcprof_frame	*parent;
@@ -47,6 +66,7 @@ struct funcprof_frame {
 	u16			level;
 	u8			route;
 	bool			active;
+	struct funcprof_sample	sample;
 };
 
 /**

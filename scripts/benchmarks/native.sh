@@ -37,7 +37,7 @@ measure() {
 # In turn, so that a noisy neighbour hits all alike. Each round starts and calibrates anew.
 for ((round = 0; round < ROUNDS; round++)); do
 	for workload in empty tree stalls maple ${WORKLOAD:+user}; do
-		for profiler in stock time paths count; do
+		for profiler in stock time paths count sample; do
 			figures=$(measure $profiler "$workload")
 			echo "$round $profiler $workload $figures"
 		done

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * funcprof's trampolines: a pair for timing calls, and one for count mode.
+ * funcprof's trampolines: a pair for timing calls, and one each for count and sample mode.
  *
  * An entry first looks at the CPU's gate, with %rax and %r10, which carry nothing at an
  * ftrace site. Past it, each saves only the registers that do carry something. The pair
@@ -87,13 +87,8 @@
 /* Above the saved arguments are the flags, the site and the return address. */
 #define RET_OFFSET (SAVED_ARGS*8+16)
 
-/* Called from the first instruction of a function that only funcprof hooks, to time it. */
-SYM_FUNC_START(funcprof_caller)
-	/* ftrace patches in a plain call, and leaves its accounting to the trampoline. */
-	CALL_DEPTH_ACCOUNT
-	cmpb $FUNCPROF_GATE_ROOTS, PER_CPU_VAR(funcprof_cpu)
-	jae .Lturn_away
-.Lenter:
+/* Pass the call to the fused entry, and return. */
+.macro ENTER_HOOK
 	SAVE_FLAGS_AND_CLI
 	pushq %rdi
 	pushq %rdx
@@ -115,20 +110,34 @@ SYM_FUNC_START(funcprof_caller)
 	popq %rdi
 	RESTORE_IRQS
 	RET
+.endm
 
-.Lturn_away:
-	je .Lunless_root
+/* The flags are those of comparing the gate with FUNCPROF_GATE_ROOTS. A root goes to @enter. */
+.macro TURN_AWAY enter:req
+	je .Lunless_root\@
 	incq PER_CPU_VAR(funcprof_shut_out)
 	RET
 
-.Lunless_root:
+.Lunless_root\@:
 	movl (%rsp), %eax
 	shrl $FUNCPROF_SITE_SHIFT, %eax
 	andl $(FUNCPROF_ROOT_BITS - 1), %eax
 	btl %eax, funcprof_root_bits(%rip)
-	jc .Lenter
+	jc \enter
 	incq PER_CPU_VAR(funcprof_no_root)
 	RET
+.endm
+
+/* Called from the first instruction of a function that only funcprof hooks, to time it. */
+SYM_FUNC_START(funcprof_caller)
+	/* ftrace patches in a plain call, and leaves its accounting to the trampoline. */
+	CALL_DEPTH_ACCOUNT
+	cmpb $FUNCPROF_GATE_ROOTS, PER_CPU_VAR(funcprof_cpu)
+	jae .Lturn_away
+.Lenter:
+	ENTER_HOOK
+.Lturn_away:
+	TURN_AWAY .Lenter
 SYM_FUNC_END(funcprof_caller)
 STACK_FRAME_NON_STANDARD_FP(funcprof_caller)
 
@@ -140,7 +149,7 @@ SYM_FUNC_START(funcprof_count_caller)
 
 	movq (%rsp), %rax
 	movl %eax, %r10d
-	andl $((FUNCPROF_TALLY_SLOTS - 1) << FUNCPROF_SITE_SHIFT), %r10d
+	andl $FUNCPROF_TALLY_MASK, %r10d
 	addq funcprof_tally_slots(%rip), %r10
 	cmpq %rax, (%r10)
 	jne .Lother_slot
@@ -179,6 +188,42 @@ SYM_FUNC_START(funcprof_count_caller)
 SYM_FUNC_END(funcprof_count_caller)
 STACK_FRAME_NON_STANDARD_FP(funcprof_count_caller)
 
+/*
+ * The same for sample mode. It tallies a call and returns, unless that takes the tally above
+ * zero; then it is the function's turn to be timed. The CPU's mask stands in for its gate.
+ */
+SYM_FUNC_START(funcprof_sample_caller)
+	CALL_DEPTH_ACCOUNT
+	movq (%rsp), %rax
+	movl %eax, %r10d
+	andl PER_CPU_VAR(funcprof_cpu + FUNCPROF_CPU_TALLY_MASK), %r10d
+	addq funcprof_tally_slots(%rip), %r10
+	cmpq %rax, (%r10)
+	jne .Lsample_other_slot
+.Lsample_tally:
+	movq 8(%r10), %r10
+	incq __percpu (%r10)
+	jg .Lturn
+	incq PER_CPU_VAR(funcprof_tallied)
+	RET
+
+.Lsample_other_slot:
+	cmpb $FUNCPROF_GATE_ROOTS, PER_CPU_VAR(funcprof_cpu)
+	jae .Lsample_turn_away
+	xorq $(1 << FUNCPROF_SITE_SHIFT), %r10
+	cmpq %rax, (%r10)
+	je .Lsample_tally
+.Lsample_enter:
+	ENTER_HOOK
+
+.Lturn:
+	decq __percpu (%r10)
+	jmp .Lsample_enter
+.Lsample_turn_away:
+	TURN_AWAY .Lsample_enter
+SYM_FUNC_END(funcprof_sample_caller)
+STACK_FRAME_NON_STANDARD_FP(funcprof_sample_caller)
+
 #ifdef CONFIG_FUNCPROF_FIXED_REGS
 SYM_FUNC_START(funcprof_fused_miss)
 	FRAME_BEGIN
@@ -191,13 +236,18 @@ SYM_FUNC_END(funcprof_fused_miss)
 #endif
 
 /* An empty function that is always hooked, for calibration. */
-SYM_FUNC_START(funcprof_fused_probe)
-	call funcprof_caller
+.macro PROBE name:req, trampoline:req
+SYM_FUNC_START(\name)
+	call \trampoline
 	FRAME_BEGIN
 	FRAME_END
 	RET
-SYM_FUNC_END(funcprof_fused_probe)
-STACK_FRAME_NON_STANDARD_FP(funcprof_fused_probe)
+SYM_FUNC_END(\name)
+STACK_FRAME_NON_STANDARD_FP(\name)
+.endm
+
+PROBE funcprof_fused_probe, funcprof_caller
+PROBE funcprof_sample_probe, funcprof_sample_caller
 
 SYM_CODE_START(funcprof_return)
 	UNWIND_HINT_UNDEFINED

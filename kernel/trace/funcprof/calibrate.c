@@ -24,8 +24,8 @@
 
 /* What a batch took, in ticks. */
 enum measure {
-	ELAPSED,	/* by the clock */
-	UNSEEN,		/* of that, what the hook did not time itself */
+	ELAPSED,	/* by the clock, less what the hook adds to the run's cost by itself */
+	UNSEEN,		/* by the clock, less what the hook timed itself at */
 	RAW_INSIDE,	/* the recorded time, by the clock */
 	INSIDE,		/* of that, what the hook did not time itself */
 	MEASURES
@@ -63,8 +63,9 @@ static noinline u64 time_calls(struct funcprof_table *table, enum funcprof_route
 			       unsigned int calls)
 {
 	/* Another tracer may hold the probe's site, which then leads past the fused trampoline. */
-	void (*const fused_probe)(void) = IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) ?
-					  funcprof_fused_probe : funcprof_probe;
+	void (*const fused_probe)(void) = !IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) ?
+		funcprof_probe :
+		funcprof_run.profile->tallies ? funcprof_sample_probe : funcprof_fused_probe;
 
 	if (route == UNHOOKED)
 		return time_probe(unhooked_probe, calls);
@@ -79,12 +80,14 @@ static noinline u64 time_calls(struct funcprof_table *table, enum funcprof_route
 	return time_probe(funcprof_probe, calls);
 }
 
-/* Set @result to the running totals behind each measure but ELAPSED. */
-static void read_totals(struct funcprof_table *table, u64 result[MEASURES])
+/* Set @result to the running totals behind each measure. Of ELAPSED, it is the part left out. */
+static void read_totals(struct funcprof_table *table, enum funcprof_route route,
+			u64 result[MEASURES])
 {
 	struct funcprof_record *record;
 
 	guard(funcprof_irqsave)();
+	result[ELAPSED] = table->spent;
 	result[UNSEEN] = -current->funcprof.overhead;
 	result[RAW_INSIDE] = 0;
 	result[INSIDE] = 0;
@@ -94,12 +97,14 @@ static void read_totals(struct funcprof_table *table, u64 result[MEASURES])
 		result[RAW_INSIDE] += record->raw;
 		result[INSIDE] += record->stats.sum;
 	}
+	if (route == FUNCPROF_ROUTE_CALLEE)
+		result[INSIDE] = current->funcprof.context.top->child;
 }
 
 /* Most calls are made with interrupts on. That makes these routes longer. */
 static bool wants_interrupts(enum funcprof_route route)
 {
-	if (route <= FUNCPROF_ROUTE_FULL)
+	if (route <= FUNCPROF_ROUTE_FULL || route == FUNCPROF_ROUTE_CALLEE)
 		return IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES);
 	return route == FUNCPROF_ROUTE_SHARED || route == FUNCPROF_ROUTE_LISTED ||
 	       route == FUNCPROF_ROUTE_SHARED_SKIPPED;
@@ -110,23 +115,42 @@ static void time_batch(struct funcprof_table *table, enum funcprof_route route,
 		       u64 result[MEASURES])
 {
 	bool irqs_on = wants_interrupts(route);
-	u64 before[MEASURES];
+	u64 before[MEASURES], elapsed;
 
 	if (irqs_on)
 		local_irq_enable();
 	time_calls(table, route, WARM_UP_CALLS);
-	read_totals(table, before);
-	result[ELAPSED] = time_calls(table, route, BATCH_CALLS);
-	read_totals(table, result);
+	read_totals(table, route, before);
+	elapsed = time_calls(table, route, BATCH_CALLS);
+	read_totals(table, route, result);
 	if (irqs_on)
 		local_irq_disable();
 
-	result[UNSEEN] = funcprof_elapsed(before[UNSEEN] - result[UNSEEN], result[ELAPSED]);
+	result[UNSEEN] = funcprof_elapsed(before[UNSEEN] - result[UNSEEN], elapsed);
+	result[ELAPSED] = funcprof_elapsed(result[ELAPSED] - before[ELAPSED], elapsed);
 	result[RAW_INSIDE] -= before[RAW_INSIDE];
 	result[INSIDE] -= before[INSIDE];
 }
 
 /* Most calls have a parent, and paths mode treats those that do not differently. */
+static __always_inline bool needs_parent(enum funcprof_route route)
+{
+	if (route == FUNCPROF_ROUTE_CALLEE)
+		return true;
+	return funcprof_run.settings.mode == FUNCPROF_MODE_PATHS && route <= FUNCPROF_ROUTE_LISTED;
+}
+
+/* In sample mode, the probe has all the turns or none, as @route needs. */
+static void time_rigged_batch(struct funcprof_table *table, enum funcprof_route route,
+			      u64 result[MEASURES])
+{
+	if (funcprof_sampling())
+		funcprof_turns_rig(table, !funcprof_route_counts(route));
+	time_batch(table, route, result);
+	if (funcprof_sampling())
+		funcprof_turns_rig(table, true);
+}
+
 static void time_batch_under_parent(struct funcprof_cpu *cpu, struct funcprof_table *table,
 				    enum funcprof_route route, u64 result[MEASURES])
 {
@@ -134,15 +158,15 @@ static void time_batch_under_parent(struct funcprof_cpu *cpu, struct funcprof_ta
 	struct funcprof_task *task = &current->funcprof;
 	struct funcprof_call parent = {};
 
-	if (funcprof_run.settings.mode == FUNCPROF_MODE_PATHS && route <= FUNCPROF_ROUTE_LISTED &&
+	if (needs_parent(route) &&
 	    funcprof_frame_open(cpu, task, &parent.frame, (unsigned long)time_batch, 0,
 				funcprof_now(), FUNCPROF_ROUTE_FULL)) {
-		time_batch(table, route, result);
+		time_rigged_batch(table, route, result);
 		funcprof_call_close(&parent, funcprof_now(), 0);
 		return;
 	}
 #endif
-	time_batch(table, route, result);
+	time_rigged_batch(table, route, result);
 }
 
 /* Take this CPU over for one batch. A refresh that cuts in spoils only that batch. */
@@ -203,6 +227,7 @@ static bool route_is_possible(const struct funcprof_profile *profile, enum funcp
 	switch (route) {
 	case FUNCPROF_ROUTE_FAST:
 	case FUNCPROF_ROUTE_MIXED:
+		return fusing && mode != FUNCPROF_MODE_SAMPLE;
 	case FUNCPROF_ROUTE_FULL:
 		return fusing;
 	case FUNCPROF_ROUTE_SEARCHED:
@@ -211,10 +236,12 @@ static bool route_is_possible(const struct funcprof_profile *profile, enum funcp
 	case FUNCPROF_ROUTE_LISTED:
 	case FUNCPROF_ROUTE_SHARED_SKIPPED:
 		return !counting;
+	case FUNCPROF_ROUTE_CALLEE:
+		return fusing && mode == FUNCPROF_MODE_SAMPLE;
 	case FUNCPROF_ROUTE_COUNT:
-		return counting;
+		return counting || (fusing && mode == FUNCPROF_MODE_SAMPLE);
 	case FUNCPROF_ROUTE_TALLY:
-		return profile->tallies;
+		return profile->tallies && (counting || fusing);
 	case FUNCPROF_ROUTE_SKIPPED:
 		return counting || fusing;
 	case FUNCPROF_ROUTE_SHUT_OUT:

@@ -4,7 +4,8 @@
  *
  * The hooks do nothing for sleep and interrupt time. When a context leaves the
  * CPU its open calls are made full, and when it is back they are told for how
- * long it was gone. One that has no call open does not even read the clock.
+ * long it was gone. One that has no call open does not even read the clock, but
+ * for a switch in sample mode.
  */
 #include <linux/cgroup.h>
 #include <linux/ftrace_irq.h>
@@ -45,6 +46,7 @@ bool funcprof_attach(struct task_struct *task)
 		state->chosen = false;
 		state->root.node = NULL;
 		state->absent[0].context = state->context;
+		state->absent[0].since = 0;
 		state->generation = generation;
 	}
 	return generation;
@@ -72,6 +74,23 @@ static void context_leave(struct funcprof_cpu *cpu, struct funcprof_task *task, 
 	absence->child = task->context.top->child;
 }
 
+/* How long @task was switched out, if it had no timed call open. Only sample mode knows. */
+static __always_inline u64 untimed_sleep(const struct funcprof_task *task, u64 now)
+{
+	u64 since = task->absent[0].since;
+
+	/* A call that went to sleep before the run is not in it. */
+	if (!funcprof_sampling() || task->depth || since < READ_ONCE(funcprof_run.start))
+		return 0;
+	return funcprof_elapsed(since, now);
+}
+
+/* The part of @task's @sleep that it was runnable for. */
+static __always_inline u64 runq_part(const struct funcprof_task *task, u64 sleep, u64 now)
+{
+	return min(sleep, funcprof_elapsed(READ_ONCE(task->woken), now));
+}
+
 /* Returns how long the context was gone. */
 static u64 context_return(struct funcprof_task *task, u64 now)
 {
@@ -97,14 +116,11 @@ static u64 context_return(struct funcprof_task *task, u64 now)
 }
 
 /* A change of context that began at @now is complete. Keep its cost out of @task's calls. */
-static void context_changed(struct funcprof_cpu *cpu, struct funcprof_task *task, u64 now)
+static void context_changed(struct funcprof_task *task, u64 now)
 {
-	u64 end = funcprof_now(), spent = funcprof_elapsed(now, end);
+	u64 end = funcprof_now();
 
-	if (likely(cpu->lane.table))
-		cpu->lane.table->context_ticks += spent;
-	if (likely(funcprof_run.settings.compensate))
-		task->overhead += spent;
+	funcprof_spend(task, funcprof_elapsed(now, end));
 	funcprof_dispatch_mark(task, end);
 }
 
@@ -129,12 +145,30 @@ static noinline void switch_timed(struct funcprof_cpu *cpu, struct task_struct *
 	WRITE_ONCE(prev->funcprof.woken, runnable ? now : 0);
 
 	sleep = context_return(in, now);
-	runq = min(sleep, funcprof_elapsed(READ_ONCE(in->woken), now));
+	if (in->context.top == &in->root)
+		sleep = untimed_sleep(in, now);
+	runq = runq_part(in, sleep, now);
 	funcprof_frames_slept(in, sleep, runq);
 
 	hand_over(cpu, next);
 	funcprof_frames_activate(cpu, in);
-	context_changed(cpu, in, now);
+	if (funcprof_sampling())
+		funcprof_sleep_ended(cpu, next, sleep, runq, now);
+	context_changed(in, now);
+}
+
+/* Neither task has a timed call open, but untimed ones can be charged with a long sleep. */
+static __always_inline void switch_sampled(struct funcprof_cpu *cpu, struct task_struct *prev,
+					   struct task_struct *next, bool runnable)
+{
+	u64 now = funcprof_now(), sleep;
+
+	prev->funcprof.absent[0].since = now;
+	WRITE_ONCE(prev->funcprof.woken, runnable ? now : 0);
+
+	sleep = untimed_sleep(&next->funcprof, now);
+	if (sleep >= cpu->long_call)
+		funcprof_sleep_ended(cpu, next, sleep, runq_part(&next->funcprof, sleep, now), now);
 }
 
 void __funcprof_switch(struct task_struct *prev, struct task_struct *next, bool runnable)
@@ -153,6 +187,8 @@ void __funcprof_switch(struct task_struct *prev, struct task_struct *next, bool 
 	out->absent[0].context = out->context;
 	in->context = in->absent[0].context;
 	hand_over(cpu, next);
+	if (funcprof_sampling())
+		switch_sampled(cpu, prev, next, runnable);
 }
 
 static void on_wakeup(void *data, struct task_struct *task)
@@ -160,7 +196,7 @@ static void on_wakeup(void *data, struct task_struct *task)
 	struct funcprof_task *state = &task->funcprof;
 
 	/* If the task is still on a CPU, whatever is seen here, the switch sets @woken anew. */
-	if (data_race(state->context.top == &state->root))
+	if (data_race(state->context.top == &state->root && !funcprof_sampling()))
 		return;
 
 	/* A preempted task that is woken has been waiting since the preemption. */
@@ -183,7 +219,7 @@ static __always_inline void interrupt_enter(struct funcprof_task *task, enum fun
 	context_begin(task, kind);
 	funcprof_rearm(cpu);
 	if (timed)
-		context_changed(cpu, task, now);
+		context_changed(task, now);
 }
 
 static __always_inline void interrupt_exit(struct funcprof_task *task)
@@ -207,7 +243,7 @@ static __always_inline void interrupt_exit(struct funcprof_task *task)
 	funcprof_frames_interrupted(task, context_return(task, now));
 	funcprof_rearm(cpu);
 	funcprof_frames_activate(cpu, task);
-	context_changed(cpu, task, now);
+	context_changed(task, now);
 }
 
 void __funcprof_irq_enter(enum funcprof_kind kind)

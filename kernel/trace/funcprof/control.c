@@ -29,6 +29,7 @@ const char * const funcprof_mode_names[] = {
 	[FUNCPROF_MODE_TIME]	= "time",
 	[FUNCPROF_MODE_COUNT]	= "count",
 	[FUNCPROF_MODE_PATHS]	= "paths",
+	[FUNCPROF_MODE_SAMPLE]	= "sample",
 	NULL
 };
 
@@ -130,6 +131,8 @@ int funcprof_start(void)
 	funcprof_overhead_begin();
 	funcprof_busy_begin();
 	profile->start_ns = ktime_get_ns();
+	scoped_guard(preempt)
+		WRITE_ONCE(funcprof_run.start, funcprof_now());
 	WRITE_ONCE(funcprof_run.recording, true);
 	funcprof_refresh();
 	return 0;
@@ -150,10 +153,12 @@ void funcprof_stop(void)
 	profile->duration_ns = ktime_get_ns() - profile->start_ns;
 	profile->conditions = funcprof_conditions_now(profile);
 	profile->last_route = funcprof_current_route();
-	funcprof_tallies_fold(profile);
-	profile->overhead_ns = funcprof_overhead_ns();
 
 	funcprof_hook_for(profile->settings.mode)->stop();
+	if (funcprof_sampling())
+		funcprof_turns_stop(profile);
+	funcprof_tallies_fold(profile);
+	profile->overhead_ns = funcprof_overhead_ns();
 	funcprof_cpus_stop();
 	funcprof_contexts_stop();
 	funcprof_stacks_stop();
@@ -184,7 +189,7 @@ static int __init funcprof_setup(char *value)
 
 	if (mode < 0 || !funcprof_mode_is_built(mode)) {
 		pr_err("not starting: funcprof=%s is no mode; use %s\n", value ?: "",
-		       IS_ENABLED(CONFIG_FUNCPROF_TIME) ? "time, count or paths" : "count");
+		       IS_ENABLED(CONFIG_FUNCPROF_TIME) ? "time, count, paths or sample" : "count");
 		return 0;
 	}
 	funcprof_settings.mode = mode;

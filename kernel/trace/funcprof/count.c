@@ -58,7 +58,7 @@ asmlinkage void funcprof_count_miss(unsigned long site)
 	guard(funcprof_irqsave)();
 	count(site - MCOUNT_INSN_SIZE);
 	if (raw_cpu_read(funcprof_cpu.lane.gate) == FUNCPROF_GATE_TALLY)
-		funcprof_tally_assign(site - MCOUNT_INSN_SIZE);
+		funcprof_tally_here(site - MCOUNT_INSN_SIZE);
 }
 #else
 #define TRAMPOLINE	0

@@ -11,6 +11,7 @@ struct funcprof_run funcprof_run __read_mostly = {
 	.fuse = true,
 	.sleep_time = true,
 	.graph_time = true,
+	.sample_period = 256,
 };
 
 struct funcprof_record *funcprof_no_slot __ro_after_init = &funcprof_no_record;
@@ -58,15 +59,30 @@ void funcprof_unrecorded(struct funcprof_cpu *cpu)
 enum funcprof_route funcprof_current_route(void)
 {
 	const struct funcprof_run *run = &funcprof_run;
+	enum funcprof_route counted = READ_ONCE(run->profile->tallies) ? FUNCPROF_ROUTE_TALLY :
+									 FUNCPROF_ROUTE_COUNT;
 
 	if (run->settings.mode == FUNCPROF_MODE_COUNT)
-		return READ_ONCE(run->profile->tallies) ? FUNCPROF_ROUTE_TALLY :
-							  FUNCPROF_ROUTE_COUNT;
+		return counted;
 	if (!funcprof_can_fuse() || !READ_ONCE(run->fuse))
 		return FUNCPROF_ROUTE_SHARED;
 	if (run->subtree && run->settings.subtree_depth)
 		return FUNCPROF_ROUTE_FULL;
+	if (funcprof_sampling())
+		return counted;
 	return READ_ONCE(run->graph_time) ? FUNCPROF_ROUTE_FAST : FUNCPROF_ROUTE_MIXED;
+}
+
+static void set_period(struct funcprof_cpu *cpu)
+{
+	/* Calibration has every call timed, but for those that it rigs. */
+	u32 period = READ_ONCE(funcprof_run.recording) ? READ_ONCE(funcprof_run.sample_period) : 1;
+
+	cpu->period = period;
+	cpu->long_call = period == 1 ? 0 :
+			 funcprof_rough_div((u64)period * funcprof_run.clock.khz,
+					    NSEC_PER_MSEC / FUNCPROF_LONG_CALL_NS);
+	cpu->sleep.paid_until = 0;
 }
 
 /* Send this CPU's calls down @route, into @table if there is one. */
@@ -75,6 +91,8 @@ void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
 {
 	bool counting = funcprof_run.settings.mode == FUNCPROF_MODE_COUNT;
 	bool fast = route == FUNCPROF_ROUTE_FAST || route == FUNCPROF_ROUTE_SEARCHED;
+	/* In sample mode a call gets to the full entry past its counter, so calibration's must. */
+	bool counters = funcprof_sampling() && !funcprof_run.settings.subtree_depth;
 	u64 slow_limit = funcprof_slow_limit();
 
 	/* An NMI looks at the table first, so that goes away first and comes back last. */
@@ -85,10 +103,12 @@ void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
 	barrier();
 	cpu->owner = current;
 	cpu->fused = !counting && funcprof_route_is_fused(route) && cpu->store;
-	cpu->short_entry = fast || route == FUNCPROF_ROUTE_MIXED;
+	cpu->short_entry = fast || route == FUNCPROF_ROUTE_MIXED || funcprof_route_counts(route) ||
+			   (route == FUNCPROF_ROUTE_FULL && counters);
 	cpu->may_shut = (counting || cpu->fused) && route != FUNCPROF_ROUTE_SKIPPED;
 	cpu->tallies = route == FUNCPROF_ROUTE_TALLY;
 	cpu->slow_limit = slow_limit;
+	set_period(cpu);
 	cpu->short_limit = fast ? min(slow_limit, FUNCPROF_SHORT) : 0;
 	barrier();
 	cpu->lane.table = table;

@@ -27,7 +27,7 @@ union funcprof_figures funcprof_row_figures(const struct funcprof_row *row, u32 
 
 	return (union funcprof_figures){
 		.hits		= row->hits,
-		.open		= row->hits - row->untimed - moments->count,
+		.open		= row->open,
 		.untimed	= row->untimed,
 		.total_ns	= funcprof_ticks_to_ns(row->total, khz),
 		.sleep_ns	= funcprof_ticks_to_ns(row->sleep, khz),
@@ -43,6 +43,7 @@ union funcprof_figures funcprof_row_figures(const struct funcprof_row *row, u32 
 		.p99_ns		= percentile_ns(summary, 99, khz),
 		.sum_ns		= funcprof_ticks_to_ns(moments->sum, khz),
 		.overhead_ns	= funcprof_ticks_to_ns(overhead, khz),
+		.total_error_ns	= row->error ? funcprof_ticks_to_ns(row->error, khz) ?: 1 : 0,
 		.cpu		= row->cpu,
 	};
 }

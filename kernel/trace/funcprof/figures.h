@@ -9,16 +9,16 @@
 
 #define FUNCPROF_FIGURE_NAMES							\
 	"hits open untimed total_ns sleep_ns irq_ns runq_ns self_ns min_ns "	\
-	"avg_ns max_ns stddev_ns p50_ns p90_ns p99_ns sum_ns overhead_ns"
+	"avg_ns max_ns stddev_ns p50_ns p90_ns p99_ns sum_ns overhead_ns total_error_ns"
 
 /* In the order of the names, which end with @cpu only where rows are of one CPU. */
 union funcprof_figures {
 	struct {
 		u64 hits, open, untimed, total_ns, sleep_ns, irq_ns, runq_ns, self_ns, min_ns;
 		u64 avg_ns, max_ns, stddev_ns, p50_ns, p90_ns, p99_ns, sum_ns, overhead_ns;
-		u64 cpu;
+		u64 total_error_ns, cpu;
 	};
-	u64 all[18];
+	u64 all[19];
 };
 
 /* A finished row, in a tenth of the memory that a struct funcprof_row takes with its histogram. */

@@ -66,7 +66,7 @@ static __always_inline void frame_enter_path(struct funcprof_table *table,
 
 /*
  * Start timing, in @frame, a call of @ip that funcprof_judge() took and that is to
- * return to @ret. Returns false if it could not be recorded.
+ * return to @ret. Returns false if it could not be recorded, or was only counted.
  */
 bool funcprof_frame_open(struct funcprof_cpu *cpu, struct funcprof_task *task,
 			 struct funcprof_frame *frame, unsigned long ip, unsigned long ret, u64 now,
@@ -81,16 +81,29 @@ bool funcprof_frame_open(struct funcprof_cpu *cpu, struct funcprof_task *task,
 	}
 
 	funcprof_settle(cpu, task);
+	if (funcprof_sampling()) {
+		enum funcprof_role role;
+
+		role = funcprof_turn_take(cpu, task, record, &frame->sample, now);
+		if (role == FUNCPROF_ROLE_COUNTED)
+			return false;
+		if (role == FUNCPROF_ROLE_CALLEE) {
+			funcprof_callee_open(table, task, frame, now, route);
+			funcprof_follow_top(cpu, task);
+			return true;
+		}
+	}
+
 	funcprof_frame_link(task, frame, record);
 	frame_fill(frame, table, route);
 	frame->start = now;
-	if (table->path_slots)
+	if (funcprof_sampling())
+		funcprof_sample_open(table, frame, ip, ret);
+	else if (table->path_slots)
 		frame_enter_path(table, task, frame, ip, ret);
-	if (funcprof_run.subtree) {
-		if (funcprof_run.settings.subtree_depth)
-			frame->level = frame->parent == &task->root ? 0 : frame->parent->level + 1;
-		funcprof_rearm(cpu);
-	}
+	if (funcprof_run.subtree && funcprof_run.settings.subtree_depth)
+		frame->level = frame->parent == &task->root ? 0 : frame->parent->level + 1;
+	funcprof_follow_top(cpu, task);
 	return true;
 }
 
@@ -107,17 +120,10 @@ void funcprof_count_untimed(struct funcprof_cpu *cpu, unsigned long ip, enum fun
 	table->lost[record ? cause : FUNCPROF_LOST_MEMORY]++;
 }
 
-/* trace_stat shows the part of each call that sleep-time and graph-time select. */
 static noinline void record_hide(struct funcprof_record *record, const struct funcprof_frame *frame,
 				 u64 total, u64 self)
 {
-	bool sleep_time = READ_ONCE(funcprof_run.sleep_time);
-	u64 shown;
-
-	if (READ_ONCE(funcprof_run.graph_time))
-		shown = sleep_time ? total : total - frame->sleep;
-	else
-		shown = sleep_time ? self + frame->own_sleep : self;
+	u64 shown = funcprof_shown_time(frame, total, self);
 
 	record->hidden += total - shown;
 	funcprof_u128_add(&record->hidden_squares, funcprof_u128_mul(total - shown, total + shown));
@@ -140,7 +146,7 @@ static __always_inline void frame_record(struct funcprof_table *table, struct fu
 	record->raw += raw;
 	if (unlikely(nested))
 		record->nested += total;
-	if (unlikely(!funcprof_run.sleep_time || !funcprof_run.graph_time))
+	if (unlikely(funcprof_hides_time()))
 		record_hide(record, frame, total, self);
 	if (node) {
 		node->counts.total += total;
@@ -190,12 +196,17 @@ void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,
 		raw = max(raw, total);
 	}
 	funcprof_frame_unlink(task, frame, total, frame->route);
-	if (funcprof_run.subtree)
-		funcprof_rearm(cpu);
+	funcprof_follow_top(cpu, task);
 
 	if (likely(frame->active)) {
+		bool sampling = funcprof_sampling();
+		u64 self = sampling ? funcprof_sample_self(frame, total, total - child) :
+				      total - child;
+
 		table->passes[frame->route]++;
-		frame_record(table, frame, raw, total, total - child);
+		frame_record(table, frame, raw, total, self);
+		if (sampling)
+			funcprof_sample_close(cpu, frame, raw, total, self);
 		funcprof_slow_check(cpu, call, total, retval);
 	} else if (frame->record && !cpu->store && READ_ONCE(funcprof_run.recording)) {
 		frame_abandon(frame);
@@ -209,8 +220,7 @@ void funcprof_call_close(struct funcprof_call *call, u64 now, unsigned long retv
 	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
 	struct funcprof_task *task = &current->funcprof;
 
-	/* A frame from an earlier profile is in no list. */
-	if (unlikely(!funcprof_attached(task) || task->context.top != &call->frame))
+	if (unlikely(!funcprof_frame_is_top(task, &call->frame)))
 		return;
 
 	funcprof_frame_close(cpu, task, call, now, retval);
@@ -240,7 +250,7 @@ static struct funcprof_node *path_move(struct funcprof_table *table, struct func
 	const struct funcprof_node *old = frame->node;
 	struct funcprof_node *parent = NULL;
 
-	if (frame->parent != &task->root)
+	if (old->parent && frame->parent != &task->root)
 		parent = frame->parent->node;
 	else if (old->parent)
 		parent = funcprof_path_get(table, NULL, old->parent->type, old->parent->key);
@@ -309,10 +319,13 @@ void funcprof_frames_activate(struct funcprof_cpu *cpu, struct funcprof_task *ta
 			continue;
 		if (unlikely(frame->table != table))
 			frames_move(table, task);
-		if (likely(frame->record)) {
-			frame->record->active++;
-			frame->active = true;
-		}
+		if (unlikely(!frame->record))
+			continue;
+		frame->record->active++;
+		frame->active = true;
+		/* As in funcprof_turn_grant(). */
+		if (funcprof_sampling())
+			table->debt -= funcprof_sampler_recall(to_sampler(frame->record));
 	}
 }
 

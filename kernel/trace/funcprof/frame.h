@@ -38,6 +38,24 @@ static __always_inline void funcprof_frame_link(struct funcprof_task *task,
 	task->context.top = frame;
 }
 
+/* Open a frame that has no record. Sample mode times such a call only for its caller's sake. */
+static __always_inline void funcprof_callee_open(struct funcprof_table *table,
+						 struct funcprof_task *task,
+						 struct funcprof_frame *frame, u64 now,
+						 enum funcprof_route route)
+{
+	*frame = (struct funcprof_frame){
+		.parent		= task->context.top,
+		.start		= now,
+		.overhead	= task->overhead,
+		.child		= FUNCPROF_FRAME_FULL,
+		.table		= table,
+		.route		= route,
+	};
+	task->context.top = frame;
+	table->passes[route]++;
+}
+
 /* What tells a call of @ip that returns to @ret from the other calls under its parent. */
 static __always_inline union funcprof_node_key funcprof_call_key(unsigned long ip,
 								 unsigned long ret)
@@ -47,6 +65,13 @@ static __always_inline union funcprof_node_key funcprof_call_key(unsigned long i
 	key.ip = ip;
 	key.site = funcprof_is_handler(ret) ? 0 : ret - 1;
 	return key;
+}
+
+/* Whether @frame, which is returning, is of the running profile. Older ones are in no list. */
+static __always_inline bool funcprof_frame_is_top(const struct funcprof_task *task,
+						  const struct funcprof_frame *frame)
+{
+	return funcprof_attached(task) && task->context.top == frame;
 }
 
 /* The time of a call that took @raw ticks by the clock. It can be negative. */
@@ -70,6 +95,23 @@ static __always_inline void funcprof_frame_unlink(struct funcprof_task *task,
 	task->context.top = parent;
 	parent->child += total;
 	task->overhead += funcprof_run.residues[route].total;
+}
+
+/* Whether sleep-time or graph-time is off, so that trace_stat shows only part of each call. */
+static __always_inline bool funcprof_hides_time(void)
+{
+	return !READ_ONCE(funcprof_run.sleep_time) || !READ_ONCE(funcprof_run.graph_time);
+}
+
+/* That part of the full @frame. */
+static __always_inline u64 funcprof_shown_time(const struct funcprof_frame *frame, u64 total,
+					       u64 self)
+{
+	bool sleep_time = READ_ONCE(funcprof_run.sleep_time);
+
+	if (READ_ONCE(funcprof_run.graph_time))
+		return sleep_time ? total : total - frame->sleep;
+	return sleep_time ? self + frame->own_sleep : self;
 }
 
 /* What is to become of a call that is being entered. */

@@ -48,7 +48,7 @@ static noinline void enter_full(unsigned long *retp)
 	now = funcprof_now();
 	/* Without callbacks, the calls of a tracer that is leaving come here too. */
 	if ((!FTRACE_OPS_GRAPH_STUB || funcprof_timed_hooks(ip)) && funcprof_can_time(cpu, ip)) {
-		call = push(current, retp, 0);
+		call = push(current, retp, funcprof_sampling() ? SAMPLED : 0);
 		if (likely(funcprof_frame_open(cpu, task, &call->frame, ip, call->ret, now,
 					       FUNCPROF_ROUTE_FULL)))
 			goto done;
@@ -57,7 +57,30 @@ static noinline void enter_full(unsigned long *retp)
 	funcprof_pass(cpu, task, FUNCPROF_ROUTE_SKIPPED);
 done:
 	funcprof_tend(cpu);
-	funcprof_rearm(cpu);
+	if (!funcprof_gate_samples(cpu))
+		funcprof_rearm(cpu);
+	funcprof_discount(task, now);
+}
+
+/* The short entry for a callee of a call that sample mode is splitting. */
+static noinline void enter_callee(unsigned long *retp)
+{
+	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
+	struct funcprof_task *task = &current->funcprof;
+	struct funcprof_sample *parent = &task->context.top->sample;
+	u64 now = funcprof_now();
+
+	if (unlikely(cpu->owner != current || parent->callees >= FUNCPROF_MAX_CALLEES ||
+		     !funcprof_may_push(current) ||
+		     !funcprof_sample_count(cpu, funcprof_entry_ip(retp)))) {
+		funcprof_discount(task, now);
+		return enter_full(retp);
+	}
+
+	parent->callees++;
+	funcprof_callee_open(cpu->lane.table, task, &push(current, retp, SAMPLED_CALLEE)->frame,
+			     now, FUNCPROF_ROUTE_CALLEE);
+	funcprof_gate_move(cpu, FUNCPROF_GATE_SAMPLE);
 	funcprof_discount(task, now);
 }
 
@@ -144,7 +167,10 @@ void funcprof_fused_enter_other(unsigned long *retp)
 	table = raw_cpu_read(funcprof_cpu.lane.armed_local);
 	if (FUNCPROF_HAS_COUNTER && table)
 		return enter_local(retp, table);
-	enter_full(retp);
+	if (raw_cpu_read(funcprof_cpu.lane.gate) == FUNCPROF_GATE_CALLEES)
+		return enter_callee(retp);
+	if (!funcprof_sample_pass(funcprof_entry_ip(retp)))
+		enter_full(retp);
 }
 
 /* @now is by the clock that the call's kind names, which for a full entry is the native one. */
@@ -250,6 +276,33 @@ static noinline void return_local_path(unsigned long *retp)
 	return_fused(current, funcprof_top_call(current), retp, now, true);
 }
 
+/* What funcprof_call_close() comes to for a frame that has no record. */
+static __always_inline void close_callee(struct funcprof_task *task, struct funcprof_frame *frame,
+					 u64 now)
+{
+	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
+	s64 child = frame->child & ~FUNCPROF_FRAME_FULL, total;
+
+	funcprof_settle(cpu, task);
+	total = funcprof_frame_time(task, frame, now - frame->start, FUNCPROF_ROUTE_CALLEE);
+	funcprof_frame_unlink(task, frame, max(total, child), FUNCPROF_ROUTE_CALLEE);
+	funcprof_follow_top(cpu, task);
+	funcprof_discount(task, now);
+}
+
+static noinline void return_sampled(unsigned long *retp)
+{
+	u64 now = funcprof_now();
+	struct funcprof_call *call = funcprof_top_call(current);
+	struct funcprof_task *task = &current->funcprof;
+
+	if (call->kind == SAMPLED_CALLEE && likely(funcprof_frame_is_top(task, &call->frame)))
+		close_callee(task, &call->frame, now);
+	else
+		funcprof_call_close(call, now, to_return(retp)->value);
+	pop(current, call, retp);
+}
+
 void funcprof_fused_return(unsigned long *retp)
 {
 	struct task_struct *task = current;
@@ -257,10 +310,12 @@ void funcprof_fused_return(unsigned long *retp)
 
 	if (likely(!call->kind))
 		return_fused(task, call, retp, funcprof_clock_native(&funcprof_run.clock), false);
-	else if (!FUNCPROF_HAS_COUNTER || call->kind == WITH_PATH)
+	else if (call->kind == WITH_PATH)
 		return_path(retp);
-	else if (call->kind == ON_LOCAL_CLOCK)
+	else if (FUNCPROF_HAS_COUNTER && call->kind == ON_LOCAL_CLOCK)
 		return_local(retp);
-	else
+	else if (FUNCPROF_HAS_COUNTER && call->kind < SAMPLED)
 		return_local_path(retp);
+	else
+		return_sampled(retp);
 }

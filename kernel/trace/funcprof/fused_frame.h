@@ -11,6 +11,9 @@
 /* The flags in funcprof_call::kind. */
 #define WITH_PATH	BIT(0)
 #define ON_LOCAL_CLOCK	BIT(1)
+/* In place of those, sample mode's. */
+#define SAMPLED		BIT(2)
+#define SAMPLED_CALLEE	BIT(3)
 
 /* Without a return trampoline of our own, the calls return through fgraph's. */
 #define MARKED		(!IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES))

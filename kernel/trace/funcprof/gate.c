@@ -8,9 +8,11 @@
 #include "gate.h"
 
 static_assert(!offsetof(struct funcprof_cpu, lane.gate));
+static_assert(offsetof(struct funcprof_cpu, lane.tally_mask) == FUNCPROF_CPU_TALLY_MASK);
 
 DEFINE_PER_CPU(u64, funcprof_shut_out);
 DEFINE_PER_CPU(u64, funcprof_no_root);
+DEFINE_PER_CPU(u64, funcprof_tallied);
 
 #ifdef CONFIG_FUNCPROF_FUSED
 unsigned long funcprof_root_bits[BITS_TO_LONGS(FUNCPROF_ROOT_BITS)];
@@ -34,6 +36,9 @@ static __always_inline unsigned int gate_for_timing(const struct funcprof_cpu *c
 		return turn_away(cpu, FUNCPROF_GATE_ROOTS);
 	if (funcprof_run.subtree && funcprof_at_subtree_depth(state))
 		return turn_away(cpu, FUNCPROF_GATE_SHUT);
+	if (funcprof_sampling())
+		return cpu->short_entry && !cpu->nmi_depth ? funcprof_sample_gate(state) :
+							     FUNCPROF_GATE_OPEN;
 	if (cpu->short_entry && state->stack.next && !ftrace_graph_is_dead())
 		return FUNCPROF_GATE_ARMED;
 #endif
@@ -58,9 +63,9 @@ void funcprof_gate_set(struct funcprof_cpu *cpu, unsigned int gate)
 
 	funcprof_settle(cpu, &current->funcprof);
 	funcprof_disarm(cpu);
-	lane->gate = gate;
+	funcprof_gate_move(cpu, gate);
 
-	if (gate >= FUNCPROF_GATE_ROOTS)
+	if (gate >= FUNCPROF_GATE_SAMPLE)
 		cpu->settled = funcprof_gate_cost();
 	if (gate != FUNCPROF_GATE_ARMED && gate != FUNCPROF_GATE_TALLY)
 		return;

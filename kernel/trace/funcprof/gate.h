@@ -5,14 +5,15 @@
 #ifndef _FUNCPROF_GATE_H
 #define _FUNCPROF_GATE_H
 
-#include "hook.h"
+#include "sample.h"
 
 /*
- * The calls that have been turned away at each CPU's gate. The x86-64 trampolines count
- * them with interrupts on, in one instruction.
+ * The calls that have been turned away at each CPU's gate, and those that sample mode has
+ * only tallied. The x86-64 trampolines count them with interrupts on, in one instruction.
  */
 DECLARE_PER_CPU(u64, funcprof_shut_out);
 DECLARE_PER_CPU(u64, funcprof_no_root);
+DECLARE_PER_CPU(u64, funcprof_tallied);
 
 /* A call passes FUNCPROF_GATE_ROOTS if the bit for its site is set. Sites share bits. */
 extern unsigned long funcprof_root_bits[BITS_TO_LONGS(FUNCPROF_ROOT_BITS)];
@@ -36,22 +37,23 @@ static __always_inline bool funcprof_gate_turns_away(const struct funcprof_cpu *
 	return true;
 }
 
-/* The running total of what the calls turned away have cost this CPU. */
+/* The running total of what those calls have cost this CPU. */
 static __always_inline u64 funcprof_gate_cost(void)
 {
 	const struct funcprof_cost *residues = funcprof_run.residues;
 
 	return raw_cpu_read(funcprof_shut_out) * residues[FUNCPROF_ROUTE_SHUT_OUT].total +
-	       raw_cpu_read(funcprof_no_root) * residues[FUNCPROF_ROUTE_NO_ROOT].total;
+	       raw_cpu_read(funcprof_no_root) * residues[FUNCPROF_ROUTE_NO_ROOT].total +
+	       raw_cpu_read(funcprof_tallied) * residues[FUNCPROF_ROUTE_TALLY].total;
 }
 
 /*
- * Add the cost of the calls turned away since the last time to @task's overhead. It is due
+ * Add the cost of those calls since the last time to @task's overhead. It is due
  * before a frame of @task opens or closes, and before its context leaves or comes back.
  */
 static __always_inline void funcprof_settle(struct funcprof_cpu *cpu, struct funcprof_task *task)
 {
-	if (cpu->lane.gate >= FUNCPROF_GATE_ROOTS) {
+	if (cpu->lane.gate >= FUNCPROF_GATE_SAMPLE) {
 		u64 cost = funcprof_gate_cost();
 
 		task->overhead += cost - cpu->settled;
@@ -62,5 +64,38 @@ static __always_inline void funcprof_settle(struct funcprof_cpu *cpu, struct fun
 unsigned int funcprof_gate_for(const struct funcprof_cpu *cpu, const struct task_struct *task);
 void funcprof_gate_set(struct funcprof_cpu *cpu, unsigned int gate);
 void funcprof_rearm(struct funcprof_cpu *cpu);
+
+/* Which of sample mode's two positions suits @task's top frame. */
+static __always_inline unsigned int funcprof_sample_gate(const struct funcprof_task *task)
+{
+	return task->context.top->sample.split == FUNCPROF_SPLITTING ? FUNCPROF_GATE_CALLEES :
+								       FUNCPROF_GATE_SAMPLE;
+}
+
+/* All that a move between those two needs. */
+static __always_inline void funcprof_gate_move(struct funcprof_cpu *cpu, unsigned int gate)
+{
+	bool tallied = gate == FUNCPROF_GATE_SAMPLE && cpu->tallies;
+
+	cpu->lane.gate = gate;
+	cpu->lane.tally_mask = tallied ? FUNCPROF_TALLY_MASK : 0;
+}
+
+/* Whether the gate is at one of those, and for the current task. */
+static __always_inline bool funcprof_gate_samples(const struct funcprof_cpu *cpu)
+{
+	return (cpu->lane.gate == FUNCPROF_GATE_SAMPLE ||
+		cpu->lane.gate == FUNCPROF_GATE_CALLEES) && likely(cpu->owner == current);
+}
+
+/* As funcprof_rearm(), when only @task's top frame has changed. */
+static __always_inline void funcprof_follow_top(struct funcprof_cpu *cpu,
+						const struct funcprof_task *task)
+{
+	if (funcprof_run.subtree)
+		funcprof_rearm(cpu);
+	else if (funcprof_gate_samples(cpu))
+		funcprof_gate_move(cpu, funcprof_sample_gate(task));
+}
 
 #endif /* _FUNCPROF_GATE_H */

@@ -21,13 +21,15 @@
  * @clock: the profile's clock
  * @settings: the profile's settings
  * @profile: the profile
+ * @start: the clock at its start
  * @generation: numbers the runs; 0 while there is none. The fields above do not
- *	change while it is set, but for the first two during calibration.
+ *	change while it is set, but for the first two and @start before @recording is.
  * @subtree: whether only a subtree is recorded; set after calibration
  * @recording: whether new calls are taken
  * @fuse: whether the user allows the fused path
  * @sleep_time: the stock option
  * @graph_time: the stock option
+ * @sample_period: the setting; sample mode times about one call in this many
  *
  * A CPU sees changes to the flags when funcprof_refresh() reaches it.
  */
@@ -37,19 +39,23 @@ struct funcprof_run {
 	struct funcprof_clock		clock;
 	struct funcprof_settings	settings;
 	struct funcprof_profile		*profile;
+	u64				start;
 	unsigned int			generation;
 	bool				subtree;
 	bool				recording;
 	bool				fuse;
 	bool				sleep_time;
 	bool				graph_time;
+	unsigned int			sample_period;
 };
 
 extern struct funcprof_run funcprof_run;
 
 /**
  * struct funcprof_lane - the part of a CPU's state that an NMI swaps out
- * @gate: see <linux/funcprof_gate.h>. The next four members follow from it.
+ * @gate: see <linux/funcprof_gate.h>. The next five members follow from it.
+ * @tally_mask: FUNCPROF_TALLY_MASK if sample mode's trampoline may count; otherwise 0,
+ *	which leads it to a pair of slots that stay empty
  * @armed: where the short entry looks functions up. It is @table's hash while
  *	the gate is armed, and otherwise a hash that finds nothing.
  * @armed_paths: in paths mode, @table in place of that; or NULL
@@ -61,6 +67,7 @@ extern struct funcprof_run funcprof_run;
  */
 struct funcprof_lane {
 	u8			gate;
+	u32			tally_mask;
 	struct funcprof_hash	armed;
 	struct funcprof_table	*armed_paths;
 	struct funcprof_table	*armed_local;
@@ -75,6 +82,18 @@ struct funcprof_saved {
 	struct funcprof_context	context;
 };
 
+/**
+ * struct funcprof_sleep - a CPU's walks of the stacks of tasks that have slept; see sleeps.c
+ * @ticks: the sleep that has just ended, if it is to get a walk; otherwise 0
+ * @runq: the part of it spent runnable
+ * @paid_until: when the walks so far will be within their share of the time
+ */
+struct funcprof_sleep {
+	u64	ticks;
+	u64	runq;
+	u64	paid_until;
+};
+
 /* A breakpoint, a debug exception, an NMI and a machine check. */
 #define FUNCPROF_MAX_NMIS	4
 
@@ -83,13 +102,16 @@ struct funcprof_saved {
  * @lane: see struct funcprof_lane
  * @short_limit: calls that take less may use the short return
  * @slow_limit: calls that take as much or more are slow; see slow.h
+ * @period: funcprof_run.sample_period
+ * @long_call: sample mode times all calls of a function that takes this long; with 0, of all
+ * @sleep: see struct funcprof_sleep
  * @settled: funcprof_gate_cost() when it was last added to a task's overhead
  * @store: the profile's store for this CPU, while the CPU is fully online
  * @owner: the task that the scheduler last switched to
  * @chosen: whether the CPU is in the profile's scope
  * @interrupts: whether its interrupts are
  * @fused: whether calls take the fused path
- * @short_entry: whether the settings allow the short entry
+ * @short_entry: whether the settings allow the short entry, or sample mode's counters
  * @may_shut: whether they allow the gate to turn calls away
  * @tallies: whether calls are counted in the profile's tallies
  * @nmi_depth: how many NMIs, or exceptions like them, are nested
@@ -99,6 +121,9 @@ struct funcprof_cpu {
 	struct funcprof_lane	lane;
 	u64			short_limit;
 	u64			slow_limit;
+	u32			period;
+	u64			long_call;
+	struct funcprof_sleep	sleep;
 	u64			settled;
 	struct funcprof_store	*store;
 	struct task_struct	*owner;
@@ -134,10 +159,32 @@ static __always_inline u64 funcprof_now(void)
 	return funcprof_clock_read(&funcprof_run.clock);
 }
 
-/* Take the time from @since, which the profiler spent on itself, out of @task's calls. */
+static __always_inline bool funcprof_sampling(void)
+{
+	return IS_ENABLED(CONFIG_FUNCPROF_TIME) &&
+	       funcprof_run.settings.mode == FUNCPROF_MODE_SAMPLE;
+}
+
+/* The profiler has spent @ticks on itself. Add them to the run's cost, but not to @task's calls. */
+static __always_inline void funcprof_spend(struct funcprof_task *task, u64 ticks)
+{
+	struct funcprof_table *table = raw_cpu_read(funcprof_cpu.lane.table);
+
+	if (likely(table))
+		table->spent += ticks;
+	if (likely(funcprof_run.settings.compensate))
+		task->overhead += ticks;
+}
+
+/*
+ * Take the time from @since, which the profiler spent on itself, out of @task's calls.
+ * Sample mode seldom gets here, and so with cold caches: no constant tells what that costs.
+ */
 static __always_inline void funcprof_discount(struct funcprof_task *task, u64 since)
 {
-	if (likely(funcprof_run.settings.compensate))
+	if (funcprof_sampling())
+		funcprof_spend(task, funcprof_elapsed(since, funcprof_now()));
+	else if (likely(funcprof_run.settings.compensate))
 		task->overhead += funcprof_elapsed(since, funcprof_now());
 }
 
@@ -202,6 +249,7 @@ extern struct funcprof_record *funcprof_no_slot;
 static __always_inline void funcprof_disarm(struct funcprof_cpu *cpu)
 {
 	cpu->lane.gate = FUNCPROF_GATE_OPEN;
+	cpu->lane.tally_mask = 0;
 	cpu->lane.armed = (struct funcprof_hash){ .slots = &funcprof_no_slot };
 	cpu->lane.armed_paths = NULL;
 	cpu->lane.armed_local = NULL;
@@ -269,8 +317,9 @@ static inline const struct funcprof_hook *funcprof_hook_for(enum funcprof_mode m
 	return &funcprof_count_hook;
 }
 
-/* funcprof_64.S: the fused path's entry trampoline. */
+/* funcprof_64.S: the fused path's entry trampoline, and sample mode's. */
 void funcprof_caller(void);
+void funcprof_sample_caller(void);
 
 /* funcprof_64.S: count mode's trampoline, and in count.c what it calls if it finds no tally. */
 void funcprof_count_caller(void);
@@ -278,7 +327,8 @@ asmlinkage void funcprof_count_miss(unsigned long site);
 
 /* probe.c: an empty function that can be profiled. */
 void funcprof_probe(void);
-/* funcprof_64.S: one that calls the fused trampoline itself. */
+/* funcprof_64.S: two that call those trampolines themselves. */
 void funcprof_fused_probe(void);
+void funcprof_sample_probe(void);
 
 #endif /* _FUNCPROF_HOOK_H */

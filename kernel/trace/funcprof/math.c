@@ -3,6 +3,7 @@
  * Unsigned 128-bit arithmetic that only readers need.
  */
 #include <linux/bits.h>
+#include <linux/limits.h>
 #include <linux/math.h>
 #include <linux/math64.h>
 
@@ -26,6 +27,15 @@ u64 __funcprof_u128_div(struct funcprof_u128 *x, u64 divisor)
 		}
 	}
 	return rest;
+}
+
+/* @value * @mul / @divisor, or U64_MAX if that is too large: mul_u64_u64_div_u64() would trap. */
+u64 funcprof_scale(u64 value, u64 mul, u64 divisor)
+{
+	struct funcprof_u128 product = funcprof_u128_mul(value, mul);
+
+	funcprof_u128_div(&product, divisor);
+	return product.high ? U64_MAX : product.low;
 }
 
 /* @x = @x * @mul / @divisor, rounded down. Only the result needs to fit. */

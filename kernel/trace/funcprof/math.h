@@ -1,12 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Unsigned 128-bit arithmetic, for sums of squares, on 32-bit machines too.
+ * Unsigned arithmetic of 64 and 128 bits, as for sums of squares, on 32-bit machines too.
  */
 #ifndef _FUNCPROF_MATH_H
 #define _FUNCPROF_MATH_H
 
+#include <linux/bitops.h>
 #include <linux/compiler.h>
 #include <linux/math64.h>
+
+/*
+ * @a / @b from their top 32 bits, which is close for a small quotient and large for a large one.
+ * It is for the hook: on 32-bit machines a full division is a function, and can be profiled.
+ */
+static __always_inline u32 funcprof_rough_div(u64 a, u64 b)
+{
+	unsigned int shift = unlikely((a | b) >> 32) ? fls((a | b) >> 32) : 0;
+
+	return (u32)(a >> shift) / ((u32)(b >> shift) ?: 1);
+}
 
 struct funcprof_u128 {
 	u64 low;
@@ -61,6 +73,7 @@ static __always_inline u64 funcprof_u128_div(struct funcprof_u128 *x, u64 diviso
 	return rest;
 }
 
+u64 funcprof_scale(u64 value, u64 mul, u64 divisor);
 void funcprof_u128_scale(struct funcprof_u128 *x, u32 mul, u32 divisor);
 u64 funcprof_u128_sqrt(struct funcprof_u128 x);
 

@@ -11,10 +11,10 @@ struct usage {
 	const struct funcprof_store	*store;
 	int				cpu;
 	u64				passes[FUNCPROF_ROUTES];
-	u64				context_ticks;
+	u64				spent;
 };
 
-/* Forget the calls that calibration and earlier runs have had turned away. */
+/* Forget the calls that calibration and earlier runs have had turned away or tallied. */
 void funcprof_overhead_begin(void)
 {
 	int cpu;
@@ -22,6 +22,7 @@ void funcprof_overhead_begin(void)
 	for_each_possible_cpu(cpu) {
 		WRITE_ONCE(per_cpu(funcprof_shut_out, cpu), 0);
 		WRITE_ONCE(per_cpu(funcprof_no_root, cpu), 0);
+		WRITE_ONCE(per_cpu(funcprof_tallied, cpu), 0);
 	}
 }
 
@@ -35,7 +36,8 @@ static void copy_usage(void *data)
 		usage->passes[route] = store->normal.passes[route] + store->nmi.passes[route];
 	usage->passes[FUNCPROF_ROUTE_SHUT_OUT] = per_cpu(funcprof_shut_out, usage->cpu);
 	usage->passes[FUNCPROF_ROUTE_NO_ROOT] = per_cpu(funcprof_no_root, usage->cpu);
-	usage->context_ticks = store->normal.context_ticks;
+	usage->passes[FUNCPROF_ROUTE_TALLY] += per_cpu(funcprof_tallied, usage->cpu);
+	usage->spent = store->normal.spent + store->nmi.spent;
 }
 
 static u64 hits_in(struct funcprof_table *table)
@@ -68,14 +70,16 @@ static void add_usage(struct funcprof_profile *profile, int cpu, struct usage *s
 		return;
 
 	funcprof_store_read(cpu, copy_usage, &usage);
-	funcprof_tallies_walk(profile, cpu, add_tally, &tallied);
+	if (profile->settings.mode == FUNCPROF_MODE_COUNT)
+		funcprof_tallies_walk(profile, cpu, add_tally, &tallied);
 	usage.passes[FUNCPROF_ROUTE_TALLY] += tallied;
 
 	for (route = 0; route < FUNCPROF_ROUTES; route++)
 		sum->passes[route] += usage.passes[route];
-	sum->context_ticks += usage.context_ticks;
+	sum->spent += usage.spent;
 	/* Read last, so that they include every call in the passes. */
-	*hits += hits_in(&store->normal) + hits_in(&store->nmi) + tallied;
+	if (profile->settings.mode != FUNCPROF_MODE_SAMPLE)
+		*hits += hits_in(&store->normal) + hits_in(&store->nmi) + tallied;
 }
 
 /* What funcprof_profile, which must be running or just stopping, has cost so far. */
@@ -91,12 +95,12 @@ u64 funcprof_overhead_ns(void)
 	for_each_possible_cpu(cpu)
 		add_usage(profile, cpu, &sum, &hits);
 
-	/* The common route spares itself a count: it has the hits that took no other. */
+	/* But in sample mode, the common route has no count: it has the hits that took no other. */
 	for (route = 0; route <= FUNCPROF_ROUTE_TALLY; route++)
 		hits -= min(hits, sum.passes[route]);
-	sum.passes[counting ? FUNCPROF_ROUTE_COUNT : FUNCPROF_ROUTE_FAST] = hits;
+	sum.passes[counting ? FUNCPROF_ROUTE_COUNT : FUNCPROF_ROUTE_FAST] += hits;
 
-	ticks = sum.context_ticks;
+	ticks = sum.spent;
 	for (route = 0; route < FUNCPROF_ROUTES; route++)
 		ticks += sum.passes[route] * profile->costs[route].total;
 	return funcprof_ticks_to_ns(ticks, profile->clock.khz);

@@ -51,6 +51,7 @@ struct funcprof_path_counts {
  * @parent: the path one call shorter, in the same table
  * @key: which child of @parent this is
  * @follower: the path that the short entry took after this one, the last time
+ * @ftrace_site: in a node of sample mode's walks, the site before its address
  * @record: the function's record, once the full entry has been here
  * @counts: what was recorded
  * @next: the hash chain
@@ -61,7 +62,10 @@ struct funcprof_path_counts {
 struct funcprof_node {
 	struct funcprof_node		*parent;
 	union funcprof_node_key		key;
-	struct funcprof_node		*follower;
+	union {
+		struct funcprof_node	*follower;
+		unsigned long		ftrace_site;
+	};
 	struct funcprof_record		*record;
 	struct funcprof_path_counts	counts;
 	struct funcprof_node		*next;

@@ -47,7 +47,7 @@ struct funcprof_conditions {
  * @conditions: those of the run, once stopped
  * @lost_cpu_offline: that loss, which happens where there is no table
  * @retired: the names of freed module text; under funcprof_mutex
- * @tallies: see tally.h; NULL unless it is running in count mode
+ * @tallies: see tally.h; NULL unless it is running in count or sample mode
  * @stores: by CPU; NULL until the CPU has been online. Hotplug can set one at any
  *	time while the profile runs; see funcprof_store_of().
  */

@@ -18,7 +18,10 @@ enum funcprof_route {
 	FUNCPROF_ROUTE_SHARED,
 	FUNCPROF_ROUTE_LISTED,		/* from ftrace's list of callbacks */
 
-	/* A call in count mode. */
+	/* In sample mode, a call on the fused path that is timed only for its caller's sake. */
+	FUNCPROF_ROUTE_CALLEE,
+
+	/* A call that is only counted, in count or sample mode. */
 	FUNCPROF_ROUTE_COUNT,		/* counted in its record */
 	FUNCPROF_ROUTE_TALLY,		/* counted by the trampoline */
 
@@ -35,11 +38,18 @@ enum funcprof_route {
 	FUNCPROF_ROUTES
 };
 
+/* Whether a call on @route is counted, and nothing else is recorded of it. */
+static inline bool funcprof_route_counts(enum funcprof_route route)
+{
+	return route >= FUNCPROF_ROUTE_CALLEE && route <= FUNCPROF_ROUTE_TALLY;
+}
+
 /* Whether a call on @route, in a mode that times calls, keeps to the fused path. */
 static inline bool funcprof_route_is_fused(enum funcprof_route route)
 {
-	return route <= FUNCPROF_ROUTE_FULL || route == FUNCPROF_ROUTE_SKIPPED ||
-	       route == FUNCPROF_ROUTE_SHUT_OUT || route == FUNCPROF_ROUTE_NO_ROOT;
+	return route <= FUNCPROF_ROUTE_FULL || funcprof_route_counts(route) ||
+	       route == FUNCPROF_ROUTE_SKIPPED || route == FUNCPROF_ROUTE_SHUT_OUT ||
+	       route == FUNCPROF_ROUTE_NO_ROOT;
 }
 
 /* What a route adds to a call, in ticks. */

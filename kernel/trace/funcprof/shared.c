@@ -21,15 +21,19 @@ static __always_inline struct funcprof_task *dispatching_task(void)
 	return funcprof_attached(task) && !raw_cpu_read(funcprof_cpu.lane.busy) ? task : NULL;
 }
 
-/* The same, once it is noted that a dispatch is under way. */
+static __always_inline void dispatch_begin_at(struct funcprof_task *task, u64 now)
+{
+	funcprof_dispatch_mark(task, now);
+	task->context.dispatch = FUNCPROF_INSIDE;
+}
+
+/* As dispatching_task(), once it is noted that a dispatch is under way. */
 static __always_inline struct funcprof_task *dispatch_begin(void)
 {
 	struct funcprof_task *task = dispatching_task();
 
-	if (task && !task->context.dispatch) {
-		funcprof_dispatch_mark(task, funcprof_now());
-		task->context.dispatch = FUNCPROF_INSIDE;
-	}
+	if (task && !task->context.dispatch)
+		dispatch_begin_at(task, funcprof_now());
 	return task;
 }
 
@@ -228,10 +232,8 @@ static noinline bool others_return(FUNCPROF_RETURN_ARG arg, unsigned long flags,
 	struct funcprof_task *task = dispatching_task();
 	bool both;
 
-	if (task && !task->context.dispatch) {
-		funcprof_dispatch_mark(task, *now);
-		task->context.dispatch = FUNCPROF_INSIDE;
-	}
+	if (task && !task->context.dispatch)
+		dispatch_begin_at(task, *now);
 
 	raw_local_irq_restore(flags);
 	*ret = fgraph_return(arg);
@@ -281,4 +283,9 @@ void funcprof_graph_follow(bool on)
 		static_branch_enable(&funcprof_graph_key);
 	else
 		static_branch_disable(&funcprof_graph_key);
+
+	if (on && funcprof_sampling())
+		static_branch_enable(&funcprof_sample_key);
+	else
+		static_branch_disable(&funcprof_sample_key);
 }

@@ -8,6 +8,7 @@
 #include <linux/smp.h>
 
 #include "control.h"
+#include "estimate.h"
 #include "figures.h"
 #include "memory.h"
 #include "snapshot.h"
@@ -62,12 +63,25 @@ struct batch {
 	u8				room[SZ_16K - 64] __aligned(8);
 };
 
+/* Make the shallow @copy of a record whole. Returns how much of the @room after it that took. */
+static size_t detach_record(struct funcprof_record *copy, size_t size, void *room)
+{
+	size_t used = size >= sizeof(*copy) ? funcprof_stats_detach(&copy->stats, room) : 0;
+
+	if (size == sizeof(struct funcprof_sampler)) {
+		funcprof_sampler_add_passed(to_sampler(copy));
+		used += funcprof_stats_detach(&to_sampler(copy)->unseen_stats, room + used);
+	}
+	return used;
+}
+
 static void copy_batch(void *data)
 {
-	const size_t most = sizeof(struct funcprof_record) +
-			    FUNCPROF_MAX_CHUNKS * sizeof(struct funcprof_chunk);
 	struct batch *batch = data;
 	const struct funcprof_record *record = batch->first;
+	unsigned int histograms = batch->record_size == sizeof(struct funcprof_sampler) ? 2 : 1;
+	size_t most = batch->record_size +
+		      histograms * FUNCPROF_MAX_CHUNKS * sizeof(struct funcprof_chunk);
 	size_t used = 0;
 
 	batch->copies = NULL;
@@ -76,8 +90,7 @@ static void copy_batch(void *data)
 
 		memcpy(copy, record, batch->record_size);
 		used += batch->record_size;
-		if (batch->record_size == sizeof(*copy))
-			used += funcprof_stats_detach(&copy->stats, (void *)&batch->room[used]);
+		used += detach_record(copy, batch->record_size, &batch->room[used]);
 		copy->older = batch->copies;
 		batch->copies = copy;
 	}
@@ -172,6 +185,10 @@ static int add_record(struct collector *collector, const struct funcprof_record 
 	funcprof_u128_add(&row->shown.squares, record->stats.squares);
 	funcprof_u128_sub(&row->shown.squares, record->hidden_squares);
 
+	if (funcprof_profile->settings.mode == FUNCPROF_MODE_SAMPLE &&
+	    funcprof_estimate_add(row, to_sampler(record), collector->arena,
+				  collector->form != STAT))
+		return -ENOMEM;
 	return funcprof_summary_add(&row->summary, &record->stats,
 				    collector->form == STAT ? NULL : collector->arena);
 }
@@ -204,14 +221,22 @@ static int add_table(struct collector *collector, struct funcprof_table *table, 
 	return err;
 }
 
-static void finish_row(struct funcprof_row *row, bool by_shown_time)
+static int finish_row(struct collector *collector, struct funcprof_row *row)
 {
+	/* A task that migrates in sample mode's trampoline takes a call off the second CPU. */
+	row->hits = max_t(s64, row->hits, 0);
+	row->untimed = max_t(s64, row->untimed, 0);
 	/* A call may have been entered on a CPU after it was read, and ended on a later one. */
 	row->hits = max(row->hits, row->summary.moments.count + row->untimed);
+	row->open = row->hits - row->untimed - row->summary.moments.count;
 	/* The inner calls of a recursion that is still open took at least this long. */
 	row->total = max(row->total, row->self + row->sleep + row->irq);
 	row->shown.count = row->summary.moments.count;
-	row->sort_key = by_shown_time ? row->shown.sum : row->total;
+
+	if (row->estimate && funcprof_estimate_finish(row, collector->arena))
+		return -ENOMEM;
+	row->sort_key = collector->form == STAT ? row->shown.sum : row->total;
+	return 0;
 }
 
 /* Pack the rows of the CPU that was just added, and free them. */
@@ -223,7 +248,8 @@ static int pack_rows(struct collector *collector)
 
 	list_for_each_entry(row, &collector->rows, list) {
 		row->symbol->data = NULL;
-		finish_row(row, false);
+		if (finish_row(collector, row))
+			return -ENOMEM;
 		if (!row->hits)
 			continue;
 		packed = funcprof_row_pack(row, snapshot->khz, &snapshot->symtab.arena);
@@ -273,8 +299,9 @@ static int add_cpus(struct collector *collector, const struct cpumask *cpus)
 		if (!store || err)
 			continue;
 		err = add_table(collector, &store->normal, cpu) ?:
-		      add_table(collector, &store->nmi, cpu) ?:
-		      funcprof_tallies_walk(profile, cpu, add_tally, collector);
+		      add_table(collector, &store->nmi, cpu);
+		if (!err && profile->settings.mode == FUNCPROF_MODE_COUNT)
+			err = funcprof_tallies_walk(profile, cpu, add_tally, collector);
 		if (!err && collector->form == PER_CPU)
 			err = pack_rows(collector);
 	}
@@ -347,7 +374,9 @@ static int collect(struct funcprof_snapshot *snapshot, const struct cpumask *cpu
 		return sort_rows(snapshot, &collector.packed, compare_packed);
 
 	list_for_each_entry_safe(row, next, &collector.rows, list) {
-		finish_row(row, form == STAT);
+		if (finish_row(&collector, row))
+			return -ENOMEM;
+		cond_resched();
 		if (row->hits)
 			snapshot->nr_rows++;
 		else

@@ -31,6 +31,7 @@ struct funcprof_row {
 	u64				sort_key;
 	int				cpu;
 	u64				hits;
+	u64				open;
 	u64				untimed;
 	struct funcprof_summary		summary;
 	struct funcprof_moments		shown;	/* by the sleep-time and graph-time options */
@@ -40,13 +41,15 @@ struct funcprof_row {
 	u64				sleep;
 	u64				runq;
 	u64				irq;
+	u64				error;	/* of @total */
+	struct funcprof_estimate	*estimate;	/* in sample mode; see estimate.h */
 };
 
 /* One path, on all CPUs. Either @symbol or @label is set. */
 struct funcprof_path {
 	struct funcprof_path		*next;
 	struct funcprof_path		*parent;
-	const struct funcprof_symbol	*symbol;
+	struct funcprof_symbol		*symbol;
 	const struct funcprof_symbol	*caller;
 	unsigned long			site;
 	const char			*label;
@@ -54,6 +57,7 @@ struct funcprof_path {
 	union funcprof_node_key		key;
 	unsigned int			id;
 	struct funcprof_path_counts	counts;
+	u64				untimed_sleep;	/* see sleeps.c */
 };
 
 /* The profile as a whole. */

@@ -175,6 +175,22 @@ static void add_counts(struct funcprof_path_counts *sum, const struct funcprof_p
 	sum->irq += counts->irq;
 }
 
+static void add_node(struct funcprof_path *path, const struct funcprof_node *node,
+		     const struct funcprof_path_counts *counts)
+{
+	bool sampled = funcprof_profile->settings.mode == FUNCPROF_MODE_SAMPLE;
+
+	/* It is a node that sleeps.c has made. */
+	if (sampled && !counts->hits && data_race(node->ftrace_site)) {
+		path->untimed_sleep += counts->sleep;
+		return;
+	}
+	add_counts(&path->counts, counts);
+	/* Its CPU may be raising the count; either value will do. */
+	if (sampled && counts->hits && data_race(node->record->untimed))
+		path->symbol->data = path;
+}
+
 static unsigned int count_nodes(const struct funcprof_node *newest)
 {
 	return newest ? newest->index + 1 : 0;
@@ -209,9 +225,34 @@ static int merge_nodes(struct merger *merger, const struct funcprof_node *newest
 					  source->node);
 		if (!source->merged)
 			return -ENOMEM;
-		add_counts(&source->merged->counts, &source->counts);
+		add_node(source->merged, source->node, &source->counts);
 	}
 	return 0;
+}
+
+/*
+ * In sample mode, give the paths the sleeps that were found on stacks, and drop those that
+ * this leaves empty. A function with no untimed call was entered before the run, or is not
+ * profiled at all.
+ */
+static void add_untimed_sleeps(struct funcprof_snapshot *snapshot)
+{
+	size_t i, kept = 0;
+
+	for (i = 0; i < snapshot->nr_rows; i++) {
+		struct funcprof_path *path = snapshot->rows[i];
+
+		if (path->symbol->data) {
+			path->counts.total += path->untimed_sleep;
+			path->counts.sleep += path->untimed_sleep;
+		}
+		if (path->counts.hits || path->counts.total) {
+			snapshot->rows[kept++] = path;
+			path->id = kept;
+		}
+		cond_resched();
+	}
+	snapshot->nr_rows = kept;
 }
 
 /* The tables as they were at one moment; paths that are added later are left out. */
@@ -234,7 +275,8 @@ static int collect(struct funcprof_snapshot *snapshot, bool keep_sites)
 
 	guard(mutex)(&funcprof_mutex);
 	profile = funcprof_profile;
-	if (!profile)
+	/* Sample mode has callers, but no stacks. */
+	if (!profile || (profile->settings.mode == FUNCPROF_MODE_SAMPLE && !keep_sites))
 		return 0;
 	snapshot->khz = profile->clock.khz;
 
@@ -263,9 +305,11 @@ static int collect(struct funcprof_snapshot *snapshot, bool keep_sites)
 		err = merge_nodes(&merger, heads[cpu].normal, cpu) ?:
 		      merge_nodes(&merger, heads[cpu].nmi, cpu);
 		if (err)
-			break;
+			return err;
 	}
-	return err;
+	if (profile->settings.mode == FUNCPROF_MODE_SAMPLE)
+		add_untimed_sleeps(snapshot);
+	return 0;
 }
 
 /* A row for each path, parents first. */

@@ -5,6 +5,7 @@
  */
 #include <linux/errno.h>
 #include <linux/math64.h>
+#include <linux/sizes.h>
 #include <linux/minmax.h>
 #include <linux/time64.h>
 #include <linux/unaligned.h>
@@ -41,22 +42,38 @@ static u16 *stats_digit(struct funcprof_stats *stats, struct funcprof_cursor *cu
 	return &chunk->counts[bucket % FUNCPROF_GROUP_BUCKETS];
 }
 
-/* Add one to @bucket, or return false. Contexts as for funcprof_pool_alloc(). */
+/* Add @count to @bucket, or return false. Contexts as for funcprof_pool_alloc(). */
 bool funcprof_stats_count(struct funcprof_stats *stats, struct funcprof_cursor *cursor,
-			  unsigned int bucket)
+			  unsigned int bucket, u16 count)
 {
+	unsigned int n = 0, carry = count;
 	u16 *digits[FUNCPROF_DIGITS];
-	unsigned int n = 0;
 
 	/* Find every digit that the carry reaches before changing any. */
 	do {
 		digits[n] = stats_digit(stats, cursor, bucket, n);
 		if (!digits[n])
 			return false;
-	} while (*digits[n++] == U16_MAX && n < FUNCPROF_DIGITS);
+		carry = (*digits[n++] + carry) >> 16;
+	} while (carry && n < FUNCPROF_DIGITS);
 
-	while (n--)
+	while (--n)
 		(*digits[n])++;
+	*digits[0] += count;
+	return true;
+}
+
+/* As @count calls of funcprof_stats_add(). The sum of those values must fit in 64 bits. */
+bool funcprof_stats_add_many(struct funcprof_stats *stats, struct funcprof_cursor *cursor,
+			     u64 value, u16 count)
+{
+	if (!funcprof_stats_count(stats, cursor, funcprof_bucket(value), count))
+		return false;
+
+	stats->sum += value * count;
+	stats->min = min(stats->min, value);
+	stats->max = max(stats->max, value);
+	funcprof_u128_add(&stats->squares, funcprof_u128_mul(value * count, value));
 	return true;
 }
 
@@ -105,21 +122,31 @@ u64 funcprof_stats_total(const struct funcprof_stats *stats)
 	return total;
 }
 
+/* The counts of @group, or NULL for lack of memory. */
+static u64 *summary_group(struct funcprof_summary *summary, unsigned int group,
+			  struct funcprof_arena *arena)
+{
+	u64 **sums = &summary->groups[group];
+
+	if (!*sums)
+		*sums = funcprof_arena_alloc(arena, FUNCPROF_GROUP_BUCKETS * sizeof(u64));
+	return *sums;
+}
+
 static int summary_add_group(struct funcprof_summary *summary, const u16 *counts,
 			     unsigned int group, unsigned int digit, struct funcprof_arena *arena)
 {
-	u64 **sums = &summary->groups[group];
 	unsigned int i;
+	u64 *sums;
 
 	if (!sum_counts(counts, FUNCPROF_GROUP_BUCKETS))
 		return 0;
-	if (!*sums)
-		*sums = funcprof_arena_alloc(arena, FUNCPROF_GROUP_BUCKETS * sizeof(u64));
-	if (!*sums)
+	sums = summary_group(summary, group, arena);
+	if (!sums)
 		return -ENOMEM;
 
 	for (i = 0; i < FUNCPROF_GROUP_BUCKETS; i++)
-		(*sums)[i] += (u64)counts[i] << 16 * digit;
+		sums[i] += (u64)counts[i] << 16 * digit;
 	return 0;
 }
 
@@ -160,6 +187,35 @@ int funcprof_summary_add(struct funcprof_summary *summary, const struct funcprof
 	funcprof_u128_add(&moments->squares, stats->squares);
 
 	return arena ? summary_add_histogram(summary, stats, arena) : 0;
+}
+
+/*
+ * Add @count values to @summary that are spread as those of @other are. They must lie within
+ * the extremes of @summary, which must have a histogram if @other has. The two may share it.
+ */
+int funcprof_summary_add_scaled(struct funcprof_summary *summary,
+				const struct funcprof_summary *other, u64 count,
+				struct funcprof_arena *arena)
+{
+	struct funcprof_moments moments = funcprof_moments_scaled(&other->moments, count);
+	unsigned int bucket, last = funcprof_bucket(other->max);
+	u64 seen = 0, added = 0, due, *sums;
+
+	for (bucket = funcprof_bucket(other->min); other->groups && bucket <= last; bucket++) {
+		/* Rounding the running sum keeps the total exact. */
+		seen += funcprof_summary_bucket(other, bucket);
+		due = funcprof_scale(seen, count, other->moments.count);
+		if (due == added)
+			continue;
+		sums = summary_group(summary, bucket / FUNCPROF_GROUP_BUCKETS, arena);
+		if (!sums)
+			return -ENOMEM;
+		sums[bucket % FUNCPROF_GROUP_BUCKETS] += due - added;
+		added = due;
+	}
+
+	funcprof_moments_merge(&summary->moments, &moments);
+	return 0;
 }
 
 u64 funcprof_summary_bucket(const struct funcprof_summary *summary, unsigned int bucket)
@@ -213,6 +269,68 @@ bool funcprof_summary_next_bar(const struct funcprof_summary *summary, u32 khz,
 	return true;
 }
 
+/* The sum of products that @count equal pairs of values with these sums have. */
+static struct funcprof_u128 even_products(u64 sum, u64 other_sum, u64 count)
+{
+	struct funcprof_u128 products = funcprof_u128_mul(sum, other_sum);
+
+	funcprof_u128_div(&products, count);
+	return products;
+}
+
+/* How far the pairs' @products are above that, or 0. */
+static struct funcprof_u128 excess(struct funcprof_u128 products, u64 sum, u64 other_sum, u64 count)
+{
+	funcprof_u128_sub(&products, even_products(sum, other_sum, count));
+	return (s64)products.high < 0 ? (struct funcprof_u128){} : products;
+}
+
+/* The sum of the squared distances from the mean. */
+static struct funcprof_u128 spread_of(const struct funcprof_moments *moments)
+{
+	return excess(moments->squares, moments->sum, moments->sum, moments->count);
+}
+
+/*
+ * The slope, from 0 to 1, of the line that best fits other values against those in @moments;
+ * times @rise. The others have the sum @other_sum, and the pairs the sum of @products.
+ */
+u64 funcprof_regress(const struct funcprof_moments *moments, u64 other_sum,
+		     struct funcprof_u128 products, u64 rise)
+{
+	struct funcprof_u128 shared = excess(products, moments->sum, other_sum, moments->count);
+	struct funcprof_u128 spread = spread_of(moments);
+
+	while (shared.high || spread.high) {
+		funcprof_u128_div(&shared, SZ_64K);
+		funcprof_u128_div(&spread, SZ_64K);
+	}
+	return funcprof_scale(rise, min(shared.low, spread.low), spread.low ?: 1);
+}
+
+/* The moments of @count values that are spread as these are. Neither count may be 0. */
+struct funcprof_moments funcprof_moments_scaled(const struct funcprof_moments *moments, u64 count)
+{
+	unsigned int shift = fls64((count | moments->count) >> 32);
+	struct funcprof_moments scaled = {
+		.count = count,
+		.sum = funcprof_scale(moments->sum, count, moments->count),
+		.squares = spread_of(moments),
+	};
+
+	funcprof_u128_scale(&scaled.squares, count >> shift, moments->count >> shift ?: 1);
+	funcprof_u128_add(&scaled.squares, even_products(scaled.sum, scaled.sum, count));
+	return scaled;
+}
+
+/* Move all the values by the same amount. There must be some. */
+void funcprof_moments_set_sum(struct funcprof_moments *moments, u64 sum)
+{
+	moments->squares = spread_of(moments);
+	funcprof_u128_add(&moments->squares, even_products(sum, sum, moments->count));
+	moments->sum = sum;
+}
+
 u64 funcprof_ticks_to_ns(u64 ticks, u32 khz)
 {
 	struct funcprof_u128 ns = funcprof_u128_mul(ticks, NSEC_PER_MSEC);
@@ -239,15 +357,13 @@ u64 funcprof_mean_ns(const struct funcprof_moments *moments, u32 khz)
 /* The sample variance, in square nanoseconds. */
 struct funcprof_u128 funcprof_variance_ns(const struct funcprof_moments *moments, u32 khz)
 {
-	struct funcprof_u128 variance = moments->squares;
-	struct funcprof_u128 square = funcprof_u128_mul(moments->sum, moments->sum);
+	struct funcprof_u128 variance;
 
 	if (moments->count < 2)
 		return (struct funcprof_u128){};
 
 	/* (sum of squares - square of sum / n) / (n - 1): no step overflows. */
-	funcprof_u128_div(&square, moments->count);
-	funcprof_u128_sub(&variance, square);
+	variance = spread_of(moments);
 	funcprof_u128_scale(&variance, NSEC_PER_MSEC, khz);
 	funcprof_u128_scale(&variance, NSEC_PER_MSEC, khz);
 	funcprof_u128_div(&variance, moments->count - 1);

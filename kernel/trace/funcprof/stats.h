@@ -106,8 +106,25 @@ static __always_inline void __funcprof_stats_add(struct funcprof_stats *stats, u
 						    funcprof_u128_mul(value, value));
 }
 
+/* Add @value @count times. The sum of those must fit in 64 bits. */
+static __always_inline void funcprof_moments_add(struct funcprof_moments *moments, u64 value,
+						 u32 count)
+{
+	moments->count += count;
+	moments->sum += value * count;
+	funcprof_u128_add(&moments->squares, funcprof_u128_mul(value * count, value));
+}
+
+static inline void funcprof_moments_merge(struct funcprof_moments *to,
+					  const struct funcprof_moments *from)
+{
+	to->count += from->count;
+	to->sum += from->sum;
+	funcprof_u128_add(&to->squares, from->squares);
+}
+
 bool funcprof_stats_count(struct funcprof_stats *stats, struct funcprof_cursor *cursor,
-			  unsigned int bucket);
+			  unsigned int bucket, u16 count);
 
 /* Returns false, with no value changed, if the histogram could not grow. */
 static __always_inline bool funcprof_stats_add(struct funcprof_stats *stats,
@@ -117,22 +134,33 @@ static __always_inline bool funcprof_stats_add(struct funcprof_stats *stats,
 
 	if (likely(bucket < FUNCPROF_SHORT_BUCKETS && stats->counts[bucket] != U16_MAX))
 		stats->counts[bucket]++;
-	else if (!funcprof_stats_count(stats, cursor, bucket))
+	else if (!funcprof_stats_count(stats, cursor, bucket, 1))
 		return false;
 
 	__funcprof_stats_add(stats, value, false);
 	return true;
 }
 
+bool funcprof_stats_add_many(struct funcprof_stats *stats, struct funcprof_cursor *cursor,
+			     u64 value, u16 count);
+
 size_t funcprof_stats_detach(struct funcprof_stats *copy, struct funcprof_chunk *room);
 u64 funcprof_stats_total(const struct funcprof_stats *stats);
 
 int funcprof_summary_add(struct funcprof_summary *summary, const struct funcprof_stats *stats,
 			 struct funcprof_arena *arena);
+int funcprof_summary_add_scaled(struct funcprof_summary *summary,
+				const struct funcprof_summary *other, u64 count,
+				struct funcprof_arena *arena);
 u64 funcprof_summary_bucket(const struct funcprof_summary *summary, unsigned int bucket);
 u64 funcprof_summary_percentile(const struct funcprof_summary *summary, unsigned int percent);
 bool funcprof_summary_next_bar(const struct funcprof_summary *summary, u32 khz,
 			       struct funcprof_bar *bar);
+
+struct funcprof_moments funcprof_moments_scaled(const struct funcprof_moments *moments, u64 count);
+void funcprof_moments_set_sum(struct funcprof_moments *moments, u64 sum);
+u64 funcprof_regress(const struct funcprof_moments *moments, u64 other_sum,
+		     struct funcprof_u128 products, u64 rise);
 
 u64 funcprof_ticks_to_ns(u64 ticks, u32 khz);
 u64 funcprof_ns_to_ticks(u64 ns, u32 khz);

@@ -3,12 +3,13 @@
  * One CPU's records, in hash tables on pages from its pool.
  */
 #include <linux/log2.h>
+#include <linux/random.h>
 #include <linux/sizes.h>
 #include <linux/topology.h>
 
 #include "memory.h"
 #include "paths.h"
-#include "table.h"
+#include "sampler.h"
 
 /* With these, and the default cap, a CPU starts under 1 MiB in every mode. */
 #define RECORD_SLOTS	16384
@@ -21,6 +22,19 @@
 
 struct funcprof_record funcprof_no_record __read_mostly;
 
+static const size_t record_sizes[] = {
+	[FUNCPROF_MODE_TIME]	= sizeof(struct funcprof_record),
+	[FUNCPROF_MODE_COUNT]	= offsetofend(struct funcprof_record, hits),
+	[FUNCPROF_MODE_PATHS]	= sizeof(struct funcprof_record),
+	[FUNCPROF_MODE_SAMPLE]	= sizeof(struct funcprof_sampler),
+};
+
+static void sampler_init(struct funcprof_sampler *sampler)
+{
+	sampler->turns.counter = &sampler->turns.own;
+	funcprof_stats_init(&sampler->unseen_stats);
+}
+
 static struct funcprof_record *table_insert(struct funcprof_table *table, unsigned long ip)
 {
 	struct funcprof_record **slot = funcprof_slot(&table->hash, ip);
@@ -31,8 +45,10 @@ static struct funcprof_record *table_insert(struct funcprof_table *table, unsign
 		return NULL;
 
 	record->ip = ip;
-	if (table->record_size == sizeof(*record))
+	if (table->record_size >= sizeof(*record))
 		funcprof_stats_init(&record->stats);
+	if (table->record_size == sizeof(struct funcprof_sampler))
+		sampler_init(to_sampler(record));
 	record->next = *slot;
 	*slot = record;
 	record->older = table->records;
@@ -81,9 +97,8 @@ static int table_init(struct funcprof_table *table, struct funcprof_store *store
 
 	cap /= share;
 	table->cursor.pool = &store->pool;
-	table->record_size = mode == FUNCPROF_MODE_COUNT ?
-			     offsetofend(struct funcprof_record, hits) :
-			     sizeof(struct funcprof_record);
+	table->record_size = record_sizes[mode];
+	table->random = get_random_u32();
 
 	table->hash.slots = alloc_slots(store, RECORD_SLOTS / share, cap, &table->hash.mask);
 	if (!table->hash.slots)
@@ -91,7 +106,7 @@ static int table_init(struct funcprof_table *table, struct funcprof_store *store
 	for (i = 0; i <= table->hash.mask; i++)
 		table->hash.slots[i] = &funcprof_no_record;
 
-	if (mode != FUNCPROF_MODE_PATHS)
+	if (mode != FUNCPROF_MODE_PATHS && mode != FUNCPROF_MODE_SAMPLE)
 		return 0;
 
 	table->path_slots = alloc_slots(store, max(PATH_SLOTS / share, cap / CAP_PER_PATH_SLOT),

@@ -16,6 +16,7 @@ enum funcprof_mode {
 	FUNCPROF_MODE_TIME,
 	FUNCPROF_MODE_COUNT,
 	FUNCPROF_MODE_PATHS,
+	FUNCPROF_MODE_SAMPLE,
 };
 
 /* The ways to lose a call. Documentation/trace/funcprof/interface.rst explains each. */
@@ -86,7 +87,7 @@ extern struct funcprof_record funcprof_no_record;
  * @hash: the records by address
  * @records: the newest record; other CPUs may follow the list from here
  * @nr_records: how many there are
- * @record_size: how much of struct funcprof_record is allocated
+ * @record_size: how much of struct funcprof_record, or funcprof_sampler, is allocated
  * @path_slots: the paths by parent, function and site; NULL if none are kept
  * @path_mask: the number of @path_slots, less one
  * @guess: where to find the path that the next call will probably take
@@ -98,7 +99,12 @@ extern struct funcprof_record funcprof_no_record;
  * @clamped: calls whose time had to be raised
  * @lost: calls lost, by cause
  * @passes: how often each route was taken, but for the common one and the trampolines' own
- * @context_ticks: what switches and interrupts have spent on open calls
+ * @spent: what switches and interrupts have spent on open calls; in sample mode, also what
+ *	the full entry and return have timed themselves at
+ * @random: the state of sample mode's generator
+ * @largest: the most time that a function has taken whose calls are not long
+ * @debt: how far its turns are ahead of their share of the calls; see turns.c
+ * @settled_at: when time was last counted against @debt
  */
 struct funcprof_table {
 	struct funcprof_hash	hash;
@@ -118,7 +124,11 @@ struct funcprof_table {
 	u64			clamped;
 	u64			lost[FUNCPROF_LOSSES];
 	u64			passes[FUNCPROF_ROUTES];
-	u64			context_ticks;
+	u64			spent;
+	u32			random;
+	u64			largest;
+	s64			debt;
+	u64			settled_at;
 };
 
 /**

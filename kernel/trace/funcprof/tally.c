@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Count mode's tallies.
+ * The tallies of count and sample mode.
  *
- * funcprof_count_caller counts with interrupts on, so it can be preempted, and go on at any
+ * A trampoline counts with interrupts on, so it can be preempted, and go on at any
  * later time on any CPU. That is safe since all CPUs share the slots, a slot never changes
  * hands, the count is one instruction, and the memory outlasts a Tasks RCU grace period.
  */
@@ -11,7 +11,9 @@
 #include <linux/percpu.h>
 #include <linux/sizes.h>
 
+#include "../trace.h"
 #include "memory.h"
+#include "sampler.h"
 #include "scope.h"
 #include "tally.h"
 
@@ -24,10 +26,10 @@
 /* With this cap, the tallies and the records of every function in a kernel fit. */
 #define MIN_MEMORY_KB	4096
 
-/* A function has the slot that its site hashes to, or the other one of that pair. */
+/* A function has the slot that its site hashes to, or the other of that pair; never the first. */
 struct tally_slot {
 	unsigned long		site;	/* what its call of the trampoline returns to */
-	unsigned long __percpu	*counter;
+	long __percpu		*counter;
 };
 
 static_assert(sizeof(struct tally_slot) == 1 << FUNCPROF_SITE_SHIFT);
@@ -36,7 +38,7 @@ static_assert(sizeof(struct tally_slot) == 1 << FUNCPROF_SITE_SHIFT);
 
 struct funcprof_tallies {
 	struct tally_slot	*slots;
-	unsigned long __percpu	*blocks[BLOCKS];
+	long __percpu		*blocks[BLOCKS];
 	atomic_t		nr_counters;
 	struct rcu_head		rcu;
 };
@@ -45,24 +47,29 @@ struct tally_slot *funcprof_tally_slots __read_mostly;
 
 static struct funcprof_tallies *newest;
 
-void funcprof_tally_assign(unsigned long ip)
+long *funcprof_tally_here(unsigned long ip)
 {
 	unsigned long site = ip + MCOUNT_INSN_SIZE;
 	size_t index = (site >> FUNCPROF_SITE_SHIFT) % FUNCPROF_TALLY_SLOTS;
 	struct tally_slot *slot = &newest->slots[index];
 	unsigned int number;
 
+	if (index < 2)
+		return NULL;
 	if (READ_ONCE(slot->counter) && READ_ONCE(slot->site) != site)
 		slot = &newest->slots[index ^ 1];
-	if (READ_ONCE(slot->counter) || atomic_read(&newest->nr_counters) >= COUNTERS)
-		return;
 
-	/* If another CPU gets the slot first, this counter stays unused. */
-	number = atomic_fetch_inc(&newest->nr_counters);
-	if (number < COUNTERS &&
-	    !cmpxchg(&slot->counter, NULL,
-		     newest->blocks[number / BLOCK_COUNTERS] + number % BLOCK_COUNTERS))
-		WRITE_ONCE(slot->site, site);
+	if (!READ_ONCE(slot->counter) && atomic_read(&newest->nr_counters) < COUNTERS) {
+		/* If another CPU gets the slot first, this counter stays unused. */
+		number = atomic_fetch_inc(&newest->nr_counters);
+		if (number < COUNTERS &&
+		    !cmpxchg(&slot->counter, NULL,
+			     newest->blocks[number / BLOCK_COUNTERS] + number % BLOCK_COUNTERS))
+			WRITE_ONCE(slot->site, site);
+	}
+
+	/* Pairs with the cmpxchg() above. */
+	return smp_load_acquire(&slot->site) == site ? raw_cpu_ptr(slot->counter) : NULL;
 }
 
 static void tallies_free(struct rcu_head *rcu)
@@ -97,9 +104,10 @@ static bool tallies_alloc(struct funcprof_tallies *tallies)
 /* Give @profile tallies, if it has a use for them and there is memory to spare. */
 void funcprof_tallies_create(struct funcprof_profile *profile)
 {
+	enum funcprof_mode mode = profile->settings.mode;
 	struct funcprof_tallies *tallies;
 
-	if (profile->settings.mode != FUNCPROF_MODE_COUNT ||
+	if ((mode != FUNCPROF_MODE_COUNT && mode != FUNCPROF_MODE_SAMPLE) ||
 	    profile->settings.max_memory_kb < MIN_MEMORY_KB || !funcprof_can_spare(tallies_bytes()))
 		return;
 
@@ -114,10 +122,13 @@ void funcprof_tallies_create(struct funcprof_profile *profile)
 	WRITE_ONCE(funcprof_tally_slots, tallies->slots);
 }
 
-/* No CPU's gate may lead to them any more. */
+/*
+ * No ftrace site may lead to them any more: sample mode's trampoline reads a slot whatever
+ * the gate says. An ftrace that has shut itself down leaves the sites as they are.
+ */
 void funcprof_tallies_destroy(struct funcprof_profile *profile)
 {
-	if (profile->tallies)
+	if (profile->tallies && !ftrace_is_dead())
 		call_rcu_tasks(&profile->tallies->rcu, tallies_free);
 	WRITE_ONCE(profile->tallies, NULL);
 }
@@ -133,7 +144,7 @@ size_t funcprof_tallies_count(const struct funcprof_profile *profile)
 	return profile->tallies ? atomic_read(&profile->tallies->nr_counters) : 0;
 }
 
-/* Forget the calls of calibration, which has used only the first counter. */
+/* Forget the calls of calibration, which has used only the first block. */
 void funcprof_tallies_clear(struct funcprof_profile *profile)
 {
 	int cpu;
@@ -141,7 +152,8 @@ void funcprof_tallies_clear(struct funcprof_profile *profile)
 	if (!profile->tallies)
 		return;
 	for_each_possible_cpu(cpu)
-		WRITE_ONCE(*per_cpu_ptr(profile->tallies->blocks[0], cpu), 0);
+		memset(per_cpu_ptr(profile->tallies->blocks[0], cpu), 0,
+		       funcprof_tallies_count(profile) * sizeof(long));
 }
 
 /* Call @visit for each function that has hits in its tally on @cpu. */
@@ -158,7 +170,7 @@ int funcprof_tallies_walk(struct funcprof_profile *profile, int cpu, funcprof_ta
 
 	for (i = 0; i < FUNCPROF_TALLY_SLOTS; i++) {
 		slot = &profile->tallies->slots[i];
-		/* Pairs with the cmpxchg() in funcprof_tally_assign(). */
+		/* Pairs with the cmpxchg() in funcprof_tally_here(). */
 		site = smp_load_acquire(&slot->site);
 		hits = site ? READ_ONCE(*per_cpu_ptr(slot->counter, cpu)) : 0;
 		err = hits ? visit(site - MCOUNT_INSN_SIZE, hits, cpu, data) : 0;
@@ -174,16 +186,23 @@ static int fold(unsigned long ip, unsigned long hits, int cpu, void *data)
 	struct funcprof_table *table = data;
 	struct funcprof_record *record = funcprof_table_get(table, ip);
 
-	if (record) {
-		record->hits += hits;
-		table->passes[FUNCPROF_ROUTE_TALLY] += hits;
-	} else {
-		table->lost[FUNCPROF_LOST_MEMORY] += hits;
+	if (!record) {
+		table->lost[FUNCPROF_LOST_MEMORY] += max_t(long, hits, 0);
+		return 0;
 	}
+	record->hits += hits;
+	if (table->record_size == sizeof(struct funcprof_sampler))
+		record->untimed += hits;
+	else
+		table->passes[FUNCPROF_ROUTE_TALLY] += hits;
 	return 0;
 }
 
-/* Move the hits into the records, where a late count cannot change them. No hook may record. */
+/*
+ * Move the hits into the records, where a late count cannot change them. The hook is stopped.
+ * In sample mode, only tasks that migrated in the trampoline have left anything: +1 on one
+ * CPU, and -1 on another.
+ */
 void funcprof_tallies_fold(struct funcprof_profile *profile)
 {
 	struct funcprof_store *store;

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Count mode's tallies: per-CPU counters that the trampoline adds to by itself.
+ * Tallies: per-CPU counters that a trampoline adds to by itself.
  *
- * A function's hits are its tally plus what its record has, until the stop moves the
- * tallies into the records. A function that gets no tally is counted in its record alone.
+ * In count mode a function's hits are its tally plus what its record has, until the stop
+ * moves the tallies into the records. In sample mode the tally counts up to the function's
+ * next turn; see sampler.h. A function that gets no tally is counted in its record alone.
  */
 #ifndef _FUNCPROF_TALLY_H
 #define _FUNCPROF_TALLY_H
@@ -18,8 +19,8 @@ typedef int funcprof_tally_visitor(unsigned long ip, unsigned long hits, int cpu
 /* For the trampoline. It is never cleared, since a preempted one may be about to read it. */
 extern struct tally_slot *funcprof_tally_slots;
 
-/* In the hook, with the gate at FUNCPROF_GATE_TALLY. */
-void funcprof_tally_assign(unsigned long ip);
+/* In the hook, if this CPU has tallies: that of @ip, new if need be; or NULL. */
+long *funcprof_tally_here(unsigned long ip);
 
 /* These may sleep, and need funcprof_mutex. They do nothing for a profile without tallies. */
 void funcprof_tallies_create(struct funcprof_profile *profile);
@@ -34,6 +35,11 @@ size_t funcprof_tallies_bytes(const struct funcprof_profile *profile);
 size_t funcprof_tallies_count(const struct funcprof_profile *profile);
 
 #else
+
+static inline long *funcprof_tally_here(unsigned long ip)
+{
+	return NULL;
+}
 
 static inline void funcprof_tallies_create(struct funcprof_profile *profile) { }
 static inline void funcprof_tallies_clear(struct funcprof_profile *profile) { }

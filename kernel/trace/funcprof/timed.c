@@ -25,13 +25,24 @@ static void timed_call(unsigned long ip, unsigned long parent_ip, struct ftrace_
 	funcprof_shared_callback(ip, parent_ip, ops, fregs);
 }
 
-static struct ftrace_ops timed_ops = {
-	.func		= FTRACE_OPS_GRAPH_STUB ? ftrace_stub : timed_call,
-	.flags		= FTRACE_OPS_GRAPH_STUB,
-#ifdef CONFIG_FUNCPROF_TRAMPOLINES
-	.trampoline	= (unsigned long)funcprof_caller,
-#endif
-};
+/* Any context. Without callbacks, the call may be the graph tracer's too. */
+bool funcprof_sample_counts(unsigned long ip)
+{
+	if (!funcprof_may_fuse() || (FTRACE_OPS_GRAPH_STUB && READ_ONCE(ftrace_graph_active)))
+		return false;
+
+	guard(funcprof_irqsave)();
+	return funcprof_sample_pass(ip);
+}
+
+static void sample_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			struct ftrace_regs *fregs)
+{
+	if (!funcprof_sample_counts(ip))
+		timed_call(ip, parent_ip, ops, fregs);
+}
+
+static struct ftrace_ops timed_ops = { .func = ftrace_stub, .flags = FTRACE_OPS_GRAPH_STUB };
 
 /* Whether @ip is in funcprof's filter. Interrupts are off. */
 bool funcprof_timed_hooks(unsigned long ip)
@@ -66,7 +77,14 @@ static int timed_hook_start(unsigned long only_ip)
 
 	if (err)
 		return err;
+
 	guard(mutex)(&ftrace_lock);
+	if (!FTRACE_OPS_GRAPH_STUB)
+		WRITE_ONCE(timed_ops.func, funcprof_sampling() ? sample_call : timed_call);
+#ifdef CONFIG_FUNCPROF_TRAMPOLINES
+	timed_ops.trampoline = (unsigned long)(funcprof_run.profile->tallies ?
+					       funcprof_sample_caller : funcprof_caller);
+#endif
 	return ftrace_startup(&timed_ops, FTRACE_OPS_GRAPH_STUB ? FTRACE_START_FUNC_RET : 0);
 }
 

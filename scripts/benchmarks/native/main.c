@@ -17,6 +17,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 #include <x86intrin.h>
 
@@ -27,6 +28,13 @@
 #define BATCH_TICKS	100000
 #define BATCHES		9
 #define WARM_UP_RUNS	3
+
+/*
+ * Sample mode times fewer calls as a run goes on, so it first runs for this many calls. Its
+ * batches are longer by a factor, so that each has its share of the calls that are timed.
+ */
+#define SAMPLE_WARM_UP_CALLS	20000000
+#define SAMPLE_BATCH_FACTOR	16
 
 #define HUGE_PAGE	(2 << 20)
 
@@ -146,11 +154,24 @@ static __u64 ticks_of(unsigned int runs)
 	return __rdtsc() - start;
 }
 
+static unsigned int measure_khz(void)
+{
+	struct timespec start, now;
+	__u64 ticks = __rdtsc();
+
+	clock_gettime(CLOCK_MONOTONIC, &start);
+	do
+		clock_gettime(CLOCK_MONOTONIC, &now);
+	while ((now.tv_sec - start.tv_sec) * 1000000000 + now.tv_nsec - start.tv_nsec < 1000000);
+	return __rdtsc() - ticks;
+}
+
 /* The profiler must have every call that a counter in front of its trampoline sees. */
 static void check_hits(void *trampoline)
 {
 	unsigned long long hits = native_read(root_site).hits;
 
+	counted_calls = 0;
 	counted_trampoline = trampoline;
 	hook(count_and_go_on);
 	run(WARM_UP_RUNS);
@@ -188,19 +209,26 @@ int main(int argc, char **argv)
 	double results[MEASURES][BATCHES], result[MEASURES];
 	unsigned int runs;
 	void *trampoline;
+	bool sampling;
 
 	if (argc != 2)
 		errx(2, "usage: %s PROFILER", argv[0]);
 	boot();
 	find_sites();
-	trampoline = native_start(argv[1]);
+	trampoline = native_start(argv[1], measure_khz());
 	if (!trampoline)
 		errx(1, "cannot start the profiler '%s'", argv[1]);
 	check_hits(trampoline);
+	sampling = !strcmp(argv[1], "sample");
+	if (sampling) {
+		hook(trampoline);
+		run(SAMPLE_WARM_UP_CALLS * WARM_UP_RUNS / counted_calls);
+		check_hits(trampoline);
+	}
 
 	hook(NULL);
 	run(WARM_UP_RUNS);
-	runs = 1 + BATCH_TICKS / ticks_of(1);
+	runs = 1 + BATCH_TICKS * (sampling ? SAMPLE_BATCH_FACTOR : 1) / ticks_of(1);
 	for (int batch = 0; batch < BATCHES; batch++) {
 		time_batch(trampoline, runs, result);
 		for (int i = 0; i < MEASURES; i++)

@@ -26,8 +26,11 @@ void native_redirect(void *from, void *to);
  */
 void native_boot(unsigned long offset, void *ram);
 
-/* ours.c or stock.c: starts @profiler, and returns what ftrace sites must call; or NULL. */
-void *native_start(const char *profiler);
+/*
+ * ours.c or stock.c: starts @profiler on a TSC of @khz, and returns what ftrace sites must
+ * call; or NULL.
+ */
+void *native_start(const char *profiler, unsigned int khz);
 struct native_totals native_read(unsigned long root_site);
 
 #endif

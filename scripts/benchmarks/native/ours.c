@@ -13,8 +13,8 @@
 
 #include "kernel.h"
 
-/* At this rate a tick is a nanosecond. */
-unsigned int tsc_khz = NSEC_PER_MSEC;
+/* Only sample mode minds: it goes by how long a call takes. */
+unsigned int tsc_khz;
 int tsc_clocksource_reliable = 1;
 
 static struct trace_array top_level = { .ops = &global_ops };
@@ -84,10 +84,11 @@ struct task_struct *idle_task(int cpu)
 	return current;
 }
 
-void *native_start(const char *profiler)
+void *native_start(const char *profiler, unsigned int khz)
 {
 	unsigned int *mode = &funcprof_settings.mode;
 
+	tsc_khz = khz;
 	for (*mode = 0; funcprof_mode_names[*mode]; ++*mode) {
 		if (strcmp(funcprof_mode_names[*mode], profiler))
 			continue;
@@ -103,15 +104,30 @@ static int add_tally(unsigned long ip, unsigned long hits, int cpu, void *sum)
 	return 0;
 }
 
+static void add_sampled(struct native_totals *totals, const struct funcprof_sampler *sampler,
+			bool is_root)
+{
+	const struct funcprof_record *record = &sampler->record;
+
+	totals->hits += record->hits + *sampler->turns.counter + sampler->turns.granted;
+	if (is_root)
+		totals->root_ticks = record->stats.sum + sampler->unseen.awake;
+}
+
 struct native_totals native_read(unsigned long root_site)
 {
 	struct funcprof_record *record = funcprof_profile->stores[0]->normal.records;
 	struct native_totals totals = {};
 
-	funcprof_tallies_walk(funcprof_profile, 0, add_tally, &totals.hits);
+	if (funcprof_settings.mode == FUNCPROF_MODE_COUNT)
+		funcprof_tallies_walk(funcprof_profile, 0, add_tally, &totals.hits);
 	for (; record; record = record->older) {
 		if (funcprof_settings.mode == FUNCPROF_MODE_COUNT) {
 			totals.hits += record->hits;
+			continue;
+		}
+		if (funcprof_settings.mode == FUNCPROF_MODE_SAMPLE) {
+			add_sampled(&totals, to_sampler(record), record->ip == root_site);
 			continue;
 		}
 		/* A call that was not timed would make the hook look cheap. */

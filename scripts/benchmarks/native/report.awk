@@ -49,6 +49,7 @@ END {
 	target["time"] = 0.55
 	target["paths"] = 0.75
 	target["count"] = 0.05
+	target["sample"] = 0.08
 	format = "%-8s %-8s %5s %22s %21s %8s %26s  %s\n"
 	printf format, "workload", "profiler", "bare", "added to a call", "of stock", "slowdown",
 		"error of the root, %", "target"

@@ -32,7 +32,7 @@ static void make_table(struct stock_table *table)
 	}
 }
 
-void *native_start(const char *profiler)
+void *native_start(const char *profiler, unsigned int khz)
 {
 	if (strcmp(profiler, "stock"))
 		return NULL;

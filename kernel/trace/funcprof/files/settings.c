@@ -3,8 +3,8 @@
  * The files in funcprof/ that choose how and what to profile.
  */
 #include "../control.h"
-#include "../hook.h"
 #include "../memory.h"
+#include "../sample.h"
 #include "../tasks.h"
 #include "files.h"
 
@@ -85,8 +85,8 @@ static const struct setting settings[] = {
 		SETTING("mode", mode),
 		.names = funcprof_mode_names,
 #ifdef CONFIG_FUNCPROF_TIME
-		.max = FUNCPROF_MODE_PATHS,
-		.remedy = "No such mode; write time, count or paths",
+		.max = FUNCPROF_MODE_SAMPLE,
+		.remedy = "No such mode; write time, count, paths or sample",
 #else
 		.min = FUNCPROF_MODE_COUNT,
 		.max = FUNCPROF_MODE_COUNT,
@@ -134,6 +134,27 @@ static int fused_store(const struct funcprof_control *control, const char *text)
 
 	guard(mutex)(&funcprof_mutex);
 	WRITE_ONCE(funcprof_run.fuse, fuse);
+	funcprof_refresh();
+	return 0;
+}
+
+static int period_show(struct seq_file *m, const struct funcprof_control *control)
+{
+	seq_printf(m, "%u\n", READ_ONCE(funcprof_run.sample_period));
+	return 0;
+}
+
+static int period_store(const struct funcprof_control *control, const char *text)
+{
+	unsigned int period;
+
+	if (kstrtouint(text, 10, &period) || !period || period > FUNCPROF_MAX_PERIOD)
+		return funcprof_refuse(control, text, -EINVAL,
+				       "Write a number of calls from 1 to "
+				       __stringify(FUNCPROF_MAX_PERIOD));
+
+	guard(mutex)(&funcprof_mutex);
+	WRITE_ONCE(funcprof_run.sample_period, period);
 	funcprof_refresh();
 	return 0;
 }
@@ -278,6 +299,7 @@ static const struct funcprof_control task_lists[FUNCPROF_TASK_LISTS] = {
 
 static const struct funcprof_control controls[] = {
 	{ "fused",	fused_show,	fused_store },
+	{ "sample_period", period_show, period_store },
 	{ "free",	NULL,		free_store },
 	{ "cpus",	cpus_show,	cpus_store },
 	{ "cgroup",	cgroup_show,	cgroup_store },

@@ -21,17 +21,11 @@ static const char * const loss_names[FUNCPROF_LOSSES] = {
 	[FUNCPROF_LOST_PATHS]		= "paths",
 };
 
-static const char *hook_name(enum funcprof_route route)
+static const char *hook_name(enum funcprof_mode mode, enum funcprof_route route)
 {
-	switch (route) {
-	case FUNCPROF_ROUTE_COUNT:
-	case FUNCPROF_ROUTE_TALLY:
+	if (mode == FUNCPROF_MODE_COUNT)
 		return "count";
-	case FUNCPROF_ROUTE_SHARED:
-		return "shared";
-	default:
-		return "fused";
-	}
+	return route == FUNCPROF_ROUTE_SHARED ? "shared" : "fused";
 }
 
 /* The lines that the status of every collector has: why memory was short, and a bad clock. */
@@ -60,7 +54,7 @@ static void show_profile(struct seq_file *m, const struct funcprof_profile *prof
 
 	seq_printf(m, "state: %s\n", funcprof_running ? "running" : profile ? "stopped" : "off");
 	seq_printf(m, "mode: %s\n", funcprof_mode_names[settings->mode]);
-	seq_printf(m, "hook: %s\n", profile ? hook_name(route) : "none");
+	seq_printf(m, "hook: %s\n", profile ? hook_name(settings->mode, route) : "none");
 	seq_printf(m, "clock: %s\n", profile ? profile->clock.name : "none");
 	seq_printf(m, "clock_khz: %u\n", profile ? profile->clock.khz : 0);
 	seq_printf(m, "compensate: %u\n", settings->compensate);

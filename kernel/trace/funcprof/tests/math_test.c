@@ -115,6 +115,20 @@ static void a_step_back_is_no_time(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, funcprof_elapsed(U64_MAX - 1, 3), 5);
 }
 
+static void scaling_saturates(struct kunit *test)
+{
+	KUNIT_EXPECT_EQ(test, funcprof_scale(3ULL << 60, 1000, 3000), 1ULL << 60);
+	KUNIT_EXPECT_EQ(test, funcprof_scale(3ULL << 60, 3000, 3), U64_MAX);
+}
+
+static void rough_quotients_are_close_or_large(struct kunit *test)
+{
+	KUNIT_EXPECT_EQ(test, funcprof_rough_div(U32_MAX, 5), U32_MAX / 5);
+	KUNIT_EXPECT_EQ(test, funcprof_rough_div(1001ULL << 50, 10ULL << 50), 100);
+	KUNIT_EXPECT_EQ(test, funcprof_rough_div(7, 1ULL << 40), 0);
+	KUNIT_EXPECT_GE(test, funcprof_rough_div(1ULL << 50, 3), 1U << 31);
+}
+
 static struct kunit_case cases[] = {
 	KUNIT_CASE(products_are_exact),
 	KUNIT_CASE(sums_carry_and_borrow),
@@ -122,6 +136,8 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(scaling_rounds_down),
 	KUNIT_CASE(roots_round_down),
 	KUNIT_CASE(a_step_back_is_no_time),
+	KUNIT_CASE(scaling_saturates),
+	KUNIT_CASE(rough_quotients_are_close_or_large),
 	{}
 };
 

@@ -179,6 +179,69 @@ static void counts_never_saturate(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, funcprof_summary_bucket(&f->summary, 5), 1ULL << 48);
 }
 
+static void many_at_once_are_as_one_by_one(struct kunit *test)
+{
+	static const u64 values[] = { 5, 5, 5, 300, 1ULL << 40, 5 };
+	struct funcprof_summary singly = {};
+	struct fixture *f = test->priv;
+	unsigned int i, n;
+
+	for (i = 0; i < ARRAY_SIZE(values); i++) {
+		KUNIT_ASSERT_TRUE(test, funcprof_stats_add_many(&f->stats[0], &f->cursor, values[i],
+								S16_MAX));
+		for (n = 0; n < S16_MAX; n++)
+			funcprof_stats_add(&f->stats[1], &f->cursor, values[i]);
+	}
+	KUNIT_ASSERT_EQ(test, funcprof_summary_add(&f->summary, &f->stats[0], &f->arena), 0);
+	KUNIT_ASSERT_EQ(test, funcprof_summary_add(&singly, &f->stats[1], &f->arena), 0);
+	KUNIT_EXPECT_MEMEQ(test, &f->summary.moments, &singly.moments, sizeof(singly.moments));
+	KUNIT_EXPECT_EQ(test, funcprof_summary_bucket(&f->summary, 5), 4 * S16_MAX);
+	KUNIT_EXPECT_EQ(test, f->summary.min, 5);
+	KUNIT_EXPECT_EQ(test, f->summary.max, 1ULL << 40);
+}
+
+static void scaling_keeps_the_distribution(struct kunit *test)
+{
+	struct fixture *f = fill(test, 0, 20);
+	u64 median = funcprof_summary_percentile(&f->summary, 50), sum = f->summary.moments.sum;
+	u64 variance = funcprof_variance_ns(&f->summary.moments, GHZ).low, counted = 0;
+	struct funcprof_summary sample = f->summary;
+	unsigned int bucket;
+
+	KUNIT_ASSERT_EQ(test, funcprof_summary_add_scaled(&f->summary, &sample, 6 * VALUES + 1,
+							  &f->arena), 0);
+	for (bucket = 0; bucket < FUNCPROF_BUCKETS; bucket++)
+		counted += funcprof_summary_bucket(&f->summary, bucket);
+	KUNIT_EXPECT_EQ(test, counted, 7 * VALUES + 1);
+	KUNIT_EXPECT_EQ(test, f->summary.moments.count, counted);
+	KUNIT_EXPECT_EQ(test, f->summary.moments.sum, 7 * sum + div_u64(sum, VALUES));
+	KUNIT_EXPECT_EQ(test, funcprof_summary_percentile(&f->summary, 50), median);
+	KUNIT_EXPECT_LE(test,
+			abs_diff(funcprof_variance_ns(&f->summary.moments, GHZ).low, variance),
+			div_u64(variance, 500));
+}
+
+/* The other values are 100 more than a quarter of the first. */
+static void a_slope_is_found_whatever_the_scale(struct kunit *test)
+{
+	struct funcprof_u128 products = {};
+	struct funcprof_moments moments = {};
+	u64 other_sum = 0, value;
+
+	for (value = 4; value < BIT_ULL(50); value *= 16) {
+		funcprof_moments_add(&moments, value, 7);
+		other_sum += 7 * (100 + value / 4);
+		funcprof_u128_add(&products, funcprof_u128_mul(7 * value, 100 + value / 4));
+		if (value > 4) {
+			u64 estimate = funcprof_regress(&moments, other_sum, products, 4000);
+
+			KUNIT_EXPECT_LE(test, abs_diff(estimate, 1000ULL), 1);
+		}
+	}
+	KUNIT_EXPECT_EQ(test, funcprof_regress(&moments, other_sum, (struct funcprof_u128){}, 4000),
+			0);
+}
+
 static void no_memory_changes_nothing(struct kunit *test)
 {
 	struct fixture *f = test->priv;
@@ -201,6 +264,9 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(percentiles_are_near),
 	KUNIT_CASE(bars_hold_every_value),
 	KUNIT_CASE(counts_never_saturate),
+	KUNIT_CASE(many_at_once_are_as_one_by_one),
+	KUNIT_CASE(scaling_keeps_the_distribution),
+	KUNIT_CASE(a_slope_is_found_whatever_the_scale),
 	KUNIT_CASE(no_memory_changes_nothing),
 	{}
 };

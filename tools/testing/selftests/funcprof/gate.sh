@@ -31,8 +31,10 @@ test_a_tracer_sees_the_calls_that_are_out_of_scope() {
 	echo >funcprof/subtree
 	echo 1 >funcprof/pids
 	tracer_joins
-	echo count >funcprof/mode
-	tracer_joins
+	for mode in count sample; do
+		echo $mode >funcprof/mode
+		tracer_joins
+	done
 }
 
 test_a_root_that_another_tracer_hooks_opens_its_subtree() {
@@ -57,7 +59,7 @@ subtree_hits() {
 test_the_short_routes_end_with_the_subtree() {
 	only 'fpw_*'
 	echo 'fpw_level3 fpw_interrupted' >funcprof/subtree
-	for case in "time auto" "paths auto" "time local" "paths local"; do
+	for case in "time auto" "paths auto" "sample auto" "time local" "paths local"; do
 		echo "mode and clock: $case"
 		echo "${case% *}" >funcprof/mode
 		echo "${case#* }" >funcprof/clock
@@ -68,10 +70,10 @@ test_the_short_routes_end_with_the_subtree() {
 test_tasks_in_and_out_of_scope_take_turns() {
 	only fpw_empty
 	pin 0
-	(for _ in $(seq 50); do work empty 2000; done) &
+	(for _ in $(seq 75); do work empty 2000; done) &
 	own_pid
 	echo "$PID" >funcprof/pids
-	for mode in time count; do
+	for mode in time count sample; do
 		echo $mode >funcprof/mode
 		start
 		for _ in $(seq 20); do
@@ -84,9 +86,16 @@ test_tasks_in_and_out_of_scope_take_turns() {
 	wait
 }
 
-test_counts_read_the_same_before_and_after_the_stop() {
-	need_cpus 2
-	echo count >funcprof/mode
+# in_both_modes FUNCTION: run it in each mode whose trampoline counts by itself.
+in_both_modes() {
+	for mode in count sample; do
+		echo "$mode mode"
+		echo $mode >funcprof/mode
+		"$1"
+	done
+}
+
+counts_around_a_stop() {
 	only fpw_empty
 	start
 	(pin 0 && work empty 1000)
@@ -101,9 +110,12 @@ test_counts_read_the_same_before_and_after_the_stop() {
 	equal functions "$(table funcprof/functions function)" fpw_empty
 }
 
-test_a_count_stays_with_the_module_that_is_gone() {
-	need_modules
-	echo count >funcprof/mode
+test_counts_read_the_same_before_and_after_the_stop() {
+	need_cpus 2
+	in_both_modes counts_around_a_stop
+}
+
+counts_around_an_unload() {
 	start
 	work empty 100
 	rmmod funcprof_workload
@@ -115,16 +127,24 @@ test_a_count_stays_with_the_module_that_is_gone() {
 	equal "rows without a name" "$(field '[unknown]' hits)" ""
 }
 
-test_counting_keeps_the_arguments() {
-	echo count >funcprof/mode
+test_a_count_stays_with_the_module_that_is_gone() {
+	need_modules
+	in_both_modes counts_around_an_unload
+}
+
+arguments() {
 	only fpw_arguments
 	start
-	for call in first second; do
+	for call in $(seq 20); do
 		work arguments 1
-		equal "the $call call's result" "$(work_result)" 7654321
+		equal "the result of call $call" "$(work_result)" 7654321
 	done
 	stop
-	equal hits "$(field fpw_arguments hits)" 2
+	equal hits "$(field fpw_arguments hits)" 20
+}
+
+test_counting_keeps_the_arguments() {
+	in_both_modes arguments
 }
 
 run_tests

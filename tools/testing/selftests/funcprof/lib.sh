@@ -297,6 +297,11 @@ field() {
 	table "$TRACING/funcprof/functions" "$2" "function=$1"
 }
 
+# quiet FUNCTION: its total time, less its sleep and the ticks that landed on it.
+quiet() {
+	echo $(($(field "$1" total_ns) - $(field "$1" irq_ns) - $(field "$1" sleep_ns)))
+}
+
 # stat FUNCTION hit|time|avg|variance: added up over trace_stat; times in microseconds.
 stat() {
 	cat "$TRACING"/trace_stat/function* | awk -v name="$1" -v what="$2" '
@@ -347,6 +352,7 @@ reset_tracing() {
 		echo auto >funcprof/clock
 		echo 1 >funcprof/fused
 		echo 0 >funcprof/subtree_depth
+		set_default funcprof/sample_period 256
 		for file in instance cpus cgroup subtree pids notrace_pids; do
 			[ ! -f funcprof/$file ] || echo >funcprof/$file
 		done

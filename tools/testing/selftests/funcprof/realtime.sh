@@ -61,7 +61,7 @@ read_all() {
 test_the_profiler_does_not_wait() {
 	only fpw_empty
 	hold_other_cpus
-	for mode in paths count; do
+	for mode in paths count sample; do
 		echo $mode >funcprof/mode
 		ends start
 		work empty 5

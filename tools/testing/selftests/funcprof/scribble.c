@@ -26,6 +26,7 @@ static const char * const words[] = {
 	"s", " ", " ", "\n", "\t", "\r", ",", "-", ":", "/", "..", "*", "?", "[", "]", "\\", "!",
 	"+", "%s%n", "N", "all", "time", "paths", "count", "task", "cgroup", "local", "caller",
 	"lock", "owner", "stack", "mutex", "rwsem", "anon-", "vfs_read", "fpw_", "jiffies_lock",
+	"sample",
 };
 
 static const size_t sizes[] = { 63, 64, 255, 256, 1023, 4094, 4095, 4096, 4097, 65537, ROOM };

@@ -10,7 +10,9 @@
 
 test_a_bad_value_is_refused_with_a_reason() {
 	cd funcprof
-	refused mode fast "Invalid argument" "time, count or paths"
+	refused mode fast "Invalid argument" "time, count, paths or sample"
+	refused sample_period 0 "Invalid argument" "from 1 to 65536"
+	refused sample_period 65537 "Invalid argument" "from 1 to 65536"
 	refused compensate 2 "Invalid argument" "1 or 0"
 	refused fused on "Invalid argument" "1 or 0"
 	refused max_memory_kb 15 "Invalid argument" "from 16 to 4194304"
@@ -63,7 +65,7 @@ test_only_root_can_use_the_files() {
 
 test_memory_is_bounded_and_can_be_given_back() {
 	only fpw_empty
-	for mode in time count paths; do
+	for mode in time count paths sample; do
 		echo $mode >funcprof/mode
 		profile empty 1
 		between "memory_kb in $mode mode" "$(status memory_kb)" 1 $((1024 * $(nproc)))

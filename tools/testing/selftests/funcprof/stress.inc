@@ -79,9 +79,9 @@ at_risk() {
 vary_settings() {
 	vary /sys/kernel/rcu_expedited 1 1 1 0
 	if [ -n "$SUBTREE" ]; then
-		vary funcprof/mode time paths
+		vary funcprof/mode time paths sample
 	else
-		vary funcprof/mode time time paths paths count
+		vary funcprof/mode time time paths paths sample sample count
 	fi
 	vary funcprof/compensate 1 1 0
 	vary funcprof/clock auto auto auto local
@@ -152,6 +152,7 @@ act_load() {
 # What may change while the profiler runs, and patches no text.
 act_options() {
 	vary funcprof/fused 1 1 1 1 1 1 1 0
+	vary funcprof/sample_period 256 256 1 4 65536
 	vary options/sleep-time 1 0
 	vary options/graph-time 1 1 0
 	vary tracing_thresh 0 1

@@ -11,11 +11,6 @@ reset_more() {
 	[ ! -d "$TMP" ] || need_exact
 }
 
-# The total time of a function, less what the ticks that landed on it took.
-quiet() {
-	echo $(($(field "$1" total_ns) - $(field "$1" irq_ns) - $(field "$1" sleep_ns)))
-}
-
 test_variance_does_not_wrap() {
 	only fpw_sleep
 	profile sleep 200 0 200000

@@ -3,11 +3,13 @@
 # The two sums that must always hold. Source it after lib.sh.
 
 # accounted_for FUNCTION: its calls by the profile, if nothing else is profiled. An
-# untimed call is also in a loss counter, except in count mode.
+# untimed call is also in a loss counter, except in the modes that mean to leave calls so.
 accounted_for() {
 	local untimed=0
 
-	[ "$(status mode)" = count ] || untimed=$(field "$1" untimed)
+	case $(status mode) in
+	time | paths) untimed=$(field "$1" untimed) ;;
+	esac
 	{
 		field "$1" hits
 		echo "-${untimed:-0}"

@@ -20,7 +20,7 @@ all_calls_were_counted() {
 
 test_no_call_goes_missing_in_any_context() {
 	only fpw_counted
-	for mode in time count paths; do
+	for mode in time count sample paths; do
 		echo $mode >funcprof/mode
 		profile storm 500 2000
 		all_calls_were_counted
@@ -43,6 +43,23 @@ test_no_call_goes_missing_and_no_total_falls_while_tracers_come_and_go() {
 	wait $!
 	stop
 	all_calls_were_counted
+}
+
+test_sampled_calls_stay_counted_while_tracers_and_rates_change() {
+	only fpw_counted
+	echo sample >funcprof/mode
+	start
+	work storm 3000 5000 &
+	while kill -0 $! 2>/dev/null; do
+		for setting in current_tracer=function_graph funcprof/sample_period=8 \
+			current_tracer=nop funcprof/fused=0 funcprof/sample_period=256 funcprof/fused=1; do
+			echo "${setting#*=}" >"${setting%=*}"
+		done
+	done
+	wait $!
+	stop
+	all_calls_were_counted
+	at_least untimed "$(field fpw_counted untimed)" 1
 }
 
 test_calls_from_the_entry_code_of_an_nmi_belong_to_it() {
@@ -72,7 +89,7 @@ test_calls_that_are_too_deep_are_counted() {
 # Other functions take each CPU's memory first, and are then filtered out.
 test_calls_that_find_no_memory_are_counted() {
 	echo 16 >funcprof/max_memory_kb
-	for mode in time count paths; do
+	for mode in time count paths sample; do
 		echo $mode >funcprof/mode
 		only '*alloc*' '*free*' '*lock*' '*page*' '*file*' '*task*' '*_init*' '*put*' '*get*'
 		echo fpw_counted >set_ftrace_notrace
@@ -113,6 +130,21 @@ test_no_total_falls_while_open_calls_migrate() {
 	done
 	wait $!
 	equal hits "$(field fpw_migrate hits)" 2500
+}
+
+test_sampled_calls_are_counted_once_as_they_migrate() {
+	need_cpus 2
+	only 'fpw_*' '*schedule*'
+	echo sample >funcprof/mode
+	echo 65536 >funcprof/sample_period
+	profile migrate 200 5
+	equal hits "$(field fpw_migrate hits) $(field fpw_leaf hits)" "1000 200"
+	equal "open calls" "$(field fpw_migrate open)" 0
+	at_least untimed "$(field fpw_migrate untimed)" 1
+	at_least "avg_ns of calls that spin for 2 ms" "$(field fpw_migrate avg_ns)" 1800000
+	profile migrate 1
+	equal "the time for its caller" "$(table funcprof/paths total_ns function=fpw_migrate)" \
+		"$(field fpw_migrate total_ns)"
 }
 
 run_tests

@@ -15,7 +15,7 @@ test_an_interrupt_unwinds_through_the_hook() {
 	only fpw_sampled
 	work sample 1000
 	equal "complete traces, unprofiled" "$(work_result)" 1000
-	for mode in time paths; do
+	for mode in time paths sample; do
 		echo $mode >funcprof/mode
 		profile sample 1000
 		between "complete traces in $mode mode" "$(work_result)" 960 1000

@@ -48,6 +48,14 @@ static s64 run_spread(u64 count, u64 ns, u64 c)
 	return TIMED(count, fpw_leaf(next += ns));
 }
 
+/* pattern COUNT PERIOD NS: calls of NS, but each PERIODth takes ten times as long */
+static s64 run_pattern(u64 count, u64 period, u64 ns)
+{
+	unsigned long at = 0, length = period;
+
+	return length ? TIMED(count, fpw_leaf(++at % length ? ns : 10 * ns)) : -EINVAL;
+}
+
 static noinline void fpw_child(void)
 {
 	fpw_work(100);
@@ -119,10 +127,10 @@ static noinline void fpw_recurse(unsigned long depth, u64 ns)
 	fpw_no_tail_call();
 }
 
-/* recurse DEPTH NS: the innermost call works for NS */
-static s64 run_recurse(u64 depth, u64 ns, u64 c)
+/* recurse DEPTH NS [COUNT]: the innermost call works for NS */
+static s64 run_recurse(u64 depth, u64 ns, u64 count)
 {
-	return depth <= 200 ? TIMED(1, fpw_recurse(depth, ns)) : -EINVAL;
+	return depth <= 200 ? TIMED(count ?: 1, fpw_recurse(depth, ns)) : -EINVAL;
 }
 
 static void fpw_pong(unsigned long depth, u64 ns);
@@ -184,10 +192,11 @@ static noinline void fpw_two_sites(bool both)
 	fpw_no_tail_call();
 }
 
-/* sites: thirty calls of 1 us from one line, and ten of 30 us from another */
-static s64 run_sites(u64 a, u64 b, u64 c)
+/* sites [TIMES]: thirty calls of 1 us from one line, and ten of 30 us from another */
+static s64 run_sites(u64 times, u64 b, u64 c)
 {
-	return TIMED(20, fpw_two_sites(false)) + TIMED(10, fpw_two_sites(true));
+	times = times ?: 1;
+	return TIMED(20 * times, fpw_two_sites(false)) + TIMED(10 * times, fpw_two_sites(true));
 }
 
 static noinline void fpw_tail_caller(u64 ns)
@@ -259,6 +268,7 @@ const struct fpw_command fpw_call_commands[] = {
 	{ "empty",	run_empty },
 	{ "leaf",	run_leaf },
 	{ "spread",	run_spread },
+	{ "pattern",	run_pattern },
 	{ "parent",	run_parent },
 	{ "tree",	run_tree },
 	{ "recurse",	run_recurse },

@@ -28,6 +28,58 @@ static s64 run_sleep(u64 count, u64 a_us, u64 b_us)
 	return 0;
 }
 
+static noinline void fpw_seldom(u64 us)
+{
+	if (us)
+		usleep_range(us, us);
+	else
+		fpw_work(40);
+	fpw_no_tail_call();
+}
+
+static noinline void fpw_above_seldom(unsigned long depth, u64 us)
+{
+	if (depth)
+		fpw_above_seldom(depth - 1, us);
+	else
+		fpw_seldom(us);
+	fpw_no_tail_call();
+}
+
+/*
+ * seldom COUNT PERIOD US: calls of 40 ns, but each PERIODth sleeps for US; all under two
+ * levels of a recursion. Gives the time of those that slept.
+ */
+static s64 run_seldom(u64 count, u64 period, u64 us)
+{
+	u64 slept = 0, start, i, next = period;
+
+	for (i = 1; i <= count; i++) {
+		if (i != next) {
+			fpw_above_seldom(1, 0);
+			continue;
+		}
+		start = fpw_now();
+		fpw_above_seldom(1, us);
+		slept += fpw_now() - start;
+		next += period;
+	}
+	return slept;
+}
+
+static noinline void fpw_tail_sleeper(u64 us)
+{
+	fpw_sleep(us);
+}
+
+/* tail_sleep COUNT US: fpw_tail_sleeper jumps to fpw_sleep, which sleeps every other time */
+static s64 run_tail_sleep(u64 count, u64 us, u64 c)
+{
+	while (count--)
+		fpw_tail_sleeper(count & 1 ? us : 0);
+	return 0;
+}
+
 static noinline void fpw_mixed(u64 us)
 {
 	fpw_work(us * NSEC_PER_USEC);
@@ -132,6 +184,8 @@ static s64 run_release(u64 a, u64 b, u64 c)
 
 const struct fpw_command fpw_wait_commands[] = {
 	{ "sleep",	run_sleep },
+	{ "seldom",	run_seldom },
+	{ "tail_sleep",	run_tail_sleep },
 	{ "mixed",	run_mixed },
 	{ "migrate",	run_migrate },
 	{ "block",	run_block },
