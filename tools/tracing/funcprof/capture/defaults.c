@@ -21,6 +21,7 @@ static const char *const defaults[][2] = {
 	{ "funcprof/path_root", "none" },
 	{ "funcprof/clock", "auto" },
 	{ "funcprof/fused", "1" },
+	{ "funcprof/sample_period", "256" },
 	{ "funcprof/slow_threshold", "0" },
 	{ "funcprof/instance", "" },
 	{ "funcprof/cpus", "" },

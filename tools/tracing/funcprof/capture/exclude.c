@@ -31,7 +31,7 @@ static const struct function *find_line(const struct profiler *profiler,
 
 int funcprof_auto_exclude(struct profiler *profiler)
 {
-	struct profile *warm = funcprof_snapshot(profiler, 0);
+	struct profile *warm = funcprof_snapshot(profiler, SNAPSHOT_BRIEF);
 	char each[UNITS_MAX];
 	bool *excluded;
 	double cost_ns;

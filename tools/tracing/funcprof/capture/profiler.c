@@ -26,7 +26,9 @@ static bool follows_command(const struct profiler *profiler)
 
 static int check_stock(const struct profiler *profiler)
 {
-	const char *option = profiler->paths ? "--paths" : profiler->roots.count ? "--subtree" :
+	const char *option = profiler->overhead_percent ? "--overhead" :
+			     profiler->sample ? "--sample" : profiler->paths ? "--paths" :
+			     profiler->roots.count ? "--subtree" :
 			     profiler->cgroup ? "--cgroup" : profiler->workload.nr_pids ? "-p" :
 			     profiler->max_memory_kb ? "--max-memory" : NULL;
 
@@ -51,6 +53,9 @@ int funcprof_profiler_check(struct profiler *profiler)
 		return -1;
 	if (profiler->stock && check_stock(profiler))
 		return -1;
+	if (profiler->sample && !(funcprof_tracefs_has(SAMPLE_PERIOD_FILE) && funcprof_can_time()))
+		return funcprof_error("this kernel has no sample mode\n%s",
+				      "It needs a newer funcprof, and CONFIG_FUNCTION_GRAPH_TRACER.");
 	if (!profiler->stock && (follows_command(profiler) || profiler->workload.nr_pids) &&
 	    !funcprof_tracefs_has(PIDS_FILE) && !funcprof_in_initial_pid_namespace())
 		return funcprof_error("ftrace does not know this container's process ids\n%s",
@@ -121,7 +126,7 @@ static int set_cgroup(const char *path)
 /* The subtree is cleared first and set last, since count mode refuses one. */
 static int set_options(const struct profiler *profiler)
 {
-	const char *mode = profiler->paths ? "paths" :
+	const char *mode = profiler->paths ? "paths" : profiler->sample ? "sample" :
 			   profiler->count || !funcprof_can_time() ? "count" : "time";
 	char *roots = funcprof_strings_join(&profiler->roots, " ");
 	const char *const settings[][2] = {
@@ -150,6 +155,7 @@ static int set_tuning(const struct profiler *profiler)
 		{ "funcprof/max_memory_kb", profiler->max_memory_kb },
 		{ "funcprof/clock", NULL },
 		{ "funcprof/fused", NULL },
+		{ SAMPLE_PERIOD_FILE, NULL },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
@@ -275,6 +281,8 @@ static void note_settings(const struct profiler *profiler, struct pairs *setting
 
 int funcprof_profiler_prepare(struct profiler *profiler)
 {
+	if (profiler->overhead_percent && funcprof_selection_load(&profiler->selection))
+		return -1;
 	if (funcprof_ftrace_is_disabled())
 		return funcprof_error("kernel.ftrace_enabled is 0, so no call would be seen\n%s",
 				      "Turn it on: sysctl -w kernel.ftrace_enabled=1");
@@ -297,7 +305,22 @@ int funcprof_profiler_start(struct profiler *profiler)
 
 	profiler->started_ns = funcprof_now_ns();
 	profiler->stopped_ns = 0;
-	return result;
+	return result ?: funcprof_budget_start(profiler);
+}
+
+int funcprof_profiler_wait(struct profiler *profiler, u64 until_ns, int fd)
+{
+	for (;;) {
+		u64 due_ns = funcprof_budget_due(profiler);
+		bool budget_first = due_ns && (!until_ns || due_ns < until_ns);
+		enum wake wake = funcprof_workload_wait(&profiler->workload,
+							budget_first ? due_ns : until_ns, fd);
+
+		if (wake != WAKE_TIMEOUT || !budget_first)
+			return wake;
+		if (funcprof_budget_keep(profiler))
+			return -1;
+	}
 }
 
 int funcprof_profiler_stop(struct profiler *profiler)
@@ -319,6 +342,7 @@ int funcprof_profiler_finish(struct profiler *profiler, int result)
 	funcprof_filter_free(&profiler->filter);
 	funcprof_strings_free(&profiler->roots);
 	funcprof_strings_free(&profiler->auto_excluded);
+	funcprof_budget_free(profiler);
 	funcprof_profile_free(profiler->notes);
 	return result && !profiler->workload.failed ? -1 : status;
 }

@@ -7,19 +7,22 @@
 #include "capture/workload.h"
 
 #define PROFILER_SWITCH "function_profile_enabled"
+#define SAMPLE_PERIOD_FILE "funcprof/sample_period"
 
 /* What the user asked for. A NULL string is the kernel's default. */
 struct profiler {
 	struct filter filter;
 	struct strings roots;
 	const char *subtree_depth, *cgroup, *cpus, *path_root, *max_memory_kb;
-	bool all_tasks, count, paths, no_compensate;
+	bool all_tasks, count, paths, sample, no_compensate;
+	double overhead_percent;	/* 0 for no budget */
 	struct workload workload;
 
 	struct selection selection;
 	struct strings auto_excluded;	/* as NAME:mod:MODULE */
 	/* private */
 	bool stock;
+	struct budget *budget;		/* see budget.c */
 	struct profile *notes;		/* settings and build ids, until there is a profile */
 	u64 started_ns, stopped_ns;
 };
@@ -40,16 +43,23 @@ int funcprof_profiler_check(struct profiler *profiler);
 int funcprof_profiler_prepare(struct profiler *profiler);
 int funcprof_profiler_start(struct profiler *profiler);
 int funcprof_profiler_stop(struct profiler *profiler);
+/* As funcprof_workload_wait(), but keeps to the budget meanwhile. Returns that, or -1. */
+int funcprof_profiler_wait(struct profiler *profiler, u64 until_ns, int fd);
 /* Puts the settings back, ends the command and frees all. Turns @result into the exit status. */
 int funcprof_profiler_finish(struct profiler *profiler, int result);
 
 /* snapshot.c */
-enum snapshot_parts { SNAPSHOT_PER_CPU = 1, SNAPSHOT_PATHS = 2, SNAPSHOT_ALL = 3 };
+enum snapshot_parts {
+	SNAPSHOT_BRIEF = 0,		/* the status and the functions */
+	SNAPSHOT_HISTOGRAMS = 1, SNAPSHOT_PER_CPU = 2, SNAPSHOT_PATHS = 4, SNAPSHOT_ALL = 7,
+};
 
 /* Opens tracefs; an error if it has no profiler. Sets *@stock. */
 int funcprof_find_profiler(bool may_mount, bool *stock);
 /* What the kernel holds now. @profiler is NULL if somebody else started it. */
 struct profile *funcprof_snapshot(const struct profiler *profiler, enum snapshot_parts parts);
+/* Only its status, which is cheap to read. */
+struct profile *funcprof_snapshot_status(void);
 /* Parses a list such as 0-3,8 into PROFILE_MAX_CPUS flags. */
 int funcprof_parse_cpus(const char *list, bool *cpus);
 
@@ -66,5 +76,14 @@ void funcprof_describe_machine(struct profile *profile, const struct pairs *earl
 int funcprof_auto_exclude(struct profiler *profiler);
 /* Takes their rows, which hold only the warm-up, out of @profile, and lists them there. */
 void funcprof_drop_excluded(const struct profiler *profiler, struct profile *profile);
+
+/* budget.c: --overhead. Each does nothing without it. */
+int funcprof_budget_start(struct profiler *profiler);
+/* When funcprof_budget_keep() is next due; 0 for never. */
+u64 funcprof_budget_due(const struct profiler *profiler);
+int funcprof_budget_keep(struct profiler *profiler);
+/* Marks the rows whose counts have stopped, and notes in @profile what was given up. */
+void funcprof_budget_mark(const struct profiler *profiler, struct profile *profile);
+void funcprof_budget_free(struct profiler *profiler);
 
 #endif

@@ -46,8 +46,9 @@ static int copy_file(const char *file, FILE *text)
 
 static int copy_tables(enum snapshot_parts parts, FILE *text)
 {
-	if (copy_file("funcprof/status", text) || copy_file("funcprof/functions", text) ||
-	    copy_file("funcprof/histograms", text))
+	if (copy_file("funcprof/status", text) || copy_file("funcprof/functions", text))
+		return -1;
+	if (parts & SNAPSHOT_HISTOGRAMS && copy_file("funcprof/histograms", text))
 		return -1;
 	if (parts & SNAPSHOT_PER_CPU && copy_file("funcprof/per_cpu", text))
 		return -1;
@@ -96,6 +97,21 @@ static struct profile *read_tables(const struct profiler *profiler, bool stock,
 	return profile;
 }
 
+struct profile *funcprof_snapshot_status(void)
+{
+	char *status = funcprof_tracefs_read("funcprof/status"), *text;
+	struct profile *profile;
+
+	if (!status)
+		return NULL;
+	/* A profile must have a table of functions. */
+	text = funcprof_asprintf("%s\nfunction module offset hits total_ns\n", status);
+	profile = funcprof_load_memory("the kernel's status", text, strlen(text));
+	free(text);
+	free(status);
+	return profile;
+}
+
 static void add_notes(struct profile *profile, const struct profiler *profiler)
 {
 	const struct pairs *settings = &profiler->notes->settings;
@@ -104,6 +120,7 @@ static void add_notes(struct profile *profile, const struct profiler *profiler)
 		funcprof_set(&profile->settings, settings->items[i].key, "%s",
 			     settings->items[i].value);
 	funcprof_drop_excluded(profiler, profile);
+	funcprof_budget_mark(profiler, profile);
 	if (!profile->stock)
 		return;
 	funcprof_set(&profile->status, "duration_ns", "%llu",

@@ -16,7 +16,7 @@
 
 enum {
 	OPTION_FUNCTIONS_FROM = 0x1200, OPTION_EXCLUDE_FROM, OPTION_SUBTREE_DEPTH, OPTION_COUNT,
-	OPTION_NO_COMPENSATE, OPTION_MAX_MEMORY, OPTION_INHERIT,
+	OPTION_NO_COMPENSATE, OPTION_MAX_MEMORY, OPTION_INHERIT, OPTION_SAMPLE, OPTION_OVERHEAD,
 };
 
 static error_t parse_workload(int key, char *arg, struct argp_state *state)
@@ -113,6 +113,11 @@ static int check_profiler(const struct profiler *profiler)
 
 	if (profiler->all_tasks && (profiler->workload.nr_pids || profiler->cgroup))
 		return funcprof_error("-a means all tasks; it cannot go with -p or --cgroup");
+	if (profiler->sample && profiler->count)
+		return funcprof_error("--sample and --overhead time calls; --count does not");
+	if (profiler->sample && profiler->paths)
+		return funcprof_error("--paths cannot go with --sample or --overhead: %s\n%s",
+				      NO_STACKS_REASON, "For callers, --sample alone will do.");
 	if (profiler->count && profiler->roots.count)
 		return funcprof_error("--subtree needs to see calls return; --count does not");
 	if (profiler->subtree_depth && !profiler->roots.count)
@@ -158,6 +163,9 @@ static error_t parse_profiler(int key, char *arg, struct argp_state *state)
 	case OPTION_COUNT:
 		profiler->count = true;
 		return 0;
+	case OPTION_SAMPLE:
+		profiler->sample = true;
+		return 0;
 	case OPTION_NO_COMPENSATE:
 		profiler->no_compensate = true;
 		return 0;
@@ -182,6 +190,8 @@ const struct argp funcprof_profiler_argp = {
 		{ "cgroup", 'G', "PATH", 0, "The tasks in this cgroup and below it", 0 },
 		{ "cpu", 'C', "LIST", 0, "Only these CPUs: 0-3,8", 0 },
 		{ "count", OPTION_COUNT, NULL, 0, "Count calls, but do not time them", 0 },
+		{ "sample", OPTION_SAMPLE, NULL, 0,
+		  "Count every call but time only some, at far less cost", 0 },
 		{ "no-compensate", OPTION_NO_COMPENSATE, NULL, 0,
 		  "Leave the profiler's own cost in the times", 0 },
 		{ "max-memory", OPTION_MAX_MEMORY, "KB", 0, "The kernel's limit for each CPU", 0 },
@@ -194,10 +204,34 @@ const struct argp funcprof_profiler_argp = {
 	},
 };
 
+static error_t parse_budget(int key, char *arg, struct argp_state *state)
+{
+	struct profiler *profiler = state->input;
+
+	if (key != OPTION_OVERHEAD)
+		return ARGP_ERR_UNKNOWN;
+	profiler->sample = true;
+	if (funcprof_parse_percent("--overhead", arg, &profiler->overhead_percent))
+		return -1;
+	if (!profiler->overhead_percent)
+		return funcprof_error("--overhead must be above 0; try 2%%");
+	return 0;
+}
+
+const struct argp funcprof_budget_argp = {
+	.options = (const struct argp_option[]){
+		{ "overhead", OPTION_OVERHEAD, "PERCENT", 0,
+		  "As --sample, but give up detail to slow the machine by no more than this", 0 },
+		{}
+	},
+	.parser = parse_budget,
+};
+
 bool funcprof_profiler_is_custom(const struct profiler *profiler)
 {
 	return profiler->filter.include.count || profiler->filter.exclude.count ||
 	       profiler->filter.modules.count || profiler->roots.count || profiler->cgroup ||
 	       profiler->cpus || profiler->max_memory_kb || profiler->count || profiler->paths ||
-	       profiler->no_compensate || profiler->workload.nr_pids || profiler->workload.command;
+	       profiler->sample || profiler->no_compensate || profiler->workload.nr_pids ||
+	       profiler->workload.command;
 }

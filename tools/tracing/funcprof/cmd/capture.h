@@ -10,6 +10,8 @@
 extern const struct argp funcprof_workload_argp;
 /* Those, and which functions, tasks and CPUs to profile. Its input is a struct profiler *. */
 extern const struct argp funcprof_profiler_argp;
+/* --overhead, with the same input. The verb must wait with funcprof_profiler_wait(). */
+extern const struct argp funcprof_budget_argp;
 
 /* Whether any option has narrowed or changed what is profiled. */
 bool funcprof_profiler_is_custom(const struct profiler *profiler);

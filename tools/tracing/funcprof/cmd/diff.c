@@ -115,10 +115,12 @@ static void get_cell(void *data, size_t row, size_t column, struct cell *cell)
 		[VERDICT_SAME] = { "same", "same" }, [VERDICT_NOISE] = { "noise", "noise" },
 		[VERDICT_UP] = { "slower", "more" }, [VERDICT_DOWN] = { "faster", "fewer" },
 		[VERDICT_NEW] = { "new", "new" }, [VERDICT_GONE] = { "gone", "gone" },
+		[VERDICT_PARTIAL] = { "partial", "partial" },
 	};
 	static const enum style styles[] = {
 		[VERDICT_NOISE] = STYLE_DIM, [VERDICT_UP] = STYLE_RED, [VERDICT_DOWN] = STYLE_GREEN,
 		[VERDICT_NEW] = STYLE_YELLOW, [VERDICT_GONE] = STYLE_YELLOW,
+		[VERDICT_PARTIAL] = STYLE_DIM,
 	};
 	struct diff *diff = data;
 	const struct change *change = &diff->changes[row];
@@ -152,7 +154,7 @@ static void get_cell(void *data, size_t row, size_t column, struct cell *cell)
 
 static void print_heading(const struct diff *diff)
 {
-	size_t verdicts[VERDICT_GONE + 1] = {};
+	size_t verdicts[NR_VERDICTS] = {};
 
 	for (size_t i = 0; i < diff->count; i++)
 		verdicts[diff->changes[i].verdict]++;
@@ -162,6 +164,13 @@ static void print_heading(const struct diff *diff)
 			       verdicts[VERDICT_UP], verdicts[VERDICT_DOWN], verdicts[VERDICT_NEW],
 			       verdicts[VERDICT_GONE], verdicts[VERDICT_NOISE], "within the noise",
 			       verdicts[VERDICT_SAME]);
+	if (verdicts[VERDICT_PARTIAL])
+		funcprof_print_comment(STYLE_DIM,
+				       "%zu partial, and so not judged: --overhead unhooked them part-way.",
+				       verdicts[VERDICT_PARTIAL]);
+	if (funcprof_is_sampled(diff->before) || funcprof_is_sampled(diff->after))
+		funcprof_print_comment(STYLE_DIM, "Sampled: %s",
+				       "times are estimates, and the noise includes their error.");
 	if (diff->after->stock)
 		funcprof_print_comment(STYLE_DIM, "With the stock profiler's figures: %s",
 				       "no self time, percentiles or modules.");
@@ -248,6 +257,8 @@ static int check_profile(const struct diff *diff, const struct profile *profile)
 		return funcprof_error("%s has no calls, so --fail-above has nothing to judge",
 				      profile->name);
 	funcprof_warn_of_losses(profile);
+	if (diff->format != FORMAT_TABLE)
+		funcprof_note_estimates(profile);
 	return 0;
 }
 

@@ -9,6 +9,7 @@
 #include "base/units.h"
 #include "cmd/cmd.h"
 #include "export/export.h"
+#include "view/summary.h"
 
 #define DEFAULT_TOP 100
 
@@ -179,7 +180,10 @@ static int write_output(struct arguments *args)
 		return -1;
 	funcprof_export_describe(export);
 	if (args->exporter->needs_paths && funcprof_is_flat(export->profile, export->base))
-		funcprof_export_note(export, "Functions only: for call paths, record with --paths");
+		funcprof_export_note(export, funcprof_is_sampled(export->profile) ?
+				     "Functions only: " NO_STACKS_REASON "; record with --paths" :
+				     "Functions only: for call paths, record with --paths");
+	funcprof_note_estimates(export->profile);
 	if (args->exporter->needs_paths && export->weight != asked)
 		funcprof_export_note(export, "No self time, so the values are numbers of calls");
 

@@ -21,6 +21,7 @@ struct options {
 
 struct graph {
 	struct tree tree;
+	struct profile *pairs[2];	/* by direction: what sampled trees point into */
 	enum metric sort;
 	size_t first;			/* the node in the table's first row */
 	char *text;
@@ -204,6 +205,16 @@ static void print_listed(struct graph *graph, enum format format)
 	funcprof_table_print(&table, format, stdout);
 }
 
+static int add_tree(struct graph *graph, const struct profile *profile, struct tree_query *query,
+		    enum direction direction)
+{
+	query->direction = direction;
+	query->pairs = !funcprof_has_stacks(profile);
+	if (query->pairs)
+		graph->pairs[direction] = funcprof_call_pairs(profile, query);
+	return funcprof_tree(&graph->tree, graph->pairs[direction] ?: profile, query);
+}
+
 static int build(struct graph *graph, const struct profile *profile, struct options *options)
 {
 	struct tree_query *query = &options->query;
@@ -211,23 +222,28 @@ static int build(struct graph *graph, const struct profile *profile, struct opti
 	if (!profile->nr_paths)
 		return funcprof_error("%s has no call paths; %s", profile->name, profile->stock ?
 				      "they need a kernel with CONFIG_FUNCPROF" :
-				      "record with --paths");
+				      "record with --paths, or for callers with --sample");
 	if (!options->callers && !options->callees) {
 		options->callers = query->pattern;
 		options->callees = true;
 	}
+	if (!funcprof_has_stacks(profile) && options->callees && !query->pattern)
+		return funcprof_error("%s has no call tree: %s\n%s", profile->name,
+				      NO_STACKS_REASON,
+				      "Name a function, use --callers, or record with --paths.");
 	if (!options->sort_given)
 		query->sort = query->pattern || options->callees ? METRIC_TOTAL : METRIC_SELF;
 	if (query->min_percent < 0)
 		query->min_percent = options->format == FORMAT_TABLE ? DEFAULT_MIN_PERCENT : 0;
 	graph->sort = query->sort;
 
-	query->direction = TREE_CALLERS;
-	if (options->callers && funcprof_tree(&graph->tree, profile, query))
+	if ((options->callers && add_tree(graph, profile, query, TREE_CALLERS)) ||
+	    (options->callees && add_tree(graph, profile, query, TREE_CALLEES)))
 		return -1;
-	query->direction = TREE_CALLEES;
-	if (options->callees && funcprof_tree(&graph->tree, profile, query))
-		return -1;
+	if (query->pairs && !options->callers && !graph->tree.count && !graph->tree.nr_pruned)
+		return funcprof_require_match(profile, query->pattern) ?:
+		       funcprof_error("no timed call in %s was made by '%s'; try --callers",
+				      profile->name, query->pattern);
 	if (query->pattern && !graph->tree.count && !graph->tree.nr_pruned)
 		return funcprof_require_match(profile, query->pattern) ?:
 		       funcprof_error("'%s' is on no path that %s holds; raise --max-memory",
@@ -265,6 +281,8 @@ static int run(int argc, char **argv)
 	}
 	free(graph.tree.nodes);
 	free(graph.text);
+	funcprof_profile_free(graph.pairs[TREE_CALLERS]);
+	funcprof_profile_free(graph.pairs[TREE_CALLEES]);
 	funcprof_profile_free(profile);
 	return result;
 }

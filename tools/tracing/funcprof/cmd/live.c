@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "capture/tracefs.h"
 #include "cmd/live.h"
+#include "profile/stats.h"
 #include "view/summary.h"
 
 /* Waking for every event would disturb what is being watched. */
@@ -118,10 +119,15 @@ static int stop_profiler(struct profiler *profiler)
 
 	if (funcprof_profiler_stop(profiler))
 		return -1;
-	profile = funcprof_snapshot(profiler, 0);
+	profile = funcprof_snapshot(profiler, SNAPSHOT_BRIEF);
 	if (!profile)
 		return -1;
 	funcprof_warn_of_losses(profile);
+	if (profiler->sample)
+		funcprof_note("%llu of %llu calls were not timed; slow ones among them are missed",
+			      funcprof_sum(profile, METRIC_UNTIMED),
+			      funcprof_sum(profile, METRIC_HITS));
+	funcprof_advise_on_cost(profile);
 	funcprof_profile_free(profile);
 	return 0;
 }

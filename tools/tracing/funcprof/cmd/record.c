@@ -12,6 +12,7 @@
 #include "view/summary.h"
 
 #define DEFAULT_WARM_UP_NS (500 * NSEC_PER_MSEC)
+#define OWN_CHILDREN 2
 #define MAX_COLLECTORS 16
 
 struct record {
@@ -34,6 +35,9 @@ static int check_options(struct record *record)
 	if (profiler->count && (profiler->paths || record->warm_up_ns))
 		return funcprof_error("%s needs times, which --count does not take",
 				      profiler->paths ? "--paths" : "--auto-exclude");
+	if (profiler->sample && record->warm_up_ns)
+		return funcprof_error("--auto-exclude is for timing every call; %s",
+				      "with --sample, use --overhead");
 	if (record->snapshot && (funcprof_profiler_is_custom(profiler) || record->warm_up_ns ||
 				 profiler->workload.duration_ns || record->dry_run))
 		return funcprof_error("--snapshot saves what is there; it takes only -o");
@@ -49,6 +53,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &record->profiler;
+		state->child_inputs[1] = &record->profiler;
 		return 0;
 	case 'o':
 		record->file = arg;
@@ -78,15 +83,17 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	return ARGP_ERR_UNKNOWN;
 }
 
-static struct argp_child children[MAX_COLLECTORS + 2] = { { .argp = &funcprof_profiler_argp } };
+static struct argp_child children[OWN_CHILDREN + MAX_COLLECTORS + 1] = {
+	{ .argp = &funcprof_profiler_argp }, { .argp = &funcprof_budget_argp },
+};
 
 /* Before main(), so that completion sees the collectors' options too. */
 static __constructor void add_collectors_options(void)
 {
-	size_t count = 1;
+	size_t count = OWN_CHILDREN;
 
 	for (const struct collector *const *at = COLLECTORS_START; at < COLLECTORS_END; at++)
-		if (count <= MAX_COLLECTORS)
+		if (count < OWN_CHILDREN + MAX_COLLECTORS)
 			children[count++].argp = (*at)->argp;
 }
 
@@ -108,7 +115,7 @@ static const struct argp argp = {
 	.args_doc = "[-- COMMAND [ARG...]]",
 	.doc = "Profile the kernel for COMMAND, some processes or the whole system.\vExamples:\n"
 	       "  funcprof record -- make\n"
-	       "  funcprof record -a -d 10\n"
+	       "  funcprof record -a --sample -d 10\n"
 	       "  funcprof record -f 'ext4_*' -x '*_trace*' -p 1234\n"
 	       "  funcprof record --paths -g vfs_read -- cat /etc/passwd",
 	.children = children,
@@ -158,6 +165,7 @@ static int save(struct record *record, const struct profile *profile)
 			if (profile->stock)
 				funcprof_note("the stock profiler gives %s",
 					      "no self time, histograms, paths or modules");
+			funcprof_advise_on_cost(profile);
 			return 0;
 		}
 	}
@@ -203,6 +211,7 @@ static int run_profiler(struct record *record)
 {
 	struct profiler *profiler = &record->profiler;
 	struct workload *workload = &profiler->workload;
+	int wake;
 
 	if (record->warm_up_ns && profiler->stock)
 		return funcprof_error("the stock profiler does not know its own cost; %s",
@@ -221,8 +230,11 @@ static int run_profiler(struct record *record)
 		funcprof_note("recording; Ctrl-C stops and saves");
 	if (record->warm_up_ns && warm_up(record))
 		return -1;
-	while (funcprof_workload_wait(workload, 0, -1) != WAKE_END)
-		;
+	do
+		wake = funcprof_profiler_wait(profiler, 0, -1);
+	while (wake >= 0 && wake != WAKE_END);
+	if (wake < 0)
+		return -1;
 	return set_collectors_running(false) ?: funcprof_profiler_stop(profiler);
 }
 

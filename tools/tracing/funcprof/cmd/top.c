@@ -33,6 +33,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &top->profiler;
 		state->child_inputs[1] = &top->view;
+		state->child_inputs[2] = &top->profiler;
 		return 0;
 	case 'I':
 		if (funcprof_parse_duration("--interval", arg, NSEC_PER_USEC, &top->interval_ns))
@@ -65,13 +66,14 @@ static const struct argp argp = {
 	       "  funcprof top -f 'tcp_*' --sort hits -I 2s\n"
 	       "  funcprof top -n 60 --format csv >minute.csv",
 	.children = (const struct argp_child[]){
-		{ .argp = &funcprof_profiler_argp }, { .argp = &funcprof_view_argp }, {}
+		{ .argp = &funcprof_profiler_argp }, { .argp = &funcprof_view_argp },
+		{ .argp = &funcprof_budget_argp }, {}
 	},
 };
 
 static struct profile *read_profile(const struct top *top)
 {
-	return funcprof_snapshot(top->watching ? NULL : &top->profiler, 0);
+	return funcprof_snapshot(top->watching ? NULL : &top->profiler, SNAPSHOT_HISTOGRAMS);
 }
 
 static struct profile *next_interval(struct top *top)
@@ -132,9 +134,11 @@ static int loop(struct top *top)
 	u64 due_ns = add_sat(top->last_ns, top->interval_ns);
 
 	while (top->view.interval < top->iterations && !ferror(stdout)) {
-		enum wake wake = funcprof_workload_wait(&top->profiler.workload, due_ns,
-							top->screen ? STDIN_FILENO : -1);
+		int wake = funcprof_profiler_wait(&top->profiler, due_ns,
+						  top->screen ? STDIN_FILENO : -1);
 
+		if (wake < 0)
+			return -1;
 		if (wake == WAKE_END)
 			return top->screen ? 0 : update(top);
 		if (wake == WAKE_INPUT && !funcprof_screen_keys(top->screen))
@@ -220,6 +224,8 @@ static int run(int argc, char **argv)
 	struct top top = { .interval_ns = NSEC_PER_SEC, .iterations = U64_MAX };
 	int result = funcprof_parse_args(&argp, argc, argv, &top) ?: show(&top);
 
+	if (!result && top.last && !top.watching)
+		funcprof_advise_on_cost(top.last);
 	funcprof_profile_free(top.last);
 	return funcprof_profiler_finish(&top.profiler, result);
 }

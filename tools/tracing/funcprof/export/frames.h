@@ -48,7 +48,7 @@ const char *funcprof_weight_obstacle(const struct profile *profile, enum weight 
 
 static inline bool funcprof_is_flat(const struct profile *profile, const struct profile *base)
 {
-	return !profile->nr_paths || (base && !base->nr_paths);
+	return !funcprof_has_stacks(profile) || (base && !funcprof_has_stacks(base));
 }
 
 /* @base may be NULL. Neither profile may have an obstacle to @weight. */

@@ -14,6 +14,7 @@ static const struct offer {
 	{ METRIC_OPEN, false, "Calls that had not returned" },
 	{ METRIC_UNTIMED, false, "Calls counted but not timed" },
 	{ METRIC_TOTAL, true, "Entry to return, over completed calls" },
+	{ METRIC_ERROR, false, "How far the estimated total may be off, 95 times in 100" },
 	{ METRIC_SELF, true, "Total less sleep, interrupts and profiled callees" },
 	{ METRIC_SLEEP, true, "The part of total spent switched out" },
 	{ METRIC_RUNQ, false, "The part of sleep spent waiting for a CPU" },
@@ -69,6 +70,8 @@ static const char *get_warning(void *data, size_t row)
 {
 	const u64 *value = ((struct listing *)data)->profile->functions[row]->value;
 
+	if (value[METRIC_PARTIAL])
+		return "A partial row: " PARTIAL_REASON;
 	return funcprof_is_rough(value) ? "A rough time: " ROUGH_REASON : NULL;
 }
 
@@ -92,7 +95,8 @@ int funcprof_html_functions(const struct export *export, FILE *out)
 	};
 	struct html_table section = {
 		.title = "Functions",
-		.note = profile->nr_paths ? NULL : "Record with --paths to get a flame graph too.",
+		.note = funcprof_has_stacks(profile) ? NULL :
+			"Record with --paths to get a flame graph too.",
 		.table = &table,
 		.help = listing.help,
 		.histogram = get_histogram,

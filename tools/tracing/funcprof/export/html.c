@@ -9,7 +9,7 @@ static int flame_section(const struct export *export, FILE *out)
 {
 	struct frames frames;
 
-	if (!export->profile->nr_paths)
+	if (!funcprof_has_stacks(export->profile))
 		return 0;
 	funcprof_frames_build(&frames, export->profile, NULL, export->weight);
 	funcprof_html_heading(out, "Flame graph", NULL);

@@ -22,6 +22,9 @@ static const struct family {
 	{ METRIC_OPEN, "function_open_calls", "Calls that had not returned at its end." },
 	{ METRIC_UNTIMED, "function_untimed_calls", "Calls counted but not timed." },
 	{ METRIC_TOTAL, "function_time_seconds", "Entry to return, over completed calls." },
+	{ METRIC_ERROR, "function_time_error_seconds",
+	  "Its 95% margin: calls were sampled, so the times are estimates." },
+	{ METRIC_PARTIAL, "function_partial", "Above 0 if its figures stop part-way." },
 	{ METRIC_SELF, "function_self_seconds", "The function's own CPU time." },
 	{ METRIC_SLEEP, "function_sleep_seconds", "The part of its time spent switched out." },
 	{ METRIC_RUNQ, "function_runq_seconds", "The part of its sleep spent waiting for a CPU." },
@@ -208,6 +211,8 @@ int funcprof_export_prometheus(const struct export *export, FILE *out)
 	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
 		enum metric metric = families[i].metric;
 
+		if (metric == METRIC_ERROR && !funcprof_is_sampled(profile))
+			continue;
 		if (funcprof_has(profile, metric) && (metric == METRIC_HITS || rank != METRIC_HITS))
 			put_family(&writer, &families[i], ranked, count);
 	}

@@ -24,6 +24,12 @@ static double variance(const u64 value[NR_METRICS], enum metric metric)
 	return stddev * stddev * calls;
 }
 
+/* The 95% margin of a sampled metric. A part of the total is taken to have its share of it. */
+static double margin(const u64 value[NR_METRICS], enum metric metric)
+{
+	return (double)value[METRIC_ERROR] * value[metric] / (value[METRIC_TOTAL] ?: 1);
+}
+
 static double noise(const struct change *change, enum metric metric)
 {
 	const u64 *a = change->before->value, *b = change->after->value;
@@ -32,7 +38,8 @@ static double noise(const struct change *change, enum metric metric)
 		return -1;
 	if (funcprof_completed(a) < 2 && funcprof_completed(b) < 2)
 		return -1;
-	return 2 * sqrt(variance(a, metric) + variance(b, metric));
+	return hypot(2 * sqrt(variance(a, metric) + variance(b, metric)),
+		     hypot(margin(a, metric), margin(b, metric)));
 }
 
 static void judge(struct change *change, enum metric metric, bool has_variance)
@@ -47,6 +54,8 @@ static void judge(struct change *change, enum metric metric, bool has_variance)
 		change->noise = noise(change, metric);
 	if (!change->before || !change->after)
 		change->verdict = change->after ? VERDICT_NEW : VERDICT_GONE;
+	else if (change->before->value[METRIC_PARTIAL] || change->after->value[METRIC_PARTIAL])
+		change->verdict = VERDICT_PARTIAL;
 	else if (!change->size)
 		change->verdict = VERDICT_SAME;
 	else if (change->size <= change->noise)

@@ -5,13 +5,17 @@
 
 #include "profile/pattern.h"
 
-enum verdict { VERDICT_SAME, VERDICT_NOISE, VERDICT_UP, VERDICT_DOWN, VERDICT_NEW, VERDICT_GONE };
+enum verdict {
+	VERDICT_SAME, VERDICT_NOISE, VERDICT_UP, VERDICT_DOWN, VERDICT_NEW, VERDICT_GONE,
+	VERDICT_PARTIAL,		/* --overhead unhooked it, so there is no telling */
+	NR_VERDICTS
+};
 
 struct change {
 	const struct function *before, *after;	/* one may be NULL */
 	u64 size;				/* how far the metric moved, up or down */
 	bool rose;
-	/* Two standard errors of that; negative where the profiles cannot tell. */
+	/* Two standard errors of that, sampling included; negative if the profiles cannot tell. */
 	double noise;
 	enum verdict verdict;
 };

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What happened between two readings of one running profile. */
+#include <math.h>
 #include <string.h>
 
 #include "profile/stats.h"
@@ -23,6 +24,18 @@ static void subtract_buckets(struct function *to, const struct function *before,
 	}
 }
 
+/* Variances subtract. But a few timed calls tell little, however alike they are. */
+static u64 error_between(const u64 *before, const u64 *after, const u64 *change)
+{
+	double a = before[METRIC_ERROR], b = after[METRIC_ERROR];
+	u64 timed = sub_sat(change[METRIC_HITS], change[METRIC_UNTIMED]);
+
+	if (!b || !change[METRIC_UNTIMED])
+		return 0;
+	return max_u64(round_sat(sqrt(fmax(b * b - a * a, 0))),
+		       1 + change[METRIC_TOTAL] / (timed ?: 1));
+}
+
 static void add_change(struct profile *interval, const struct function *before,
 		       const struct function *after)
 {
@@ -39,6 +52,7 @@ static void add_change(struct profile *interval, const struct function *before,
 	for (int metric = 0; metric < NR_METRICS; metric++)
 		if (!(METRICS_PER_CALL & BIT(metric)))
 			value[metric] = sub_sat(after->value[metric], before->value[metric]);
+	value[METRIC_ERROR] = error_between(before->value, after->value, value);
 	/* The calls that complete in an interval need not be those that began in it. */
 	value[METRIC_AVG] = calls ? (value[METRIC_SUM] ?: value[METRIC_TOTAL]) / calls : 0;
 	subtract_buckets(function, before, after);
@@ -73,6 +87,9 @@ struct profile *funcprof_interval(const struct profile *before, const struct pro
 		else
 			funcprof_set(&interval->status, pair->key, "%s", pair->value);
 	}
+	if (funcprof_get(&after->settings, "given_up"))
+		funcprof_set(&interval->settings, "given_up", "%s",
+			     funcprof_get(&after->settings, "given_up"));
 	funcprof_mark_ambiguous(interval);
 	return interval;
 }

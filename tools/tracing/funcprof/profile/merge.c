@@ -98,11 +98,7 @@ static void add_paths(struct profile *into, const struct profile *from, struct f
 		to = &into->paths[*slot];
 		to->caller = key.caller;
 		to->site = key.site;
-		to->hits = add_sat(to->hits, path->hits);
-		to->total_ns = add_sat(to->total_ns, path->total_ns);
-		to->self_ns = add_sat(to->self_ns, path->self_ns);
-		to->sleep_ns = add_sat(to->sleep_ns, path->sleep_ns);
-		to->irq_ns = add_sat(to->irq_ns, path->irq_ns);
+		funcprof_add_path_figures(to, path);
 	}
 	free(table.slots);
 	free(indices);
@@ -239,12 +235,14 @@ static void merge_keys(struct profile *sum, const struct profile *from)
 			     round_sat((a * a_cost + b * b_cost) / (a + b)));
 }
 
-enum { PART_PATHS = 1, PART_HISTOGRAMS = 2, PART_CPUS = 4 };
+enum { PART_PATHS = 1, PART_HISTOGRAMS = 2, PART_CPUS = 4, PART_CALLERS = 8 };
 
 static u32 parts_of(const struct profile *profile)
 {
-	u32 parts = profile->nr_paths ? PART_PATHS : 0;
+	u32 parts = 0;
 
+	if (profile->nr_paths)
+		parts = funcprof_has_stacks(profile) ? PART_PATHS : PART_CALLERS;
 	for (size_t i = 0; i < profile->nr_functions; i++)
 		parts |= (profile->functions[i]->nr_buckets ? PART_HISTOGRAMS : 0) |
 			 (profile->functions[i]->nr_cpus ? PART_CPUS : 0);
@@ -253,7 +251,9 @@ static u32 parts_of(const struct profile *profile)
 
 static void keep_only(struct profile *profile, u32 parts, u32 metrics)
 {
-	static const char *const names[] = { "call paths", "histograms", "per-CPU rows" };
+	static const char *const names[] = {
+		"call paths", "histograms", "per-CPU rows", "sampled callers",
+	};
 	u32 dropped = parts_of(profile) & ~parts;
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
@@ -269,7 +269,7 @@ static void keep_only(struct profile *profile, u32 parts, u32 metrics)
 		free(section->name);
 		free(section->text);
 	}
-	if (dropped & PART_PATHS) {
+	if (dropped & (PART_PATHS | PART_CALLERS)) {
 		profile->nr_paths = 0;
 		profile->paths[0].first_child = 0;
 	}
@@ -286,9 +286,13 @@ int funcprof_merge(struct profile **sum, struct profile *from)
 {
 	bool both = (*sum)->nr_functions && from->nr_functions;
 	u32 parts = both ? parts_of(*sum) & parts_of(from) : ~0U;
-	u32 metrics = (*sum)->metrics & from->metrics;
+	u32 optional = ((*sum)->metrics | from->metrics) & METRICS_OPTIONAL;
+	u32 metrics = ((*sum)->metrics & from->metrics) | optional;
+	bool sampled = ((*sum)->nr_functions && funcprof_is_sampled(*sum)) ||
+		       (from->nr_functions && funcprof_is_sampled(from));
 	int result = 0;
 
+	(*sum)->metrics |= optional;
 	if (both && funcprof_is_timed(*sum) != funcprof_is_timed(from))
 		metrics &= BIT(METRIC_HITS);
 	if (!(parts & PART_HISTOGRAMS))
@@ -300,6 +304,8 @@ int funcprof_merge(struct profile **sum, struct profile *from)
 	keep_only(from, parts, metrics);
 	funcprof_align(sum, &from);
 	merge_keys(*sum, from);
+	if (sampled && metrics & BIT(METRIC_TOTAL))
+		funcprof_set(&(*sum)->status, "mode", "sample");
 	add_tables(*sum, from, &(struct blur){});
 	if ((*sum)->nr_paths > PROFILE_MAX_PATHS || (*sum)->nr_symbols >= PROFILE_MAX_FUNCTIONS)
 		result = funcprof_error("with %s, the sum passes the limit of %d %s or %d paths",

@@ -10,7 +10,7 @@
 const char *const funcprof_metric_names[NR_METRICS + 1] = {
 	"hits", "open", "untimed", "total_ns", "sleep_ns", "irq_ns", "runq_ns", "self_ns",
 	"min_ns", "avg_ns", "max_ns", "stddev_ns", "p50_ns", "p90_ns", "p99_ns", "sum_ns",
-	"overhead_ns",
+	"overhead_ns", "total_error_ns", "partial",
 };
 
 struct slot {
@@ -168,6 +168,15 @@ u32 funcprof_add_path(struct profile *profile, u32 parent, struct function *func
 	return index;
 }
 
+void funcprof_add_path_figures(struct path *to, const struct path *from)
+{
+	to->hits = add_sat(to->hits, from->hits);
+	to->total_ns = add_sat(to->total_ns, from->total_ns);
+	to->self_ns = add_sat(to->self_ns, from->self_ns);
+	to->sleep_ns = add_sat(to->sleep_ns, from->sleep_ns);
+	to->irq_ns = add_sat(to->irq_ns, from->irq_ns);
+}
+
 void funcprof_mark_ambiguous(struct profile *profile)
 {
 	struct function **seen = funcprof_calloc(profile->nr_slots, sizeof(*seen));
@@ -204,16 +213,32 @@ void funcprof_keep_metrics(struct profile *profile, u32 metrics)
 	profile->metrics &= metrics;
 }
 
+static bool mode_is(const struct profile *profile, const char *mode)
+{
+	return !strcmp(funcprof_get(&profile->status, "mode") ?: "", mode);
+}
+
+bool funcprof_is_sampled(const struct profile *profile)
+{
+	for (size_t i = 0; i < profile->nr_functions; i++)
+		if (profile->functions[i]->value[METRIC_ERROR])
+			return true;
+	return mode_is(profile, "sample");
+}
+
+bool funcprof_has_stacks(const struct profile *profile)
+{
+	return profile->nr_paths && !funcprof_is_sampled(profile);
+}
+
 bool funcprof_is_timed(const struct profile *profile)
 {
-	const char *mode = funcprof_get(&profile->status, "mode");
-
-	if (!funcprof_has(profile, METRIC_TOTAL) || (mode && !strcmp(mode, "count")))
+	if (!funcprof_has(profile, METRIC_TOTAL) || mode_is(profile, "count"))
 		return false;
 	for (size_t i = 0; i < profile->nr_functions; i++)
 		if (profile->functions[i]->value[METRIC_TOTAL])
 			return true;
-	return mode || !profile->nr_functions;
+	return funcprof_get(&profile->status, "mode") || !profile->nr_functions;
 }
 
 const char *funcprof_build_id(const struct profile *profile, const char *module)

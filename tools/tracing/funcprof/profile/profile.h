@@ -38,6 +38,9 @@ enum metric {
 	METRIC_P99,
 	METRIC_SUM,
 	METRIC_OVERHEAD,
+	METRIC_ERROR,
+	/* The command's own: in how many runs --overhead unhooked the function. */
+	METRIC_PARTIAL,
 	NR_METRICS
 };
 
@@ -137,9 +140,12 @@ static inline bool funcprof_is_label(const struct function *function)
 	return function->module[0] == '-' && !function->module[1];
 }
 
+/* The calls that a row's times are of. An estimate, which has an error, takes in the untimed. */
 static inline u64 funcprof_completed(const u64 value[NR_METRICS])
 {
-	return sub_sat(value[METRIC_HITS], add_sat(value[METRIC_OPEN], value[METRIC_UNTIMED]));
+	u64 left_out = value[METRIC_ERROR] ? 0 : value[METRIC_UNTIMED];
+
+	return sub_sat(value[METRIC_HITS], add_sat(value[METRIC_OPEN], left_out));
 }
 
 /* profile.c */
@@ -153,12 +159,18 @@ struct function *funcprof_intern(struct profile *profile, const char *name, cons
 void funcprof_add_row(struct profile *profile, struct function *function);
 /* Returns the new path's index. Pointers into profile->paths go stale. */
 u32 funcprof_add_path(struct profile *profile, u32 parent, struct function *function);
+void funcprof_add_path_figures(struct path *to, const struct path *from);
 /* Sets function->ambiguous, once all rows have been added. */
 void funcprof_mark_ambiguous(struct profile *profile);
 /* Drops every column but those in the mask @metrics. */
 void funcprof_keep_metrics(struct profile *profile, u32 metrics);
 /* False for a profile of hits alone, whose time columns are absent or zero. */
 bool funcprof_is_timed(const struct profile *profile);
+/* Whether its times are estimates: it is of sample mode, or has such a profile merged in. */
+bool funcprof_is_sampled(const struct profile *profile);
+/* Whether its paths lead from a root. Those of sample mode are one call long, with a caller. */
+bool funcprof_has_stacks(const struct profile *profile);
+#define NO_STACKS_REASON "sample mode knows a call's caller, but not its whole path"
 /* The build id of "vmlinux" or of a module, in hex; NULL if it is not known. */
 const char *funcprof_build_id(const struct profile *profile, const char *module);
 const struct section *funcprof_section(const struct profile *profile, const char *name);

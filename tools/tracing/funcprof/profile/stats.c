@@ -53,6 +53,8 @@ void funcprof_combine(u64 into[NR_METRICS], const u64 from[NR_METRICS])
 	for (int metric = 0; metric < NR_METRICS; metric++) {
 		if (copied & BIT(metric))
 			into[metric] = from[metric];
+		else if (metric == METRIC_ERROR)
+			into[metric] = round_sat(ceil(hypot(into[metric], from[metric])));
 		else if (!(METRICS_PER_CALL & BIT(metric)))
 			into[metric] = add_sat(into[metric], from[metric]);
 	}
@@ -227,6 +229,19 @@ u64 funcprof_overhead_ns(const struct profile *profile)
 	if (funcprof_get(&profile->status, "overhead_ns"))
 		return funcprof_get_u64(&profile->status, "overhead_ns");
 	return round_sat(funcprof_cost_ns(profile) * funcprof_sum(profile, METRIC_HITS));
+}
+
+/* Where the profile does not say how busy the machine was, the work is the profiled code alone. */
+double funcprof_slowdown(const struct profile *profile)
+{
+	double cost = funcprof_overhead_ns(profile);
+	double work = funcprof_sum(profile, METRIC_SELF);
+
+	if (funcprof_get(&profile->status, "busy_ns"))
+		work = funcprof_get_u64(&profile->status, "busy_ns") - cost;
+	else if (!funcprof_get_u64(&profile->status, "compensate"))
+		work -= cost;
+	return cost > 0 && work > 0 ? (work + cost) / work : 0;
 }
 
 /* On a real CPU the hook can cost nearly twice what compensation takes out. */

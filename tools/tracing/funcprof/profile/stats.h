@@ -9,7 +9,10 @@
 /* Those that describe single calls, and so mean nothing until one has completed. */
 #define METRICS_PER_CALL (BIT(METRIC_MIN) | BIT(METRIC_AVG) | BIT(METRIC_MAX) | \
 			  BIT(METRIC_STDDEV) | METRICS_PERCENTILES)
-#define METRICS_COUNTS (BIT(METRIC_HITS) | BIT(METRIC_OPEN) | BIT(METRIC_UNTIMED))
+#define METRICS_COUNTS (BIT(METRIC_HITS) | BIT(METRIC_OPEN) | BIT(METRIC_UNTIMED) | \
+			BIT(METRIC_PARTIAL))
+/* Those that are 0 in a profile that lacks them. */
+#define METRICS_OPTIONAL (BIT(METRIC_ERROR) | BIT(METRIC_PARTIAL))
 
 /*
  * Makes @into the row of both sets of calls. Percentiles cannot be had from two
@@ -37,6 +40,9 @@ u64 funcprof_overhead_ns(const struct profile *profile);
 /* Whether the times among a function's @value could be off by more than about a quarter. */
 bool funcprof_is_rough(const u64 *value);
 #define ROUGH_REASON "over a fifth of what was measured was the profiler's cost."
+#define PARTIAL_REASON "--overhead unhooked it, so its figures stop part-way."
+/* How many times as much CPU time the machine's work took as it would have; or 0. */
+double funcprof_slowdown(const struct profile *profile);
 /* Whether a key of the status is one that adds up over time. */
 bool funcprof_is_counter(const char *key);
 

@@ -209,6 +209,9 @@ static struct members find_roots(const struct builder *builder)
 			is_root = (callers || !builder->nested[i]) &&
 				  funcprof_pattern_matches(pattern, function->name,
 							   function->module);
+		/* There, a function is a root as a caller and has a parent as a callee. */
+		if (builder->query->pairs && callers == !profile->paths[i].parent)
+			continue;
 		if (is_root)
 			add_member(builder, &roots, i, i);
 	}

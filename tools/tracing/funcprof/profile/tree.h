@@ -26,6 +26,7 @@ struct tree_query {
 	enum metric sort;		/* hits, total, self, sleep or irq */
 	double min_percent;		/* of all the roots together */
 	u64 max_depth;			/* levels below a root */
+	bool pairs;			/* the profile is from funcprof_call_pairs() */
 };
 
 /* Depth first, the largest child first. Starts zeroed; free @nodes. */
@@ -38,6 +39,11 @@ struct tree {
 
 /* Adds to @tree. */
 int funcprof_tree(struct tree *tree, const struct profile *profile, const struct tree_query *query);
+/*
+ * callers.c: for a sampled profile, one with paths two calls long, to make that tree of. For
+ * callees, the roots have their functions' figures; for callers, they have none.
+ */
+struct profile *funcprof_call_pairs(const struct profile *profile, const struct tree_query *query);
 u64 funcprof_node_value(const struct tree_node *node, enum metric metric);
 
 #endif

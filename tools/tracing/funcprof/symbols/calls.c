@@ -100,23 +100,39 @@ struct tail_call {
 	bool found, ambiguous;
 };
 
+/* The function that the call site @die names; NULL for an indirect call. */
+static const char *callee_of(Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Die callee;
+
+	return dwarf_formref_die(dwarf_attr(die, DW_AT_call_origin, &attribute) ?:
+				 dwarf_attr(die, DW_AT_abstract_origin, &attribute), &callee) ?
+	       dwarf_diename(&callee) : NULL;
+}
+
+static bool get_return_address(Dwarf_Die *die, Dwarf_Addr *address)
+{
+	Dwarf_Attribute attribute;
+
+	return !dwarf_formaddr(dwarf_attr(die, DW_AT_call_return_pc, &attribute) ?:
+			       dwarf_attr(die, DW_AT_low_pc, &attribute), address);
+}
+
 static void visit_tail_call(struct scope *scope, void *data)
 {
 	struct tail_call *call = data;
 	Dwarf_Attribute attribute;
-	Dwarf_Die *die = &scope->die, callee;
+	Dwarf_Die *die = &scope->die;
 	Dwarf_Addr address;
 	struct site site;
 
 	if (!dwarf_hasattr(die, DW_AT_call_tail_call) && !dwarf_hasattr(die, DW_AT_GNU_tail_call))
 		return;
-	if (!dwarf_formref_die(dwarf_attr(die, DW_AT_call_origin, &attribute) ?:
-			       dwarf_attr(die, DW_AT_abstract_origin, &attribute), &callee) ||
-	    !funcprof_is_clone_of(call->callee, dwarf_diename(&callee) ?: ""))
+	if (!funcprof_is_clone_of(call->callee, callee_of(die) ?: ""))
 		return;
 	if (dwarf_formaddr(dwarf_attr(die, DW_AT_call_pc, &attribute), &address)) {
-		if (dwarf_formaddr(dwarf_attr(die, DW_AT_call_return_pc, &attribute) ?:
-				   dwarf_attr(die, DW_AT_low_pc, &attribute), &address))
+		if (!get_return_address(die, &address))
 			return;
 		address = call_before(call->image, address);
 	}
@@ -136,6 +152,33 @@ static struct site tail_call_site(const struct listing *listing, const struct ho
 	if (funcprof_function_at(host->image, host->address, &die))
 		funcprof_walk(&die, visit_tail_call, &call);
 	return call.ambiguous ? (struct site){} : call.site;
+}
+
+struct direct_call {
+	u64 return_address;
+	const char *callee;
+};
+
+static void visit_direct_call(struct scope *scope, void *data)
+{
+	struct direct_call *call = data;
+	int tag = dwarf_tag(&scope->die);
+	Dwarf_Addr address;
+
+	if ((tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) &&
+	    get_return_address(&scope->die, &address) && address == call->return_address)
+		call->callee = callee_of(&scope->die);
+}
+
+/* The function that the call which returns to @site in @host names, or NULL. */
+static const char *direct_callee(const struct host *host, u64 site)
+{
+	struct direct_call call = { .return_address = host->address + site };
+	Dwarf_Die die;
+
+	if (funcprof_function_at(host->image, host->address, &die))
+		funcprof_walk(&die, visit_direct_call, &call);
+	return call.callee;
 }
 
 static bool is_copy(const struct listing *listing, const struct host *host)
@@ -200,6 +243,27 @@ struct placement {
 	u32 *site_of;			/* by path index */
 };
 
+/*
+ * In a sampled profile, a function that was reached by a tail call has the site of the one
+ * that made it. Of the @count paths in @group, which share a site, keep the one that was called.
+ */
+static void drop_tail_calls(const struct profile *profile, const struct host *hosts,
+			    struct placement *placement, const u32 *group, size_t count)
+{
+	const struct path *first = &profile->paths[*group];
+	const char *callee = direct_callee(&hosts[first->caller->index], first->site);
+	size_t called = 0;
+
+	while (called < count &&
+	       !funcprof_is_clone_of(profile->paths[group[called]].function->name, callee ?: ""))
+		called++;
+	if (called == count)
+		return;
+	for (size_t i = 0; i < count; i++)
+		if (i != called)
+			placement->site_of[group[i]] = 0;
+}
+
 static void place_paths(const struct listing *listing, const struct host *hosts,
 			struct placement *placement)
 {
@@ -229,6 +293,14 @@ static void place_paths(const struct listing *listing, const struct host *hosts,
 				tail_call_site(listing, host, path->function->name);
 		}
 		placement->site_of[order[i]] = placement->nr_sites - 1;
+	}
+	for (size_t start = funcprof_is_sampled(profile) ? 0 : count, end; start < count;
+	     start = end) {
+		for (end = start + 1; end < count &&
+		     !compare_calls(&order[start], &order[end], profile);)
+			end++;
+		if (end - start > 1 && profile->paths[order[start]].caller)
+			drop_tail_calls(profile, hosts, placement, order + start, end - start);
 	}
 	free(order);
 }

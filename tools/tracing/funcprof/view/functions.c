@@ -9,7 +9,7 @@
 #include "view/summary.h"
 
 /* Total time cannot be added up by module: one function's holds its callees'. */
-#define MODULE_METRICS (METRICS_COUNTS | BIT(METRIC_SELF))
+#define MODULE_METRICS ((METRICS_COUNTS & ~METRICS_OPTIONAL) | BIT(METRIC_SELF))
 
 static const struct {
 	struct column column;
@@ -144,6 +144,8 @@ static void choose_for_people(struct function_table *table, bool timed)
 	static const int counts[] = { METRIC_HITS, COL_HITS_PERCENT, -1 };
 
 	add_available(table, (const int []){ COL_CPU, -1 });
+	if (timed && funcprof_is_sampled(table->profile))
+		add_available(table, (const int []){ METRIC_TOTAL, METRIC_ERROR, -1 });
 	add_available(table, !timed ? counts : available(table, METRIC_SELF) ? full : stock);
 	for (size_t i = 0; i < table->sort.count; i++)
 		if (table->sort.items[i] != COL_FUNCTION)
@@ -157,7 +159,7 @@ static void choose_for_programs(struct function_table *table)
 	for (int key = COL_FUNCTION; key <= COL_OFFSET; key++)
 		if (!table->view->by_module || key == COL_MODULE)
 			add_key(&table->keys, key);
-	for (int key = 0; key < NR_METRICS; key++)
+	for (int key = 0; key <= METRIC_OVERHEAD; key++)
 		if (!table->view->by_module || available(table, key))
 			add_key(&table->keys, key);
 	add_available(table, (const int []){ COL_CPU, -1 });
@@ -182,6 +184,9 @@ static int choose_keys(struct function_table *table, bool timed)
 		choose_for_programs(table);
 	if (view->format == FORMAT_CSV)
 		add_available(table, (const int []){ COL_INTERVAL, -1 });
+	/* Last, so that no other column's place depends on them. */
+	if (!view->columns.count && view->format != FORMAT_TABLE)
+		add_available(table, (const int []){ METRIC_ERROR, METRIC_PARTIAL, -1 });
 	for (size_t i = 0; i < table->keys.count; i++)
 		table->columns[i] = column_of(table->keys.items[i]);
 	return 0;
@@ -292,7 +297,8 @@ static void get_name(struct function_table *table, const struct function_row *ro
 	shown.ambiguous &= !funcprof_has_key(&table->keys, COL_OFFSET);
 	name = funcprof_display_name(&shown);
 	free(table->text);
-	table->text = funcprof_asprintf("%s%s", name, funcprof_is_rough(row->value) ? " *" : "");
+	table->text = funcprof_asprintf("%s%s%s", name, funcprof_is_rough(row->value) ? " *" : "",
+					row->value[METRIC_PARTIAL] ? " +" : "");
 	cell->text = table->text;
 	free(name);
 }
@@ -373,13 +379,18 @@ void funcprof_function_table_free(struct function_table *table)
 
 void funcprof_function_table_print(const struct function_table *table)
 {
-	bool marked = false;
+	bool has_marks = table->view->format == FORMAT_TABLE &&
+			 funcprof_has_key(&table->keys, COL_FUNCTION);
+	bool rough = false, partial = false;
 
-	for (size_t i = 0; i < table->table.nr_rows; i++)
-		marked |= funcprof_is_rough(table->rows[i].value);
-	if (table->view->format == FORMAT_TABLE && marked &&
-	    funcprof_has_key(&table->keys, COL_FUNCTION))
+	for (size_t i = 0; i < table->table.nr_rows && has_marks; i++) {
+		rough |= funcprof_is_rough(table->rows[i].value);
+		partial |= table->rows[i].value[METRIC_PARTIAL] > 0;
+	}
+	if (rough)
 		funcprof_print_comment(STYLE_DIM, "* marks a rough time: " ROUGH_REASON);
+	if (partial)
+		funcprof_print_comment(STYLE_DIM, "+ marks a partial row: " PARTIAL_REASON);
 	if (table->view->format == FORMAT_TABLE)
 		putchar('\n');
 	funcprof_table_print(&table->table, table->view->format, stdout);

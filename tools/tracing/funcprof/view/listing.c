@@ -65,8 +65,9 @@ static void print_row(const struct profile *profile, const struct function *func
 		enum metric metric;
 		const char *title;
 	} times[] = {
-		{ METRIC_TOTAL, "total" }, { METRIC_SELF, "self" }, { METRIC_SLEEP, "sleep" },
-		{ METRIC_AVG, "avg" }, { METRIC_P99, "p99" }, { METRIC_MAX, "max" },
+		{ METRIC_TOTAL, "total" }, { METRIC_ERROR, "total_error" }, { METRIC_SELF, "self" },
+		{ METRIC_SLEEP, "sleep" }, { METRIC_AVG, "avg" }, { METRIC_P99, "p99" },
+		{ METRIC_MAX, "max" },
 	};
 	bool timed = funcprof_is_timed(profile) && funcprof_completed(function->value);
 	char *name = name_in(function->name, function->module), *text, time[UNITS_MAX];
@@ -75,7 +76,8 @@ static void print_row(const struct profile *profile, const struct function *func
 	funcprof_strings_addf(&figures, "hits %llu", function->value[METRIC_HITS]);
 	for (size_t i = 0; i < ARRAY_SIZE(times) && timed; i++) {
 		funcprof_format_duration(time, function->value[times[i].metric]);
-		if (funcprof_has(profile, times[i].metric))
+		if (funcprof_has(profile, times[i].metric) &&
+		    (times[i].metric != METRIC_ERROR || function->value[METRIC_ERROR]))
 			funcprof_strings_addf(&figures, "%s %s", times[i].title, time);
 	}
 	text = funcprof_strings_join(&figures, ", ");
@@ -106,6 +108,9 @@ static void print_figures(const struct listing *listing, const struct profile *p
 				       "The stock profiler does not say which function of this name it counted.");
 	else if (!listing->nr_rows)
 		funcprof_print_comment(STYLE_DIM, "%s has no calls of it.", profile->name);
+	if (funcprof_is_sampled(profile))
+		funcprof_print_comment(STYLE_DIM,
+				       "Sampled: times, and each line's calls, are estimates.");
 	if (listing->unplaced.hits)
 		funcprof_print_comment(STYLE_PLAIN,
 				       "Calls from an unknown line, such as indirect tail calls: hits %llu, total %s",

@@ -12,6 +12,8 @@
 /* A longer setting, such as a list of functions, is cut in the summary. */
 #define SETTING_MAX "200"
 
+#define HEAVY_SLOWDOWN 1.5
+
 #define NO_STACK_CAUSE "their task had no return stack, most likely for lack of memory"
 #define NO_STACK_REMEDY "free some, or narrow the run with -p or a command"
 
@@ -50,32 +52,16 @@ void funcprof_describe_losses(const struct profile *profile, struct strings *lin
 	funcprof_describe_doubts(&profile->status, "", lines);
 }
 
-/*
- * How many times as much CPU time the machine's work took as it would have; or 0. Where
- * the profile does not say how busy the machine was, the work is the profiled code alone.
- */
-static double slowdown(const struct profile *profile)
-{
-	double cost = funcprof_overhead_ns(profile);
-	double work = funcprof_sum(profile, METRIC_SELF);
-
-	if (funcprof_get(&profile->status, "busy_ns"))
-		work = funcprof_get_u64(&profile->status, "busy_ns") - cost;
-	else if (!funcprof_get_u64(&profile->status, "compensate"))
-		work -= cost;
-	return cost > 0 && work > 0 ? (work + cost) / work : 0;
-}
-
 static void describe_cost(const struct profile *profile, struct strings *lines)
 {
 	const char *compensate = funcprof_get(&profile->status, "compensate");
 	char each[UNITS_MAX], all[UNITS_MAX], slower[128] = "";
-	double cost = funcprof_cost_ns(profile);
+	double cost = funcprof_cost_ns(profile), slowdown = funcprof_slowdown(profile);
 
 	if (!cost)
 		return;
-	if (slowdown(profile))
-		snprintf(slower, sizeof(slower), "; estimated slowdown %.2fx", slowdown(profile));
+	if (slowdown)
+		snprintf(slower, sizeof(slower), "; estimated slowdown %.2fx", slowdown);
 	funcprof_format_duration(each, round_sat(cost));
 	funcprof_format_duration(all, funcprof_overhead_ns(profile));
 	funcprof_strings_addf(lines, "Profiling cost %s a call, %s in all%s%s", each, all,
@@ -115,6 +101,7 @@ void funcprof_describe(const struct profile *profile, struct strings *lines)
 {
 	static const char *const shown[][2] = {
 		{ "command", "Command" }, { "auto_excluded", "Left out as too cheap to time" },
+		{ "given_up", "Given up for --overhead" },
 	};
 
 	describe_run(profile, lines);
@@ -125,6 +112,8 @@ void funcprof_describe(const struct profile *profile, struct strings *lines)
 			funcprof_strings_addf(lines, "%s: %." SETTING_MAX "s", shown[i][1], value);
 	}
 	describe_cost(profile, lines);
+	if (funcprof_is_sampled(profile))
+		funcprof_strings_add(lines, SAMPLED_NOTE);
 	if (profile->stock) {
 		funcprof_strings_add(lines,
 				     "From the stock profiler. Missing: self, sleep and interrupt time, min, max,");
@@ -145,6 +134,29 @@ void funcprof_warn_of_losses(const struct profile *profile)
 	funcprof_strings_free(&lines);
 }
 
+void funcprof_note_estimates(const struct profile *profile)
+{
+	static bool noted;
+
+	if (noted || !funcprof_is_sampled(profile))
+		return;
+	funcprof_note("%s", SAMPLED_NOTE);
+	noted = true;
+}
+
+void funcprof_advise_on_cost(const struct profile *profile)
+{
+	const char *given_up = funcprof_get(&profile->settings, "given_up");
+	double slowdown = funcprof_slowdown(profile);
+
+	if (given_up)
+		funcprof_note("given up for --overhead: %s", given_up);
+	if (slowdown > HEAVY_SLOWDOWN && funcprof_has(profile, METRIC_ERROR) &&
+	    funcprof_is_timed(profile) && !funcprof_is_sampled(profile))
+		funcprof_note("this run slowed the machine about %.1f times; %s", slowdown,
+			      "--sample costs far less, and its times are truer");
+}
+
 void funcprof_print_summary(const struct profile *profile, enum format format)
 {
 	struct strings lines = {};
@@ -152,6 +164,7 @@ void funcprof_print_summary(const struct profile *profile, enum format format)
 
 	if (format != FORMAT_TABLE) {
 		funcprof_warn_of_losses(profile);
+		funcprof_note_estimates(profile);
 		return;
 	}
 	funcprof_describe_losses(profile, &lines);
@@ -181,7 +194,7 @@ static json_t *pairs_json(const struct pairs *pairs, bool numbers)
 
 json_t *funcprof_summary_json(const struct profile *profile)
 {
-	double factor = round_sat(slowdown(profile) * 100) / 100.0;
+	double factor = round_sat(funcprof_slowdown(profile) * 100) / 100.0;
 
 	return json_pack("{s:s, s:o, s:o, s:o, s:o}",
 			 "profiler", profile->stock ? "stock" : "funcprof",

@@ -12,6 +12,11 @@ void funcprof_describe_losses(const struct profile *profile, struct strings *lin
 void funcprof_describe(const struct profile *profile, struct strings *lines);
 
 void funcprof_warn_of_losses(const struct profile *profile);
+#define SAMPLED_NOTE "Sampled: hits are exact, times are estimates; total_error is a 95% margin."
+/* On stderr and only once, for output that has no room to say it. */
+void funcprof_note_estimates(const struct profile *profile);
+/* At the end of a run: says what a budget gave up, or that --sample would have cost less. */
+void funcprof_advise_on_cost(const struct profile *profile);
 
 /* Both kinds as "#" lines on stdout for a table; else the losses, on stderr. */
 void funcprof_print_summary(const struct profile *profile, enum format format);

@@ -15,7 +15,9 @@ in_guest --icount -- sh -ec '
 	funcprof record --paths -o /out/data -f "fpw_*" -- sh -c "
 		for work in sites twins \"tail 5 2000\"; do
 			echo \$work >/sys/kernel/debug/funcprof_workload
-		done"' || exit
+		done"
+	funcprof record --sample -o /out/sampled -f "fpw_*" -- sh -c "
+		echo sites 1500 >/sys/kernel/debug/funcprof_workload"' || exit
 
 # assert_calls WANTED TEXT HITS NS: the time is within a tenth.
 assert_calls() {
@@ -40,6 +42,16 @@ test_a_tail_call_is_on_its_line() {
 test_a_modules_namesakes_get_their_own_figures() {
 	assert_equal '10 20' "$(hits fpw_twin)"
 	assert_equal 20 "$(hits fpw_twin@twin.c)"
+}
+
+test_a_sampled_profile_has_figures_for_each_line() {
+	local hits ns PROFILE=$WORK/sampled
+
+	assert_equal 45000 "$(hits fpw_two_sites)"
+	read -r hits ns < <(calls fpw_two_sites 'the second site')
+	((hits > 12000 && hits < 18000 && ns > 360000000 && ns < 540000000)) ||
+		fail "$hits calls and $ns ns, not about 15000 and 450000000"
+	assert_contains "$(list fpw_two_sites)" estimates
 }
 
 run_tests

@@ -11,7 +11,7 @@ in_guest() {
 }
 
 list() {
-	funcprof list -i "$WORK/data" -k "$KBUILD" -M "$KBUILD/boot/modules" "$@"
+	funcprof list -i "${PROFILE:-$WORK/data}" -k "$KBUILD" -M "$KBUILD/boot/modules" "$@"
 }
 
 # calls WANTED TEXT: the hits and the time of the line that holds TEXT.
