@@ -83,6 +83,7 @@ END {
 	instructions("time", "default", "time", cost_only ? target : "0.33")
 	instructions("paths", "default", "paths", cost_only ? "" : "0.60")
 	instructions("count", "default", "count", cost_only ? "" : "0.17")
+	instructions("sample, at first", "default", "sample", "")
 	instructions("time, not fused", "default", "shared", "")
 	if (cost_only)
 		exit
@@ -108,6 +109,7 @@ END {
 	wall("time", "default", "time")
 	wall("paths", "default", "paths")
 	wall("count", "default", "count")
+	wall("sample", "default", "sample")
 	wall("time, not fused", "default", "shared")
 
 	print "\nError in total time, against an unprofiled run"

@@ -25,5 +25,7 @@ set -euo pipefail
 		verdict = "within 20% " (reported >= 0.8 * slowdown && reported <= 1.2 * slowdown ? "met" : "MISSED")
 		if (/-f/)
 			verdict = verdict ", 1.02 " (slowdown <= 1.02 ? "met" : "MISSED")
+		if (/--overhead/)
+			verdict = verdict ", 1.025 " (slowdown <= 1.025 ? "met" : "MISSED")
 		printf format, $0, sprintf("%.0f", rate), sprintf("%.3f", slowdown), reported, verdict
 	}'

@@ -32,7 +32,7 @@ time_of() {
 		trace_stat/function0
 }
 
-# use SETTING: time, paths, count, or time on the shared path.
+# use SETTING: a mode, or "shared" for time mode on the shared path.
 use() {
 	[ -d funcprof ] || return 0
 	case $1 in
@@ -102,7 +102,7 @@ for _ in $RUNS; do
 done
 
 settings="time"
-[ ! -d funcprof ] || settings="time paths count shared"
+[ ! -d funcprof ] || settings="time paths count sample shared"
 for setting in $settings; do
 	use "$setting"
 	only 'fpw_*'

@@ -37,7 +37,22 @@ sleep 1
 serve >/dev/null
 echo "$(serve) 1 off"
 under "-a" -a
+under "-a --sample" -a --sample
 under "-p, of a task that sleeps" -p $sleeper
 under "-a -g tcp_sendmsg" -a -g tcp_sendmsg
 under "-a -g, never called" -a -g $NEVER_CALLED
 under "-a -f, never called" -a -f $NEVER_CALLED
+
+# A budget takes a while to settle, so only the last of several runs under it is measured.
+funcprof record -o /tmp/profile -a --overhead 2% 2>/tmp/budget &
+for _ in $(seq 12); do
+	serve >/dev/null
+done
+busy=$(status busy_ns) cost=$(status overhead_ns) writes=$(field __x64_sys_write hits)
+rate=$(serve)
+busy=$(($(status busy_ns) - busy)) cost=$(($(status overhead_ns) - cost))
+at_least "writes counted under the budget" $(($(field __x64_sys_write hits) - writes)) 10000
+kill -INT $!
+wait $!
+echo "$rate $(awk "BEGIN { printf \"%.2f\", $busy / ($busy - $cost) }") -a --overhead 2%"
+cat /tmp/budget >&2
