@@ -125,10 +125,11 @@ static void context_changed(struct funcprof_task *task, u64 now)
 }
 
 /* The last task makes a few more calls, so the gate stays as it is only if that suits both. */
-static __always_inline void hand_over(struct funcprof_cpu *cpu, struct task_struct *next)
+static __always_inline void hand_over(struct funcprof_cpu *cpu, struct task_struct *next,
+				      bool known_to_suit)
 {
 	cpu->owner = next;
-	if (funcprof_gate_for(cpu, next) != cpu->lane.gate)
+	if (!known_to_suit && funcprof_gate_for(cpu, next) != cpu->lane.gate)
 		funcprof_disarm(cpu);
 	if (likely(cpu->lane.table))
 		cpu->lane.table->passes[FUNCPROF_ROUTE_SWITCH]++;
@@ -150,7 +151,7 @@ static noinline void switch_timed(struct funcprof_cpu *cpu, struct task_struct *
 	runq = runq_part(in, sleep, now);
 	funcprof_frames_slept(in, sleep, runq);
 
-	hand_over(cpu, next);
+	hand_over(cpu, next, false);
 	funcprof_frames_activate(cpu, in);
 	if (funcprof_sampling())
 		funcprof_sleep_ended(cpu, next, sleep, runq, now);
@@ -186,7 +187,7 @@ void __funcprof_switch(struct task_struct *prev, struct task_struct *next, bool 
 
 	out->absent[0].context = out->context;
 	in->context = in->absent[0].context;
-	hand_over(cpu, next);
+	hand_over(cpu, next, funcprof_gate_stays(cpu, in, in->chosen == out->chosen));
 	if (funcprof_sampling())
 		switch_sampled(cpu, prev, next, runnable);
 }
@@ -204,46 +205,63 @@ static void on_wakeup(void *data, struct task_struct *task)
 		WRITE_ONCE(state->woken, funcprof_now());
 }
 
-static __always_inline void interrupt_enter(struct funcprof_task *task, enum funcprof_kind kind)
+/* An interrupt has begun or ended on @task, with no timed call open on either side. */
+static __always_inline void follow_interrupt(struct funcprof_cpu *cpu, struct funcprof_task *task)
 {
-	struct funcprof_cpu *cpu = this_cpu_ptr(&funcprof_cpu);
-	bool timed = context_is_timed(task, &task->context);
-	u64 now = 0;
-
-	if (timed) {
-		now = funcprof_now();
-		context_leave(cpu, task, now);
-	} else {
-		task->absent[task->depth].context = task->context;
-	}
-	context_begin(task, kind);
-	funcprof_rearm(cpu);
-	if (timed)
-		context_changed(task, now);
+	if (!funcprof_gate_stays(cpu, task, cpu->interrupts == (cpu->chosen && task->chosen)))
+		funcprof_rearm(cpu);
 }
 
-static __always_inline void interrupt_exit(struct funcprof_task *task)
+static noinline void interrupt_enter_timed(struct funcprof_task *task, enum funcprof_kind kind)
 {
-	const struct funcprof_context *context = &task->absent[task->depth].context;
 	struct funcprof_cpu *cpu = this_cpu_ptr(&funcprof_cpu);
-	u64 now;
+	u64 now = funcprof_now();
 
-	/* Another CPU may have moved the task. */
-	if (funcprof_scope.cgroup)
-		task->chosen = funcprof_scope_has_task(current);
+	context_leave(cpu, task, now);
+	context_begin(task, kind);
+	funcprof_rearm(cpu);
+	context_changed(task, now);
+}
 
-	if (!context_is_timed(task, context)) {
-		task->context = *context;
-		funcprof_rearm(cpu);
-		return funcprof_pass(cpu, task, FUNCPROF_ROUTE_INTERRUPT);
-	}
+static __always_inline void interrupt_enter(struct funcprof_task *task, enum funcprof_kind kind)
+{
+	if (context_is_timed(task, &task->context))
+		return interrupt_enter_timed(task, kind);
 
-	now = funcprof_now();
+	task->absent[task->depth].context = task->context;
+	task->context.kind = kind;
+	follow_interrupt(this_cpu_ptr(&funcprof_cpu), task);
+}
+
+static noinline void interrupt_exit_timed(struct funcprof_task *task)
+{
+	struct funcprof_cpu *cpu = this_cpu_ptr(&funcprof_cpu);
+	u64 now = funcprof_now();
+
 	funcprof_settle(cpu, task);
 	funcprof_frames_interrupted(task, context_return(task, now));
 	funcprof_rearm(cpu);
 	funcprof_frames_activate(cpu, task);
 	context_changed(task, now);
+}
+
+static __always_inline void interrupt_exit(struct funcprof_task *task)
+{
+	const struct funcprof_context *context;
+	struct funcprof_cpu *cpu;
+
+	/* Another CPU may have moved the task. */
+	if (unlikely(funcprof_scope.cgroup))
+		task->chosen = funcprof_scope_has_task(current);
+
+	context = &task->absent[task->depth].context;
+	if (context_is_timed(task, context))
+		return interrupt_exit_timed(task);
+
+	cpu = this_cpu_ptr(&funcprof_cpu);
+	task->context = *context;
+	funcprof_pass(cpu, task, FUNCPROF_ROUTE_INTERRUPT);
+	follow_interrupt(cpu, task);
 }
 
 void __funcprof_irq_enter(enum funcprof_kind kind)

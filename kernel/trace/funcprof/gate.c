@@ -39,7 +39,7 @@ static __always_inline unsigned int gate_for_timing(const struct funcprof_cpu *c
 	if (funcprof_sampling())
 		return cpu->short_entry && !cpu->nmi_depth ? funcprof_sample_gate(state) :
 							     FUNCPROF_GATE_OPEN;
-	if (cpu->short_entry && state->stack.next && !ftrace_graph_is_dead())
+	if (cpu->short_entry && funcprof_may_arm(state))
 		return FUNCPROF_GATE_ARMED;
 #endif
 	return FUNCPROF_GATE_OPEN;

@@ -61,6 +61,26 @@ static __always_inline void funcprof_settle(struct funcprof_cpu *cpu, struct fun
 	}
 }
 
+/* Whether the short entry may time @task's calls. */
+static __always_inline bool funcprof_may_arm(const struct funcprof_task *task)
+{
+#ifdef CONFIG_FUNCPROF_TIME
+	return task->stack.next && !ftrace_graph_is_dead();
+#else
+	return false;
+#endif
+}
+
+/*
+ * Whether the gate can stay as it is when a context of @task takes over from another,
+ * and neither has a timed call open. @same_scope says that both are in scope, or neither.
+ */
+static __always_inline bool funcprof_gate_stays(const struct funcprof_cpu *cpu,
+						const struct funcprof_task *task, bool same_scope)
+{
+	return same_scope && (cpu->lane.gate != FUNCPROF_GATE_ARMED || funcprof_may_arm(task));
+}
+
 unsigned int funcprof_gate_for(const struct funcprof_cpu *cpu, const struct task_struct *task);
 void funcprof_gate_set(struct funcprof_cpu *cpu, unsigned int gate);
 void funcprof_rearm(struct funcprof_cpu *cpu);
