@@ -5,9 +5,11 @@
  * Reading the functions costs much more than reading the status. So only the status is
  * watched until the cost is too high. Then the functions are read twice, to see which are
  * hot now, and fewer calls are timed, or else the hottest functions are unhooked.
+ * The cost is always taken from a span with none of that reading or unhooking in it.
  */
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/units.h"
 #include "capture/changes.h"
@@ -17,8 +19,6 @@
 /* How often to look while the cost is too high, and while it is not. */
 #define SETTLING_NS (100 * NSEC_PER_MSEC)
 #define SETTLED_NS (500 * NSEC_PER_MSEC)
-/* And when it is too high, but there is nothing left to give up. */
-#define FLOOR_NS (5 * NSEC_PER_SEC)
 /* Less work than this tells too little. */
 #define MIN_WORK_NS (50 * NSEC_PER_MSEC)
 
@@ -31,17 +31,31 @@
 #define TIMING_SHARE 0.25
 /* Unhooking stops the machine for a while. It must save at least this share of the budget. */
 #define MIN_SAVING 0.02
+/* The coldest functions stay hooked, as far as this share of the budget pays for them. */
+#define COLD_SHARE 0.05
+/* With nothing left to give up, look again when the cost has grown by this share of the budget. */
+#define FLOOR_MARGIN 0.2
 
 #define NAMES_SHOWN 5
 
 struct budget {
 	u64 due_ns;
-	struct profile *last;		/* the reading that the next is compared with */
-	bool last_has_functions;
+	struct profile *status;		/* as of the end of the last look */
+	struct profile *functions;	/* the first of the two readings, or NULL */
+	u64 own_cpu_ns;			/* our own CPU time at that reading */
+	double floor;			/* a cost, as a share of the work, that could not be cut */
 	u64 first_period, thinning, most_thinning;
 	struct profile *unhooked;	/* as a set: a symbol for each, hottest first */
 	bool told_of_floor;
 };
+
+static u64 own_cpu_ns(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+	return time.tv_sec * NSEC_PER_SEC + time.tv_nsec;
+}
 
 int funcprof_budget_start(struct profiler *profiler)
 {
@@ -53,8 +67,9 @@ int funcprof_budget_start(struct profiler *profiler)
 	budget = funcprof_calloc(1, sizeof(*budget));
 	profiler->budget = budget;
 	budget->unhooked = funcprof_profile_new("");
-	budget->last = funcprof_profile_new("");
-	budget->last_has_functions = true;
+	budget->status = funcprof_profile_new("");
+	budget->functions = funcprof_profile_new("");
+	budget->own_cpu_ns = own_cpu_ns();
 	budget->thinning = 1;
 	budget->most_thinning = 1;
 	budget->due_ns = funcprof_now_ns() + SETTLING_NS;
@@ -117,115 +132,156 @@ static int compare_hits(const void *a, const void *b)
 		       (*(struct function *const *)a)->value[METRIC_HITS]);
 }
 
-/* Unhooks the hottest functions of @interval, until that saves @excess_ns of its cost. */
-static int unhook(struct profiler *profiler, struct profile *interval, double excess_ns,
-		  double allowed_ns)
+/* The calls in @interval of the functions that may be unhooked. */
+static u64 calls_to_spare(const struct profiler *profiler, const struct profile *interval)
+{
+	u64 hits = 0;
+
+	for (size_t i = 0; i < interval->nr_functions; i++)
+		if (!must_stay(profiler, interval->functions[i]))
+			hits += interval->functions[i]->value[METRIC_HITS];
+	return hits;
+}
+
+/* Unhooks the hottest functions of @interval, until they account for @calls. */
+static int unhook(struct profiler *profiler, struct profile *interval, double calls)
 {
 	bool *flags = funcprof_calloc(profiler->selection.available->nr_symbols, sizeof(*flags));
-	double saved_ns = 0, cost_ns = funcprof_cost_ns(interval);
-	struct budget *budget = profiler->budget;
-	size_t count = 0;
-	int result = 0;
+	int result;
 
-	if (interval->nr_functions)
-		qsort(interval->functions, interval->nr_functions, sizeof(*interval->functions),
-		      compare_hits);
-	for (size_t i = 0; i < interval->nr_functions && saved_ns < excess_ns; i++) {
-		struct function *function = interval->functions[i];
+	qsort(interval->functions, interval->nr_functions, sizeof(*interval->functions),
+	      compare_hits);
+	for (size_t i = 0; i < interval->nr_functions && calls > 0; i++) {
+		const struct function *function = interval->functions[i];
 
 		if (must_stay(profiler, function) || !flag_lines(profiler, function, flags))
 			continue;
-		saved_ns += function->value[METRIC_HITS] * cost_ns;
-		interval->functions[count++] = function;
+		calls -= function->value[METRIC_HITS];
+		funcprof_intern(profiler->budget->unhooked, function->name, function->module, 0);
 	}
-
-	if (saved_ns >= excess_ns || saved_ns >= MIN_SAVING * allowed_ns) {
-		for (size_t i = 0; i < count; i++)
-			funcprof_intern(budget->unhooked, interval->functions[i]->name,
-					interval->functions[i]->module, 0);
-		result = funcprof_selection_exclude(&profiler->selection, flags);
-		budget->due_ns = funcprof_now_ns() + SETTLING_NS;
-	} else if (!budget->told_of_floor) {
-		funcprof_warn("the cost stays at %.1f%%: %s",
-			      100 * (funcprof_slowdown(interval) - 1),
-			      "what is left is system calls, task switches and interrupts");
-		budget->told_of_floor = true;
-	}
+	result = funcprof_selection_exclude(&profiler->selection, flags);
 	free(flags);
 	return result;
 }
 
-/* The cost of @interval was above @allowed_ns. */
-static int cut_cost(struct profiler *profiler, struct profile *interval, double allowed_ns)
+static void reach_floor(struct budget *budget, double cost)
 {
-	double cost_ns = funcprof_overhead_ns(interval);
-	double counting_ns = funcprof_sum(interval, METRIC_UNTIMED) * funcprof_cost_ns(interval);
+	if (!budget->told_of_floor)
+		funcprof_warn("the cost stays at %.1f%%: %s", 100 * cost,
+			      "what is left is system calls, task switches and interrupts");
+	budget->told_of_floor = true;
+	budget->floor = cost;
+}
+
+/* @cost is too high. It and the other costs here are shares of @interval's @work_ns. */
+static int cut_cost(struct profiler *profiler, struct profile *interval, double work_ns,
+		    double cost)
+{
+	double allowed = profiler->overhead_percent / 100, excess, spare;
+	double per_call = funcprof_cost_ns(interval) / work_ns;
+	double counting = funcprof_sum(interval, METRIC_UNTIMED) * per_call;
 	struct budget *budget = profiler->budget;
 
-	if (cost_ns - counting_ns > TIMING_SHARE * allowed_ns && budget->thinning < MAX_THINNING) {
+	if (cost - counting > TIMING_SHARE * allowed && budget->thinning < MAX_THINNING) {
 		if (set_thinning(budget, budget->thinning * RATE_STEP))
 			return -1;
-		budget->due_ns = funcprof_now_ns() + SETTLING_NS;
 		/* What the rest costs at the new rates remains to be seen. */
-		cost_ns = counting_ns;
+		cost = counting;
 	}
-	if (cost_ns <= allowed_ns)
+	if (cost <= allowed)
 		return 0;
-	return unhook(profiler, interval, cost_ns - AIM * allowed_ns, allowed_ns);
+
+	excess = cost - AIM * allowed;
+	spare = calls_to_spare(profiler, interval) * per_call - COLD_SHARE * allowed;
+	if (spare >= MIN_SAVING * allowed)
+		return unhook(profiler, interval, (excess < spare ? excess : spare) / per_call);
+	reach_floor(budget, cost);
+	return 0;
 }
 
-static int take_reading(struct profiler *profiler, bool with_functions)
+static double work_ns_of(const struct profile *interval)
 {
-	struct budget *budget = profiler->budget;
-
-	funcprof_profile_free(budget->last);
-	budget->last = with_functions ? funcprof_snapshot(profiler, SNAPSHOT_BRIEF) :
-					funcprof_snapshot_status();
-	budget->last_has_functions = with_functions;
-	return budget->last ? 0 : -1;
+	return sub_sat(funcprof_get_u64(&interval->status, "busy_ns"),
+		       funcprof_overhead_ns(interval));
 }
 
-/* Acts on what has happened since the last reading, and takes the next. */
-static int judge(struct profiler *profiler, struct profile *interval)
+static void forget_functions(struct budget *budget)
 {
-	double cost_ns = funcprof_overhead_ns(interval);
-	double work_ns = funcprof_get_u64(&interval->status, "busy_ns") - cost_ns;
-	double allowed_ns = work_ns * profiler->overhead_percent / 100;
+	funcprof_profile_free(budget->functions);
+	budget->functions = NULL;
+}
+
+/* Takes one of the two readings, and acts on the second. At least @work_ns lies between them. */
+static int read_functions(struct profiler *profiler, double work_ns, double cost)
+{
 	struct budget *budget = profiler->budget;
+	struct profile *now, *interval;
+	u64 own_ns = own_cpu_ns();
+	double between_ns;
+	int result;
 
-	if (work_ns < MIN_WORK_NS)
+	now = funcprof_snapshot(profiler, SNAPSHOT_BRIEF);
+	if (!now)
+		return -1;
+	if (!budget->functions) {
+		budget->functions = now;
+		budget->own_cpu_ns = own_ns;
 		return 0;
-	if (cost_ns <= allowed_ns) {
-		budget->due_ns = funcprof_now_ns() + SETTLED_NS;
-		if (budget->thinning > 1 && cost_ns * RATE_STEP < allowed_ns &&
-		    set_thinning(budget, budget->thinning / RATE_STEP))
-			return -1;
-		return take_reading(profiler, false);
 	}
-	if (!budget->last_has_functions)
-		return take_reading(profiler, true);
 
-	/* Unless something can be done, look again only after a while. */
-	budget->due_ns = funcprof_now_ns() + FLOOR_NS;
-	return cut_cost(profiler, interval, allowed_ns) ?: take_reading(profiler, false);
+	interval = funcprof_interval(budget->functions, now);
+	between_ns = work_ns_of(interval) - (own_ns - budget->own_cpu_ns);
+	result = cut_cost(profiler, interval, between_ns > work_ns ? between_ns : work_ns, cost);
+	funcprof_profile_free(interval);
+	funcprof_profile_free(now);
+	forget_functions(budget);
+	return result;
+}
+
+/* The last @work_ns of work had @cost, as a share of that. Sets when to look again. */
+static int judge(struct profiler *profiler, double work_ns, double cost)
+{
+	double allowed = profiler->overhead_percent / 100;
+	struct budget *budget = profiler->budget;
+	int result = 0;
+
+	if (cost > allowed && cost > budget->floor + FLOOR_MARGIN * allowed) {
+		result = read_functions(profiler, work_ns, cost);
+		budget->due_ns = funcprof_now_ns() + SETTLING_NS;
+		return result;
+	}
+
+	forget_functions(budget);
+	if (cost <= allowed)
+		budget->floor = 0;
+	if (budget->thinning > 1 && cost * RATE_STEP < allowed)
+		result = set_thinning(budget, budget->thinning / RATE_STEP);
+	budget->due_ns = funcprof_now_ns() + SETTLED_NS;
+	return result;
 }
 
 int funcprof_budget_keep(struct profiler *profiler)
 {
+	struct profile *now = funcprof_snapshot_status(), *interval;
 	struct budget *budget = profiler->budget;
-	struct profile *now, *interval;
-	int result;
+	double work_ns, cost_ns;
 
-	now = budget->last_has_functions ? funcprof_snapshot(profiler, SNAPSHOT_BRIEF) :
-					   funcprof_snapshot_status();
 	if (!now)
 		return -1;
-	budget->due_ns = funcprof_now_ns() + SETTLING_NS;
-	interval = funcprof_interval(budget->last, now);
-	result = judge(profiler, interval);
+	interval = funcprof_interval(budget->status, now);
+	work_ns = work_ns_of(interval);
+	cost_ns = funcprof_overhead_ns(interval);
 	funcprof_profile_free(interval);
 	funcprof_profile_free(now);
-	return result;
+
+	budget->due_ns = funcprof_now_ns() + SETTLING_NS;
+	if (work_ns < MIN_WORK_NS)
+		return 0;
+	if (judge(profiler, work_ns, cost_ns / work_ns))
+		return -1;
+	funcprof_profile_free(budget->status);
+	budget->status = funcprof_snapshot_status();
+	return budget->status ? 0 : -1;
 }
 
 static void note_given_up(const struct budget *budget, struct pairs *settings)
@@ -278,7 +334,8 @@ void funcprof_budget_free(struct profiler *profiler)
 {
 	if (!profiler->budget)
 		return;
-	funcprof_profile_free(profiler->budget->last);
+	funcprof_profile_free(profiler->budget->status);
+	funcprof_profile_free(profiler->budget->functions);
 	funcprof_profile_free(profiler->budget->unhooked);
 	free(profiler->budget);
 }
