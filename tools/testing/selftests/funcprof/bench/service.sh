@@ -10,10 +10,11 @@ set -e
 . "$(dirname "$0")/../lib.sh"
 
 NEVER_CALLED=fpw_leaf
+requests=10000
 
 # serve [COMMAND...]
 serve() {
-	"$@" redis-benchmark -h 127.0.0.1 -n 10000 -c 1 -t get --csv 2>/tmp/errors |
+	"$@" redis-benchmark -h 127.0.0.1 -n $requests -c 1 -t get --csv 2>/tmp/errors |
 		awk -F '"' '$2 == "GET" { print $4 }' | grep . || fail "$(cat /tmp/errors)"
 }
 
@@ -32,7 +33,11 @@ ln -s /usr/bin/redis-check-rdb /tmp/redis-server
 /tmp/redis-server --bind 127.0.0.1 --save '' >/tmp/server.log &
 sleep 1000 &
 sleeper=$!
-sleep 1
+# The server first waits for random numbers, and a client that finds none never ends.
+for _ in $(seq 30); do
+	grep -q 'Ready to accept' /tmp/server.log || sleep 1
+done
+contains "the server's log" "$(cat /tmp/server.log)" 'Ready to accept'
 
 serve >/dev/null
 echo "$(serve) 1 off"
@@ -43,16 +48,15 @@ under "-a -g tcp_sendmsg" -a -g tcp_sendmsg
 under "-a -g, never called" -a -g $NEVER_CALLED
 under "-a -f, never called" -a -f $NEVER_CALLED
 
-# A budget takes a while to settle, so only the last of several runs under it is measured.
+# A budget takes a while to settle. The run after that is long enough to have several checks in it.
 funcprof record -o /tmp/profile -a --overhead 2% 2>/tmp/budget &
-for _ in $(seq 12); do
-	serve >/dev/null
-done
+requests=40000
+serve >/dev/null
 busy=$(status busy_ns) cost=$(status overhead_ns) writes=$(field __x64_sys_write hits)
 rate=$(serve)
 busy=$(($(status busy_ns) - busy)) cost=$(($(status overhead_ns) - cost))
-at_least "writes counted under the budget" $(($(field __x64_sys_write hits) - writes)) 10000
+at_least "writes counted under the budget" $(($(field __x64_sys_write hits) - writes)) $requests
 kill -INT $!
 wait $!
-echo "$rate $(awk "BEGIN { printf \"%.2f\", $busy / ($busy - $cost) }") -a --overhead 2%"
+echo "$rate $(awk "BEGIN { printf \"%.3f\", $busy / ($busy - $cost) }") -a --overhead 2%"
 cat /tmp/budget >&2
