@@ -74,6 +74,21 @@ test_a_budget_unhooks_the_hottest_functions_as_the_load_changes() {
 	contains "the table" "$(funcprof report)" 'fpw_child.* \+$'
 }
 
+# Every call of a root is timed, and no root may be unhooked.
+test_a_budget_that_cannot_be_met_says_so_and_keeps_cold_functions() {
+	need_exact
+	funcprof record --overhead 5% -g fpw_empty,fpw_parent -f fpw_empty,fpw_parent,fpw_child \
+		-- sh -ec "for _ in \$(seq 300); do
+			echo empty 10000 >$WORKLOAD
+			echo parent 1 1 >$WORKLOAD
+			echo leaf 1 10000000 >$WORKLOAD
+			! grep -q 'cost stays' $PWD/log || break
+		done" 2>log
+	equal warnings "$(grep -c 'the cost stays at [0-9.]*%' log)" 1
+	equal "partial rows" "$(reported function,partial --sort function)" \
+		"fpw_child,0 fpw_empty,0 fpw_parent,0"
+}
+
 test_a_run_within_its_budget_gives_nothing_up() {
 	need_exact
 	record 'leaf 4000 100000' --overhead 5% -f fpw_leaf 2>log

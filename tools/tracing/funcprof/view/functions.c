@@ -184,8 +184,9 @@ static int choose_keys(struct function_table *table, bool timed)
 		choose_for_programs(table);
 	if (view->format == FORMAT_CSV)
 		add_available(table, (const int []){ COL_INTERVAL, -1 });
-	/* Last, so that no other column's place depends on them. */
-	if (!view->columns.count && view->format != FORMAT_TABLE)
+	/* Last and only if sampled, so that they move no column of a CSV. */
+	if (!view->columns.count && view->format != FORMAT_TABLE &&
+	    (view->format == FORMAT_JSON || funcprof_is_sampled(table->profile)))
 		add_available(table, (const int []){ METRIC_ERROR, METRIC_PARTIAL, -1 });
 	for (size_t i = 0; i < table->keys.count; i++)
 		table->columns[i] = column_of(table->keys.items[i]);
