@@ -127,6 +127,7 @@ void funcprof_cpu_refresh(void)
 	current->funcprof.chosen = funcprof_scope_has_task(current);
 	cpu->chosen = funcprof_scope_has_cpu(smp_processor_id());
 	cpu->interrupts = cpu->chosen && funcprof_scope_has_interrupts();
+	cpu->all_tasks = cpu->interrupts && !funcprof_scope_has_ftrace_list();
 	funcprof_cpu_route(cpu, recording ? &cpu->store->normal : NULL, funcprof_current_route());
 
 	/* Open calls are active exactly while there is a table for them to be active in. */

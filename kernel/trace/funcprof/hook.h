@@ -110,6 +110,7 @@ struct funcprof_sleep {
  * @owner: the task that the scheduler last switched to
  * @chosen: whether the CPU is in the profile's scope
  * @interrupts: whether its interrupts are
+ * @all_tasks: whether all its tasks are too, but for those in funcprof/notrace_pids
  * @fused: whether calls take the fused path
  * @short_entry: whether the settings allow the short entry, or sample mode's counters
  * @may_shut: whether they allow the gate to turn calls away
@@ -129,6 +130,7 @@ struct funcprof_cpu {
 	struct task_struct	*owner;
 	bool			chosen;
 	bool			interrupts;
+	bool			all_tasks;
 	bool			fused;
 	bool			short_entry;
 	bool			may_shut;

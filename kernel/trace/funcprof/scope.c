@@ -31,6 +31,14 @@ static bool in_cgroup(struct task_struct *task)
 	return true;
 }
 
+/* Whether set_ftrace_pid or set_ftrace_notrace_pid lists any task. */
+bool funcprof_scope_has_ftrace_list(void)
+{
+	struct trace_array *tr = funcprof_scope.tracing;
+
+	return rcu_access_pointer(tr->function_pids) || rcu_access_pointer(tr->function_no_pids);
+}
+
 /*
  * Whether set_ftrace_pid or set_ftrace_notrace_pid leaves out the task that this CPU runs,
  * or is switching to. A look-up takes a lock, but ftrace has just made one.
@@ -40,7 +48,7 @@ static bool ftrace_ignores_task(void)
 	struct trace_array *tr = funcprof_scope.tracing;
 
 	/* A switch that races with the clearing of the lists can leave its verdict behind. */
-	if (!rcu_access_pointer(tr->function_pids) && !rcu_access_pointer(tr->function_no_pids))
+	if (!funcprof_scope_has_ftrace_list())
 		return false;
 	return raw_cpu_read(tr->array_buffer.data->ftrace_ignore_pid) == FTRACE_PID_IGNORE;
 }

@@ -40,6 +40,7 @@ bool funcprof_scope_may_have(const struct task_struct *task);
 /* With interrupts off. */
 bool funcprof_scope_has_task(struct task_struct *task);
 bool funcprof_scope_has_interrupts(void);
+bool funcprof_scope_has_ftrace_list(void);
 bool funcprof_scope_is_root(unsigned long ip);
 
 static inline bool funcprof_scope_has_cpu(int cpu)
