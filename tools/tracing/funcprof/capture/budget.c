@@ -32,7 +32,7 @@
 /* Unhooking stops the machine for a while. It must save at least this share of the budget. */
 #define MIN_SAVING 0.02
 /* The coldest functions stay hooked, as far as this share of the budget pays for them. */
-#define COLD_SHARE 0.05
+#define COLD_SHARE 0.02
 /* With nothing left to give up, look again when the cost has grown by this share of the budget. */
 #define FLOOR_MARGIN 0.2
 
@@ -43,6 +43,7 @@ struct budget {
 	struct profile *status;		/* as of the end of the last look */
 	struct profile *functions;	/* the first of the two readings, or NULL */
 	u64 own_cpu_ns;			/* our own CPU time at that reading */
+	bool was_high;			/* whether the cost was too high at the last look */
 	double floor;			/* a cost, as a share of the work, that could not be cut */
 	u64 first_period, thinning, most_thinning;
 	struct profile *unhooked;	/* as a set: a symbol for each, hottest first */
@@ -70,6 +71,7 @@ int funcprof_budget_start(struct profiler *profiler)
 	budget->status = funcprof_profile_new("");
 	budget->functions = funcprof_profile_new("");
 	budget->own_cpu_ns = own_cpu_ns();
+	budget->was_high = true;
 	budget->thinning = 1;
 	budget->most_thinning = 1;
 	budget->due_ns = funcprof_now_ns() + SETTLING_NS;
@@ -238,6 +240,13 @@ static int read_functions(struct profiler *profiler, double work_ns, double cost
 	return result;
 }
 
+static int begin_span(struct budget *budget)
+{
+	funcprof_profile_free(budget->status);
+	budget->status = funcprof_snapshot_status();
+	return budget->status ? 0 : -1;
+}
+
 /* The last @work_ns of work had @cost, as a share of that. Sets when to look again. */
 static int judge(struct profiler *profiler, double work_ns, double cost)
 {
@@ -246,12 +255,16 @@ static int judge(struct profiler *profiler, double work_ns, double cost)
 	int result = 0;
 
 	if (cost > allowed && cost > budget->floor + FLOOR_MARGIN * allowed) {
-		result = read_functions(profiler, work_ns, cost);
+		/* A brief burst costs less than a reading would. */
+		if (budget->was_high)
+			result = read_functions(profiler, work_ns, cost) ?: begin_span(budget);
+		budget->was_high = true;
 		budget->due_ns = funcprof_now_ns() + SETTLING_NS;
 		return result;
 	}
 
 	forget_functions(budget);
+	budget->was_high = false;
 	if (cost <= allowed)
 		budget->floor = 0;
 	if (budget->thinning > 1 && cost * RATE_STEP < allowed)
@@ -272,16 +285,15 @@ int funcprof_budget_keep(struct profiler *profiler)
 	work_ns = work_ns_of(interval);
 	cost_ns = funcprof_overhead_ns(interval);
 	funcprof_profile_free(interval);
-	funcprof_profile_free(now);
 
-	budget->due_ns = funcprof_now_ns() + SETTLING_NS;
-	if (work_ns < MIN_WORK_NS)
+	if (work_ns < MIN_WORK_NS) {
+		funcprof_profile_free(now);
+		budget->due_ns = funcprof_now_ns() + SETTLING_NS;
 		return 0;
-	if (judge(profiler, work_ns, cost_ns / work_ns))
-		return -1;
+	}
 	funcprof_profile_free(budget->status);
-	budget->status = funcprof_snapshot_status();
-	return budget->status ? 0 : -1;
+	budget->status = now;
+	return judge(profiler, work_ns, cost_ns / work_ns);
 }
 
 static void note_given_up(const struct budget *budget, struct pairs *settings)
