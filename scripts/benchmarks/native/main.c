@@ -194,7 +194,8 @@ static void time_batch(void *trampoline, unsigned int runs, double result[MEASUR
 	result[HOOKED] = ticks_of(runs);
 	after = native_read(root_site);
 	result[CALLS] = after.hits - before.hits;
-	result[RECORDED] = after.root_ticks - before.root_ticks;
+	/* A batch may have no timed call of a sampled root, so that takes the run's estimate. */
+	result[RECORDED] = after.root_mean * runs ?: after.root_ticks - before.root_ticks;
 }
 
 static int compare(const void *a, const void *b)

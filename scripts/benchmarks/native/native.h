@@ -10,6 +10,7 @@
 struct native_totals {
 	unsigned long long hits;	/* of all functions */
 	unsigned long long root_ticks;	/* the time of workload() */
+	unsigned long long root_mean;	/* in sample mode, in place of that: its time for a call */
 };
 
 /* The code to be profiled. It is run many times. */

@@ -111,7 +111,9 @@ static void add_sampled(struct native_totals *totals, const struct funcprof_samp
 
 	totals->hits += record->hits + *sampler->turns.counter + sampler->turns.granted;
 	if (is_root)
-		totals->root_ticks = record->stats.sum + sampler->unseen.awake;
+		totals->root_mean = (record->stats.sum + sampler->unseen.awake) /
+				    (funcprof_stats_total(&record->stats) +
+				     funcprof_stats_total(&sampler->unseen_stats));
 }
 
 struct native_totals native_read(unsigned long root_site)
