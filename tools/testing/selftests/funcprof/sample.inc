@@ -14,8 +14,8 @@ profile_mix() {
 #   covered ROWS OF               the rows whose total is within total_error_ns
 #   p50, p99 ROWS OF              those within 15%, of the rows with 1,000 timed calls
 # Time mode slows the work fourfold, which lengthens sleeps and adds ticks and RCU work. So the
-# totals are without sleep and interrupts, and are scaled to the same hits; and the last three
-# lines take only rows that have the same hits, and the percentiles only those that hardly sleep.
+# totals are without sleep and interrupts, and are scaled to the same hits. "covered" takes only
+# rows that have the same hits; the percentiles, those within 5% of that which hardly sleep.
 against_time() {
 	awk '
 	function of(column) { return $at[column] + 0 }
@@ -52,11 +52,14 @@ against_time() {
 	key in hits {
 		totals[key] += cpu * hits[key] / of("hits")
 		selves[key] += of("self_ns") * hits[key] / of("hits")
-		if (of("hits") != hits[key] || !of("untimed"))
+		if (!of("untimed"))
 			next
-		rows++
-		covered += off_by(cpu, total[key]) <= of("total_error_ns")
-		if (slept[key] || of("hits") - of("untimed") < 1000)
+		if (of("hits") == hits[key]) {
+			rows++
+			covered += off_by(cpu, total[key]) <= of("total_error_ns")
+		}
+		if (slept[key] || of("hits") - of("untimed") < 1000 ||
+		    off_by(of("hits"), hits[key]) > hits[key] / 20)
 			next
 		ranked++
 		medians += off_by(of("p50_ns"), p50[key]) <= 0.15 * p50[key]

@@ -40,22 +40,28 @@ done
 contains "the server's log" "$(cat /tmp/server.log)" 'Ready to accept'
 
 serve >/dev/null
+# The client's clock has steps of 1 ms, so the runs that small targets rest on are longer.
+requests=40000
 echo "$(serve) 1 off"
+under "-a -f, never called" -a -f $NEVER_CALLED
+requests=10000
 under "-a" -a
 under "-a --sample" -a --sample
 under "-p, of a task that sleeps" -p $sleeper
 under "-a -g tcp_sendmsg" -a -g tcp_sendmsg
 under "-a -g, never called" -a -g $NEVER_CALLED
-under "-a -f, never called" -a -f $NEVER_CALLED
 
 # A budget takes a while to settle. The run after that is long enough to have several checks in it.
 funcprof record -o /tmp/profile -a --overhead 2% 2>/tmp/budget &
 requests=40000
 serve >/dev/null
-busy=$(status busy_ns) cost=$(status overhead_ns) writes=$(field __x64_sys_write hits)
+writes=$(field __x64_sys_write hits)
+serve >/dev/null
+busy=$(status busy_ns) cost=$(status overhead_ns)
 rate=$(serve)
 busy=$(($(status busy_ns) - busy)) cost=$(($(status overhead_ns) - cost))
-at_least "writes counted under the budget" $(($(field __x64_sys_write hits) - writes)) $requests
+at_least "writes counted under the budget" $(($(field __x64_sys_write hits) - writes)) \
+	$((2 * requests))
 kill -INT $!
 wait $!
 echo "$rate $(awk "BEGIN { printf \"%.3f\", $busy / ($busy - $cost) }") -a --overhead 2%"
