@@ -68,14 +68,18 @@ static noinline void enter_callee(unsigned long *retp)
 	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
 	struct funcprof_task *task = &current->funcprof;
 	struct funcprof_sample *parent = &task->context.top->sample;
-	u64 now = funcprof_now();
+	/* The look-up misses the caches, so it is timed too; but not by a clock that costs more. */
+	u64 now = FUNCPROF_HAS_COUNTER ? funcprof_now() : 0;
 
 	if (unlikely(cpu->owner != current || parent->callees >= FUNCPROF_MAX_CALLEES ||
 		     !funcprof_may_push(current) ||
 		     !funcprof_sample_count(cpu, funcprof_entry_ip(retp)))) {
-		funcprof_discount(task, now);
+		if (FUNCPROF_HAS_COUNTER)
+			funcprof_discount(task, now);
 		return enter_full(retp);
 	}
+	if (!FUNCPROF_HAS_COUNTER)
+		now = funcprof_now();
 
 	parent->callees++;
 	funcprof_callee_open(cpu->lane.table, task, &push(current, retp, SAMPLED_CALLEE)->frame,

@@ -65,6 +65,7 @@ test_a_period_of_one_times_every_call() {
 	was_timed fpw_leaf 5000
 }
 
+# Besides one call in the period, one is timed in each 800 ns times the period.
 test_the_period_can_change_during_a_run() {
 	only fpw_leaf
 	start
@@ -75,7 +76,7 @@ test_the_period_can_change_during_a_run() {
 		work leaf 1000000 100
 		near "timed calls of a million, with a period of $period" \
 			$(($(field fpw_leaf hits) - $(field fpw_leaf untimed) - before)) \
-			$((1000000 / period)) 50
+			$(((1000000 + $(work_result) / 800) / period)) 50
 	done
 }
 
@@ -109,15 +110,19 @@ test_the_distribution_is_that_of_all_calls() {
 }
 
 test_a_rare_sleep_is_charged_to_calls_that_were_not_timed() {
+	# Like fpw_above_seldom when it does not sleep, this is three calls around 40 ns.
+	work recurse 3 40 200000
+	awake=$(work_result)
 	only fpw_seldom fpw_above_seldom
 	for _ in $SEEDS; do
 		profile seldom 200000 5000 10000
 		was_sampled fpw_seldom 200000
 		for function in fpw_seldom fpw_above_seldom; do
 			near "sleep_ns of $function" "$(field $function sleep_ns)" 400e6 5
-			near "total_ns of $function" "$(field $function total_ns)" \
-				$(($(work_result) + 200000 * 40)) 5
 		done
+		near total_ns "$(field fpw_seldom total_ns)" $(($(work_result) + 200000 * 40)) 5
+		near "that of its caller" "$(field fpw_above_seldom total_ns)" \
+			$(($(work_result) + awake)) 5
 	done
 }
 
@@ -144,11 +149,13 @@ test_a_function_that_turns_slow_is_found_out() {
 }
 
 test_a_recursion_counts_once() {
+	# MIPS leaves about 30 ns of each nested call in the times.
+	ns=$([ "$MACHINE" = mips ] && echo 2000 || echo 500)
 	only fpw_recurse
-	work recurse 3 500 100000
+	work recurse 3 "$ns" 100000
 	bare=$(work_result)
 	for _ in $SEEDS; do
-		profile recurse 3 500 1000000
+		profile recurse 3 "$ns" 1000000
 		was_sampled fpw_recurse 3000000
 		near total_ns "$(quiet fpw_recurse)" $((10 * bare)) 10
 		near sum_ns "$(field fpw_recurse sum_ns)" $((30 * bare)) 10
@@ -156,7 +163,7 @@ test_a_recursion_counts_once() {
 }
 
 test_self_time_leaves_out_callees_that_were_not_timed() {
-	lacks mips "a fixed cost for a call that is not timed: ftrace searches the filter at each"
+	lacks mips "the calibrated cost for calls in a module, which here is a tenth of each level"
 	only 'fpw_level*'
 	work tree 50000 20
 	bare=$(work_result)
@@ -218,7 +225,6 @@ test_the_stock_options_select_what_trace_stat_shows() {
 }
 
 test_status_gives_what_the_run_cost() {
-	lacks mips "a fixed cost for a call that is not timed: ftrace searches the filter at each"
 	only 'fpw_level*'
 	work tree 50000 20
 	bare=$(work_result)
