@@ -26,7 +26,7 @@ static void timed_call(unsigned long ip, unsigned long parent_ip, struct ftrace_
 }
 
 /* Any context. Without callbacks, the call may be the graph tracer's too. */
-bool funcprof_sample_counts(unsigned long ip)
+static __always_inline bool sample_counts(unsigned long ip)
 {
 	if (!funcprof_may_fuse() || (FTRACE_OPS_GRAPH_STUB && READ_ONCE(ftrace_graph_active)))
 		return false;
@@ -35,10 +35,15 @@ bool funcprof_sample_counts(unsigned long ip)
 	return funcprof_sample_pass(ip);
 }
 
+bool funcprof_sample_counts(unsigned long ip)
+{
+	return sample_counts(ip);
+}
+
 static void sample_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			struct ftrace_regs *fregs)
 {
-	if (!funcprof_sample_counts(ip))
+	if (!sample_counts(ip))
 		timed_call(ip, parent_ip, ops, fregs);
 }
 
