@@ -25,9 +25,9 @@ test_a_report_has_the_errors_and_says_so() {
 	assert_lacks "$(funcprof report "$DATA/board.txt")" error
 }
 
-test_csv_of_a_timed_profile_has_no_error_column() {
+test_csv_of_a_timed_profile_has_errors_of_zero() {
 	sed 's/^mode: sample/mode: time/; s/ 400 [0-9]*$/ 400 0/' "$SAMPLED" >timed
-	assert_lacks "$(funcprof report timed --format csv)" total_error_ns
+	assert_contains "$(funcprof report timed --format csv)" ,overhead_ns,total_error_ns
 	assert_equal 0 "$(columns timed total_error -f vfs_read)"
 }
 

@@ -167,6 +167,18 @@ static void choose_for_programs(struct function_table *table)
 		add_available(table, (const int []){ COL_SOURCE, -1 });
 }
 
+/*
+ * The errors come last, so that they move no other column. A CSV that ends in a column of the
+ * command's own, such as the source, keeps that ending unless it is sampled.
+ */
+static bool ends_with_errors(const struct function_table *table)
+{
+	if (table->view->format != FORMAT_CSV)
+		return table->view->format != FORMAT_TABLE;
+	return funcprof_is_sampled(table->profile) ||
+	       table->keys.items[table->keys.count - 1] == METRIC_OVERHEAD;
+}
+
 static int choose_keys(struct function_table *table, bool timed)
 {
 	const struct function_view *view = table->view;
@@ -184,9 +196,7 @@ static int choose_keys(struct function_table *table, bool timed)
 		choose_for_programs(table);
 	if (view->format == FORMAT_CSV)
 		add_available(table, (const int []){ COL_INTERVAL, -1 });
-	/* Last and only if sampled, so that they move no column of a CSV. */
-	if (!view->columns.count && view->format != FORMAT_TABLE &&
-	    (view->format == FORMAT_JSON || funcprof_is_sampled(table->profile)))
+	if (!view->columns.count && ends_with_errors(table))
 		add_available(table, (const int []){ METRIC_ERROR, METRIC_PARTIAL, -1 });
 	for (size_t i = 0; i < table->keys.count; i++)
 		table->columns[i] = column_of(table->keys.items[i]);
