@@ -3,6 +3,7 @@
  * Count mode: a plain ftrace callback, with no return hook and no clock. Where funcprof has
  * its own trampolines, most calls are counted before they get here; see tally.h.
  */
+#include "fgraph.h"
 #include "gate.h"
 #include "tally.h"
 
@@ -66,6 +67,11 @@ asmlinkage void funcprof_count_miss(unsigned long site)
 
 static struct ftrace_ops count_ops = { .func = count_call, .trampoline = TRAMPOLINE };
 
+bool funcprof_owns_ops(const struct ftrace_ops *ops)
+{
+	return ops == &count_ops || ops == funcprof_hook_for(FUNCPROF_MODE_TIME)->ops;
+}
+
 static int count_hook_start(unsigned long only_ip)
 {
 	return funcprof_hook_filter(&count_ops, only_ip) ?: register_ftrace_function(&count_ops);
@@ -77,6 +83,7 @@ static void count_hook_stop(void)
 }
 
 const struct funcprof_hook funcprof_count_hook = {
+	.ops = &count_ops,
 	.start = count_hook_start,
 	.stop = count_hook_stop,
 };

@@ -14,8 +14,16 @@ struct tracer;
 #ifdef CONFIG_FUNCPROF
 /* kernel.ftrace_enabled is being set to 0. */
 void funcprof_ftrace_disabled(void);
+
+/* Whether @ops is funcprof's, and so needs none of the arguments that old trampolines lack. */
+bool funcprof_owns_ops(const struct ftrace_ops *ops);
 #else
 static inline void funcprof_ftrace_disabled(void) { }
+
+static inline bool funcprof_owns_ops(const struct ftrace_ops *ops)
+{
+	return false;
+}
 #endif
 
 #ifdef CONFIG_FUNCPROF_TIME

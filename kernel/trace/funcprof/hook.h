@@ -296,6 +296,7 @@ int funcprof_calibrate(struct funcprof_profile *profile);
 
 /* A way into the hook: for the ftrace site @only_ip, or if that is 0, by the scope's filter. */
 struct funcprof_hook {
+	const struct ftrace_ops *ops;
 	int (*start)(unsigned long only_ip);
 	void (*stop)(void);
 };

@@ -100,6 +100,7 @@ static void timed_hook_stop(void)
 }
 
 const struct funcprof_hook funcprof_timed_hook = {
+	.ops = &timed_ops,
 	.start = timed_hook_start,
 	.stop = timed_hook_stop,
 };
