@@ -119,8 +119,8 @@ static __always_inline unsigned long call_site(unsigned long ret, unsigned long 
 }
 
 /* Time a call that is taken, or else count it. Returns whether it is on the shadow stack. */
-static bool take(struct funcprof_task *task, unsigned long ret, unsigned long ip,
-		 unsigned long *retp)
+static __always_inline bool take(struct funcprof_task *task, unsigned long ret, unsigned long ip,
+				 unsigned long *retp)
 {
 	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
 	enum funcprof_route route = task->context.dispatch & FUNCPROF_LISTED ?
@@ -158,6 +158,26 @@ bool funcprof_shared_enter(unsigned long ret, unsigned long ip, unsigned long *r
 	return timed;
 }
 
+/* The same as take(), from a callback; it displaces the return address too. */
+static __always_inline void divert(struct funcprof_task *task, unsigned long ip,
+				   unsigned long parent_ip, struct ftrace_ops *ops,
+				   struct ftrace_regs *fregs)
+{
+#ifdef CONFIG_FUNCPROF_TRAMPOLINES
+	unsigned long *retp = (unsigned long *)ftrace_regs_get_stack_pointer(fregs);
+
+	if (take(task, *retp, ip, retp))
+		*retp = funcprof_graph_handler();
+#else
+	/* Only the architecture knows where the return address is. It may also decline. */
+	task->context.dispatch |= FUNCPROF_ASKING;
+	ftrace_graph_func(ip, parent_ip, ops, fregs);
+	if (unlikely(task->context.dispatch & FUNCPROF_ASKING))
+		funcprof_count_untimed(raw_cpu_ptr(&funcprof_cpu), ip, FUNCPROF_LOST_NO_STACK);
+	task->context.dispatch &= ~FUNCPROF_ASKING;
+#endif
+}
+
 void funcprof_shared_callback(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			      struct ftrace_regs *fregs)
 {
@@ -168,15 +188,8 @@ void funcprof_shared_callback(unsigned long ip, unsigned long parent_ip, struct 
 	if (!task)
 		return;
 
-	if (is_taken(task, ip)) {
-		/* Only the architecture knows where the return address is. It may also decline. */
-		task->context.dispatch |= FUNCPROF_ASKING;
-		ftrace_graph_func(ip, parent_ip, ops, fregs);
-		if (unlikely(task->context.dispatch & FUNCPROF_ASKING))
-			funcprof_count_untimed(raw_cpu_ptr(&funcprof_cpu), ip,
-					       FUNCPROF_LOST_NO_STACK);
-		task->context.dispatch &= ~FUNCPROF_ASKING;
-	}
+	if (is_taken(task, ip))
+		divert(task, ip, parent_ip, ops, fregs);
 	if (!(task->context.dispatch & FUNCPROF_LISTED))
 		entry_end(task);
 }
@@ -211,7 +224,7 @@ int funcprof_shared_graph_enter(unsigned long ret, unsigned long ip, unsigned lo
 	struct funcprof_task *task = &current->funcprof;
 
 	/* That flag is only ever set with interrupts off. */
-	if (task->context.dispatch & FUNCPROF_ASKING) {
+	if (!IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && task->context.dispatch & FUNCPROF_ASKING) {
 		task->context.dispatch &= ~FUNCPROF_ASKING;
 		return take(task, ret, ip, retp) ? 0 : -EBUSY;
 	}
@@ -226,8 +239,8 @@ int funcprof_shared_graph_enter(unsigned long ret, unsigned long ip, unsigned lo
  * Pass on a return that is fgraph's, and came at *@now. It runs with the interrupt @flags
  * of the caller. Returns true if funcprof has the same call, which is then to end at *@now.
  */
-static noinline bool others_return(FUNCPROF_RETURN_ARG arg, unsigned long flags, u64 *now,
-				   unsigned long *ret)
+static __always_inline bool others_return(FUNCPROF_RETURN_ARG arg, unsigned long flags, u64 *now,
+					  unsigned long *ret)
 {
 	struct funcprof_task *task = dispatching_task();
 	bool both;
