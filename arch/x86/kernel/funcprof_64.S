@@ -78,34 +78,28 @@
 	popq %rsi
 .endm
 
-#ifdef CONFIG_FUNCPROF_FIXED_REGS
-#define SAVED_ARGS 2
-#else
-#define SAVED_ARGS 6
-#endif
-
-/* Above the saved arguments are the flags, the site and the return address. */
-#define RET_OFFSET (SAVED_ARGS*8+16)
-
-/* Pass the call to the fused entry, and return. */
-.macro ENTER_HOOK
+/*
+ * Pass the call to @entry, and return. It uses @args of the argument registers, 2 or 6.
+ * Above those are the flags, the site and the return address.
+ */
+.macro ENTER_HOOK entry:req, args:req
 	SAVE_FLAGS_AND_CLI
 	pushq %rdi
 	pushq %rdx
-#ifndef CONFIG_FUNCPROF_FIXED_REGS
+.if \args > 2
 	PUSH_SPARE_ARGS
-#endif
-	leaq RET_OFFSET(%rsp), %rdi
-	PUSH_FRAME RET_OFFSET
-	PUSH_FRAME (RET_OFFSET+8)
+.endif
+	leaq (\args*8+16)(%rsp), %rdi
+	PUSH_FRAME (\args*8+16)
+	PUSH_FRAME (\args*8+24)
 
-	call funcprof_fused_enter
+	call \entry
 
 	POP_FRAME
 	POP_FRAME
-#ifndef CONFIG_FUNCPROF_FIXED_REGS
+.if \args > 2
 	POP_SPARE_ARGS
-#endif
+.endif
 	popq %rdx
 	popq %rdi
 	RESTORE_IRQS
@@ -128,6 +122,15 @@
 	RET
 .endm
 
+/* Put the site in %rax and its first slot in %r10, and compare the two. */
+.macro FIND_SLOT mask:vararg
+	movq (%rsp), %rax
+	movl %eax, %r10d
+	andl \mask, %r10d
+	addq funcprof_tally_slots(%rip), %r10
+	cmpq %rax, (%r10)
+.endm
+
 /* Called from the first instruction of a function that only funcprof hooks, to time it. */
 SYM_FUNC_START(funcprof_caller)
 	/* ftrace patches in a plain call, and leaves its accounting to the trampoline. */
@@ -135,7 +138,11 @@ SYM_FUNC_START(funcprof_caller)
 	cmpb $FUNCPROF_GATE_ROOTS, PER_CPU_VAR(funcprof_cpu)
 	jae .Lturn_away
 .Lenter:
-	ENTER_HOOK
+#ifdef CONFIG_FUNCPROF_FIXED_REGS
+	ENTER_HOOK funcprof_fused_enter, 2
+#else
+	ENTER_HOOK funcprof_fused_enter, 6
+#endif
 .Lturn_away:
 	TURN_AWAY .Lenter
 SYM_FUNC_END(funcprof_caller)
@@ -147,11 +154,7 @@ SYM_FUNC_START(funcprof_count_caller)
 	cmpb $FUNCPROF_GATE_TALLY, PER_CPU_VAR(funcprof_cpu)
 	jne .Lno_tallies
 
-	movq (%rsp), %rax
-	movl %eax, %r10d
-	andl $FUNCPROF_TALLY_MASK, %r10d
-	addq funcprof_tally_slots(%rip), %r10
-	cmpq %rax, (%r10)
+	FIND_SLOT $FUNCPROF_TALLY_MASK
 	jne .Lother_slot
 .Ltally:
 	movq 8(%r10), %r10
@@ -194,11 +197,7 @@ STACK_FRAME_NON_STANDARD_FP(funcprof_count_caller)
  */
 SYM_FUNC_START(funcprof_sample_caller)
 	CALL_DEPTH_ACCOUNT
-	movq (%rsp), %rax
-	movl %eax, %r10d
-	andl PER_CPU_VAR(funcprof_cpu + FUNCPROF_CPU_TALLY_MASK), %r10d
-	addq funcprof_tally_slots(%rip), %r10
-	cmpq %rax, (%r10)
+	FIND_SLOT PER_CPU_VAR(funcprof_cpu + FUNCPROF_CPU_TALLY_MASK)
 	jne .Lsample_other_slot
 .Lsample_tally:
 	movq 8(%r10), %r10
@@ -214,7 +213,7 @@ SYM_FUNC_START(funcprof_sample_caller)
 	cmpq %rax, (%r10)
 	je .Lsample_tally
 .Lsample_enter:
-	ENTER_HOOK
+	ENTER_HOOK funcprof_fused_sample, 6
 
 .Lturn:
 	decq __percpu (%r10)

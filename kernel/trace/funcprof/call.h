@@ -36,6 +36,8 @@ struct funcprof_call {
 	struct funcprof_frame	frame;
 } __aligned(8 * sizeof(long));
 
+#define to_call(ptr)	container_of_const(ptr, struct funcprof_call, frame)
+
 /* funcprof_64.S: the fused path's return trampoline. */
 void funcprof_return(void);
 
@@ -49,6 +51,17 @@ static __always_inline bool funcprof_is_handler(unsigned long ret)
 {
 	return (IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && ret == (unsigned long)funcprof_return) ||
 	       ret == funcprof_graph_handler();
+}
+
+/* @ret, which the current task's open @frame returns to, as it was before anyone displaced it. */
+static __always_inline unsigned long funcprof_real_return(const struct funcprof_frame *frame,
+							  unsigned long ret)
+{
+	int index = 0;
+
+	if (likely(!funcprof_is_handler(ret)))
+		return ret;
+	return ftrace_graph_ret_addr(current, &index, ret, to_call(frame)->retp);
 }
 
 /* The mark for a call that @task pushes now. */

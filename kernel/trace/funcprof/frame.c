@@ -85,12 +85,12 @@ bool funcprof_frame_open(struct funcprof_cpu *cpu, struct funcprof_task *task,
 		enum funcprof_role role;
 
 		role = funcprof_turn_take(cpu, task, record, &frame->sample, now);
-		if (role == FUNCPROF_ROLE_COUNTED)
-			return false;
-		if (role == FUNCPROF_ROLE_CALLEE) {
+		if (role == FUNCPROF_ROLE_CALLEE)
 			funcprof_callee_open(table, task, frame, now, route);
+		if (role != FUNCPROF_ROLE_TIMED) {
+			/* Even with no new frame, the caller's split may have been cut. */
 			funcprof_follow_top(cpu, task);
-			return true;
+			return role == FUNCPROF_ROLE_CALLEE;
 		}
 	}
 

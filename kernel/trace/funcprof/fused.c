@@ -20,13 +20,32 @@ void __init funcprof_fused_init(void)
 		short_buckets[ticks] = funcprof_bucket(ticks);
 }
 
+/* Open a frame for a call that is in scope, or else count it. */
+static __always_inline void take(struct funcprof_cpu *cpu, unsigned long *retp, u64 now, u32 kind)
+{
+	struct funcprof_task *task = &current->funcprof;
+	unsigned long ip = funcprof_entry_ip(retp);
+	struct funcprof_call *call;
+
+	/* Without callbacks, the calls of a tracer that is leaving come here too. */
+	if ((!FTRACE_OPS_GRAPH_STUB || funcprof_timed_hooks(ip)) && funcprof_can_time(cpu, ip)) {
+		call = push(current, retp, kind);
+		if (likely(funcprof_frame_open(cpu, task, &call->frame, ip, call->ret, now,
+					       FUNCPROF_ROUTE_FULL)))
+			goto done;
+		pop(current, call, retp);
+	}
+	funcprof_pass(cpu, task, FUNCPROF_ROUTE_SKIPPED);
+done:
+	funcprof_tend(cpu);
+}
+
 static noinline void enter_full(unsigned long *retp)
 {
 	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
 	struct funcprof_task *task = &current->funcprof;
 	unsigned long ip = funcprof_entry_ip(retp);
 	enum funcprof_verdict verdict;
-	struct funcprof_call *call;
 	u64 now;
 
 	if (!cpu->fused) {
@@ -46,46 +65,43 @@ static noinline void enter_full(unsigned long *retp)
 		return;
 
 	now = funcprof_now();
-	/* Without callbacks, the calls of a tracer that is leaving come here too. */
-	if ((!FTRACE_OPS_GRAPH_STUB || funcprof_timed_hooks(ip)) && funcprof_can_time(cpu, ip)) {
-		call = push(current, retp, funcprof_sampling() ? SAMPLED : 0);
-		if (likely(funcprof_frame_open(cpu, task, &call->frame, ip, call->ret, now,
-					       FUNCPROF_ROUTE_FULL)))
-			goto done;
-		pop(current, call, retp);
-	}
-	funcprof_pass(cpu, task, FUNCPROF_ROUTE_SKIPPED);
-done:
-	funcprof_tend(cpu);
-	if (!funcprof_gate_samples(cpu))
-		funcprof_rearm(cpu);
+	take(cpu, retp, now, funcprof_sampling() ? SAMPLED : 0);
+	funcprof_rearm(cpu);
 	funcprof_discount(task, now);
 }
 
-/* The short entry for a callee of a call that sample mode is splitting. */
-static noinline void enter_callee(unsigned long *retp)
+/* Time the call for its caller's split alone, if that wants it and it is not its turn. */
+static __always_inline bool take_callee(struct funcprof_cpu *cpu, unsigned long *retp, u64 now)
 {
-	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
 	struct funcprof_task *task = &current->funcprof;
 	struct funcprof_sample *parent = &task->context.top->sample;
-	/* The look-up misses the caches, so it is timed too; but not by a clock that costs more. */
-	u64 now = FUNCPROF_HAS_COUNTER ? funcprof_now() : 0;
 
-	if (unlikely(cpu->owner != current || parent->callees >= FUNCPROF_MAX_CALLEES ||
-		     !funcprof_may_push(current) ||
-		     !funcprof_sample_count(cpu, funcprof_entry_ip(retp)))) {
-		if (FUNCPROF_HAS_COUNTER)
-			funcprof_discount(task, now);
-		return enter_full(retp);
-	}
-	if (!FUNCPROF_HAS_COUNTER)
-		now = funcprof_now();
+	if (cpu->lane.gate != FUNCPROF_GATE_CALLEES || parent->callees >= FUNCPROF_MAX_CALLEES ||
+	    !funcprof_may_push(current) || !funcprof_sample_count(cpu, funcprof_entry_ip(retp)))
+		return false;
 
 	parent->callees++;
 	funcprof_callee_open(cpu->lane.table, task, &push(current, retp, SAMPLED_CALLEE)->frame,
 			     now, FUNCPROF_ROUTE_CALLEE);
 	funcprof_gate_move(cpu, FUNCPROF_GATE_SAMPLE);
-	funcprof_discount(task, now);
+	return true;
+}
+
+/* Sample mode's short entry. The gate has judged the call, unless it is at another position. */
+void funcprof_fused_sample(unsigned long *retp)
+{
+	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
+	u64 now;
+
+	if (funcprof_sample_pass(funcprof_entry_ip(retp)))
+		return;
+	if (!funcprof_gate_samples(cpu))
+		return enter_full(retp);
+
+	now = funcprof_now();
+	if (!take_callee(cpu, retp, now))
+		take(cpu, retp, now, SAMPLED);
+	funcprof_spend(&current->funcprof, funcprof_elapsed(now, funcprof_now()));
 }
 
 /* Whether a call here has no path above it, not even a label. */
@@ -171,10 +187,9 @@ void funcprof_fused_enter_other(unsigned long *retp)
 	table = raw_cpu_read(funcprof_cpu.lane.armed_local);
 	if (FUNCPROF_HAS_COUNTER && table)
 		return enter_local(retp, table);
-	if (raw_cpu_read(funcprof_cpu.lane.gate) == FUNCPROF_GATE_CALLEES)
-		return enter_callee(retp);
-	if (!funcprof_sample_pass(funcprof_entry_ip(retp)))
-		enter_full(retp);
+	if (funcprof_sampling())
+		return funcprof_fused_sample(retp);
+	enter_full(retp);
 }
 
 /* @now is by the clock that the call's kind names, which for a full entry is the native one. */
@@ -291,7 +306,7 @@ static __always_inline void close_callee(struct funcprof_task *task, struct func
 	total = funcprof_frame_time(task, frame, now - frame->start, FUNCPROF_ROUTE_CALLEE);
 	funcprof_frame_unlink(task, frame, max(total, child), FUNCPROF_ROUTE_CALLEE);
 	funcprof_follow_top(cpu, task);
-	funcprof_discount(task, now);
+	funcprof_spend(task, funcprof_elapsed(now, funcprof_now()));
 }
 
 static noinline void return_sampled(unsigned long *retp)

@@ -56,6 +56,7 @@ static __always_inline unsigned long funcprof_entry_ip(unsigned long *retp)
 
 /* Call these with interrupts off. */
 void funcprof_fused_enter(unsigned long *retp);
+void funcprof_fused_sample(unsigned long *retp);
 void funcprof_fused_return(unsigned long *retp);
 
 /* For the calls that funcprof_fused_enter() cannot take; it gets here by the next. */

@@ -11,6 +11,8 @@
 /* A change between calls counts for at most this many long calls, and this many ticks. */
 #define LONGEST_STEP	4
 #define MAX_STEP	BIT_ULL(24)
+/* After a call that takes this many times the average, the blocks' size is chosen again. */
+#define SURPRISE	4
 /* Timing this many callees costs about as much as a turn. */
 #define CALLEES_LIKE_A_TURN	2
 
@@ -38,13 +40,8 @@ static __always_inline void add_variance(struct funcprof_sampler *sampler, unsig
 void funcprof_sample_open(struct funcprof_table *table, struct funcprof_frame *frame,
 			  unsigned long ip, unsigned long ret)
 {
-	int index = 0;
-
 	/* Whether a function that has made a tail call was timed must make no difference. */
-	if (unlikely(funcprof_is_handler(ret)))
-		ret = ftrace_graph_ret_addr(current, &index, ret,
-					    container_of(frame, struct funcprof_call, frame)->retp);
-
+	ret = funcprof_real_return(frame, ret);
 	frame->node = funcprof_path_get(table, NULL, FUNCPROF_NODE_CALL,
 					funcprof_call_key(ip, ret));
 	if (unlikely(!frame->node)) {
@@ -141,6 +138,8 @@ static __always_inline void follow_durations(const struct funcprof_cpu *cpu,
 
 	if (turns->count > 1)
 		turns->steps += step * step - (turns->steps >> FUNCPROF_STEPS_SHIFT);
+	if (total > SURPRISE * turns->recent)
+		turns->repeats = 0;
 	turns->last_cpu = took;
 	turns->recent += (s64)(total - turns->recent) >> RECENT_SHIFT;
 }

@@ -8,6 +8,7 @@
 
 #include "hook.h"
 #include "sampler.h"
+#include "tally.h"
 
 /* A call is *split* into self time and callees by timing each of its direct callees. */
 enum funcprof_split {
@@ -33,13 +34,15 @@ enum funcprof_role {
 /* Count a call of @ip, if its function's counter lets it pass. */
 static __always_inline bool funcprof_sample_count(struct funcprof_cpu *cpu, unsigned long ip)
 {
+	/* The record leads to the tally too, but is seldom in the cache. */
+	long *counter = cpu->tallies ? funcprof_tally_find(ip) : NULL;
 	struct funcprof_record *record;
-	long *counter;
 
-	if (!funcprof_find(&cpu->lane.table->hash, ip, &record))
-		return false;
-
-	counter = to_sampler(record)->turns.counter;
+	if (!counter) {
+		if (!funcprof_find(&cpu->lane.table->hash, ip, &record))
+			return false;
+		counter = to_sampler(record)->turns.counter;
+	}
 	if (*counter >= 0)
 		return false;
 	++*counter;

@@ -19,6 +19,7 @@
  * @left: the calls to let pass, as of that moment
  * @after: the calls that follow the next turn in its block
  * @weight: that block has 2^@weight calls
+ * @repeats: how many more blocks are to have that size, before it is chosen again
  * @drawn: whether the turn comes right after @left. If not, that is the end of a block.
  * @count: how many turns there have been
  * @recent: a moving average of the timed calls' durations
@@ -33,6 +34,7 @@ struct funcprof_turns {
 	long	left;
 	u16	after;
 	u8	weight;
+	u8	repeats;
 	bool	drawn;
 	u64	count;
 	u64	recent;

@@ -67,7 +67,7 @@ bool funcprof_stats_count(struct funcprof_stats *stats, struct funcprof_cursor *
 bool funcprof_stats_add_many(struct funcprof_stats *stats, struct funcprof_cursor *cursor,
 			     u64 value, u16 count)
 {
-	if (!funcprof_stats_count(stats, cursor, funcprof_bucket(value), count))
+	if (!funcprof_stats_count_value(stats, cursor, value, count))
 		return false;
 
 	stats->sum += value * count;

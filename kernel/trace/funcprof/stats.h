@@ -126,15 +126,24 @@ static inline void funcprof_moments_merge(struct funcprof_moments *to,
 bool funcprof_stats_count(struct funcprof_stats *stats, struct funcprof_cursor *cursor,
 			  unsigned int bucket, u16 count);
 
+/* The same for the bucket of @value, with the common case inline. */
+static __always_inline bool funcprof_stats_count_value(struct funcprof_stats *stats,
+						       struct funcprof_cursor *cursor, u64 value,
+						       u16 count)
+{
+	unsigned int bucket = funcprof_bucket(value);
+
+	if (unlikely(bucket >= FUNCPROF_SHORT_BUCKETS || stats->counts[bucket] > U16_MAX - count))
+		return funcprof_stats_count(stats, cursor, bucket, count);
+	stats->counts[bucket] += count;
+	return true;
+}
+
 /* Returns false, with no value changed, if the histogram could not grow. */
 static __always_inline bool funcprof_stats_add(struct funcprof_stats *stats,
 					       struct funcprof_cursor *cursor, u64 value)
 {
-	unsigned int bucket = funcprof_bucket(value);
-
-	if (likely(bucket < FUNCPROF_SHORT_BUCKETS && stats->counts[bucket] != U16_MAX))
-		stats->counts[bucket]++;
-	else if (!funcprof_stats_count(stats, cursor, bucket, 1))
+	if (!funcprof_stats_count_value(stats, cursor, value, 1))
 		return false;
 
 	__funcprof_stats_add(stats, value, false);

@@ -26,12 +26,6 @@
 /* With this cap, the tallies and the records of every function in a kernel fit. */
 #define MIN_MEMORY_KB	4096
 
-/* A function has the slot that its site hashes to, or the other of that pair; never the first. */
-struct tally_slot {
-	unsigned long		site;	/* what its call of the trampoline returns to */
-	long __percpu		*counter;
-};
-
 static_assert(sizeof(struct tally_slot) == 1 << FUNCPROF_SITE_SHIFT);
 
 #define SLOTS_BYTES	(FUNCPROF_TALLY_SLOTS * sizeof(struct tally_slot))
@@ -50,7 +44,7 @@ static struct funcprof_tallies *newest;
 long *funcprof_tally_here(unsigned long ip)
 {
 	unsigned long site = ip + MCOUNT_INSN_SIZE;
-	size_t index = (site >> FUNCPROF_SITE_SHIFT) % FUNCPROF_TALLY_SLOTS;
+	size_t index = funcprof_tally_index(site);
 	struct tally_slot *slot = &newest->slots[index];
 	unsigned int number;
 
@@ -68,8 +62,7 @@ long *funcprof_tally_here(unsigned long ip)
 			WRITE_ONCE(slot->site, site);
 	}
 
-	/* Pairs with the cmpxchg() above. */
-	return smp_load_acquire(&slot->site) == site ? raw_cpu_ptr(slot->counter) : NULL;
+	return funcprof_tally_find(ip);
 }
 
 static void tallies_free(struct rcu_head *rcu)

@@ -9,6 +9,9 @@
 #ifndef _FUNCPROF_TALLY_H
 #define _FUNCPROF_TALLY_H
 
+#include <linux/ftrace.h>
+#include <linux/funcprof_gate.h>
+
 #include "profile.h"
 
 /* Returns 0, or an error that ends the walk. */
@@ -16,10 +19,34 @@ typedef int funcprof_tally_visitor(unsigned long ip, unsigned long hits, int cpu
 
 #ifdef CONFIG_FUNCPROF_TRAMPOLINES
 
+/* A function has the slot that its site hashes to, or the other of that pair; never the first. */
+struct tally_slot {
+	unsigned long		site;	/* what its call of the trampoline returns to */
+	long __percpu		*counter;
+};
+
 /* For the trampoline. It is never cleared, since a preempted one may be about to read it. */
 extern struct tally_slot *funcprof_tally_slots;
 
-/* In the hook, if this CPU has tallies: that of @ip, new if need be; or NULL. */
+static __always_inline size_t funcprof_tally_index(unsigned long site)
+{
+	return (site >> FUNCPROF_SITE_SHIFT) % FUNCPROF_TALLY_SLOTS;
+}
+
+/* In the hook, if this CPU has tallies: that of @ip, or NULL. */
+static __always_inline long *funcprof_tally_find(unsigned long ip)
+{
+	unsigned long site = ip + MCOUNT_INSN_SIZE;
+	size_t index = funcprof_tally_index(site);
+	struct tally_slot *slot = &funcprof_tally_slots[index];
+
+	if (READ_ONCE(slot->site) != site)
+		slot = &funcprof_tally_slots[index ^ 1];
+	/* Pairs with the cmpxchg() in funcprof_tally_here(). */
+	return smp_load_acquire(&slot->site) == site ? raw_cpu_ptr(slot->counter) : NULL;
+}
+
+/* The same, but new if need be. */
 long *funcprof_tally_here(unsigned long ip);
 
 /* These may sleep, and need funcprof_mutex. They do nothing for a profile without tallies. */
@@ -35,6 +62,11 @@ size_t funcprof_tallies_bytes(const struct funcprof_profile *profile);
 size_t funcprof_tallies_count(const struct funcprof_profile *profile);
 
 #else
+
+static inline long *funcprof_tally_find(unsigned long ip)
+{
+	return NULL;
+}
 
 static inline long *funcprof_tally_here(unsigned long ip)
 {

@@ -15,7 +15,6 @@
 
 #include "frame.h"
 #include "sample.h"
-#include "tally.h"
 
 /* These are all timed and split. */
 #define FIRST_CALLS	8
@@ -51,6 +50,10 @@
 #define PRECISION	300000
 #define CREDIT		131072
 #define MAX_CREDITS	32
+
+/* Choosing a size is slow, so it is kept for a block per TURNS_PER_REPEAT turns so far. */
+#define TURNS_PER_REPEAT	8
+#define MAX_REPEATS		7
 
 /* Sizes are worked out as logarithms, in this many steps to a doubling. */
 #define DOUBLING	8
@@ -117,8 +120,8 @@ static __always_inline int lg_smallness(const struct funcprof_cpu *cpu,
 }
 
 /* The next block's weight. Each limit is the logarithm of a block's size. */
-static unsigned int choose_weight(const struct funcprof_cpu *cpu,
-				  const struct funcprof_sampler *sampler, u64 now)
+static noinline unsigned int choose_weight(const struct funcprof_cpu *cpu,
+					   const struct funcprof_sampler *sampler, u64 now)
 {
 	u64 hits = sampler->record.hits, total = time_so_far(sampler), duration, rare;
 	int variance, spaced, precise, most;
@@ -144,12 +147,18 @@ static unsigned int choose_weight(const struct funcprof_cpu *cpu,
 	return clamp(min3(spaced, precise, most) / DOUBLING, 0, MAX_WEIGHT);
 }
 
-static void draw(struct funcprof_cpu *cpu, struct funcprof_sampler *sampler, u64 now)
+static __always_inline void draw(struct funcprof_cpu *cpu, struct funcprof_sampler *sampler,
+				 u64 now)
 {
 	struct funcprof_turns *turns = &sampler->turns;
 	unsigned int before;
 
-	turns->weight = choose_weight(cpu, sampler, now);
+	if (turns->repeats && cpu->long_call) {
+		turns->repeats--;
+	} else {
+		turns->weight = choose_weight(cpu, sampler, now);
+		turns->repeats = min(turns->count / TURNS_PER_REPEAT, MAX_REPEATS);
+	}
 	before = draw_bits(cpu->lane.table, turns->weight);
 	turns->left += before;
 	turns->after = BIT(turns->weight) - 1 - before;
@@ -236,6 +245,17 @@ static __always_inline bool is_forced(const struct funcprof_task *task,
 		(task->context.top == &task->root || funcprof_run.settings.subtree_depth));
 }
 
+/* A function's turns are so far apart that its record has left the cache. */
+static __always_inline void prefetch_sampler(const struct funcprof_sampler *sampler)
+{
+	__builtin_prefetch(&sampler->record.stats.squares);
+	__builtin_prefetch(&sampler->record.untimed);
+	__builtin_prefetch(&sampler->turns.callees);
+	__builtin_prefetch(&sampler->unseen.cpu);
+	__builtin_prefetch(&sampler->unseen.self);
+	__builtin_prefetch(&sampler->unseen_stats);
+}
+
 /* What to do with a call that is in scope. Unless that is to time it, this has counted it. */
 enum funcprof_role funcprof_turn_take(struct funcprof_cpu *cpu, struct funcprof_task *task,
 				      struct funcprof_record *record,
@@ -246,6 +266,7 @@ enum funcprof_role funcprof_turn_take(struct funcprof_cpu *cpu, struct funcprof_
 	struct funcprof_turns *turns = &sampler->turns;
 	struct funcprof_table *table = cpu->lane.table;
 
+	prefetch_sampler(sampler);
 	table->debt -= funcprof_sampler_recall(sampler);
 	if (!turns->drawn && turns->left <= 0)
 		draw(cpu, sampler, now);
