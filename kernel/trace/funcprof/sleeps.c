@@ -98,8 +98,8 @@ static struct funcprof_node *node_at(struct funcprof_table *table, const struct 
 	return node;
 }
 
-/* One more than the place of the outermost address that is in @frame's function, or 0. */
-static unsigned int find_frame(const struct walk *walk, const struct funcprof_frame *frame)
+/* Whether one of the addresses is in @frame's function. */
+static bool shows_frame(const struct walk *walk, const struct funcprof_frame *frame)
 {
 	unsigned int i = frame->active ? walk->count : 0;
 
@@ -147,16 +147,27 @@ static void charge(struct funcprof_cpu *cpu, const struct walk *walk, unsigned i
 	}
 }
 
-/* How many of the addresses are in scope. In a subtree, the outermost frame is its root. */
+/*
+ * How many of the addresses are in scope. In a subtree, the outermost frame is its root. That
+ * may have left the stack by a tail call, so the subtree ends at the address that it returns to.
+ */
 static unsigned int count_in_scope(struct funcprof_task *task, const struct walk *walk)
 {
 	const struct funcprof_frame *frame = task->context.top;
+	unsigned int i = walk->count;
+	unsigned long ret;
 
 	if (!funcprof_run.subtree)
 		return walk->count;
 	while (frame->parent != &task->root)
 		frame = frame->parent;
-	return find_frame(walk, frame);
+
+	ret = funcprof_real_return(frame, to_call(frame)->ret);
+	while (i--) {
+		if (walk->addresses[i] == ret)
+			return i;
+	}
+	return walk->count;
 }
 
 static void charge_stack(void *data)
@@ -180,7 +191,7 @@ static void charge_stack(void *data)
 	}
 
 	for (frame = task->context.top; frame != &task->root; frame = frame->parent) {
-		if (frame->sample.weight && !find_frame(&walk, frame))
+		if (frame->sample.weight && !shows_frame(&walk, frame))
 			funcprof_sample_slept(task, frame, cpu->sleep.ticks, cpu->sleep.runq);
 	}
 

@@ -135,6 +135,16 @@ test_a_sleep_under_a_tail_call_is_charged_to_both() {
 	done
 }
 
+test_a_sleep_is_charged_in_a_subtree_whose_root_made_a_tail_call() {
+	lacks mips "tail calls in modules"
+	only fpw_tail_sleeper fpw_sleep
+	echo fpw_tail_sleeper >funcprof/subtree
+	profile tail_sleep 200000 10000 5000
+	was_timed fpw_tail_sleeper 200000
+	was_sampled fpw_sleep 200000
+	near "sleep_ns below the root" "$(field fpw_sleep sleep_ns)" 400e6 5
+}
+
 test_a_function_that_turns_slow_is_found_out() {
 	only fpw_leaf
 	for _ in $SEEDS; do

@@ -72,11 +72,16 @@ static noinline void fpw_tail_sleeper(u64 us)
 	fpw_sleep(us);
 }
 
-/* tail_sleep COUNT US: fpw_tail_sleeper jumps to fpw_sleep, which sleeps every other time */
-static s64 run_tail_sleep(u64 count, u64 us, u64 c)
+/*
+ * tail_sleep COUNT US [PERIOD]: fpw_tail_sleeper jumps to fpw_sleep, which sleeps every
+ * other time, or once in PERIOD
+ */
+static s64 run_tail_sleep(u64 count, u64 us, u64 period)
 {
+	unsigned long at = 0, length = (unsigned long)period ?: 2;
+
 	while (count--)
-		fpw_tail_sleeper(count & 1 ? us : 0);
+		fpw_tail_sleeper(++at % length ? 0 : us);
 	return 0;
 }
 
