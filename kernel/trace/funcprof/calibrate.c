@@ -19,10 +19,7 @@
 #define WARM_UP_CALLS	4
 #define SCRATCH_KB	256
 
-/* The baseline. */
-#define UNHOOKED	FUNCPROF_ROUTES
-
-/* What a batch took, in ticks. */
+/* What a batch took, in ticks. The first two leave out what it takes with no hook. */
 enum measure {
 	ELAPSED,	/* by the clock, less what the hook adds to the run's cost by itself */
 	UNSEEN,		/* by the clock, less what the hook timed itself at */
@@ -59,6 +56,11 @@ static __always_inline u64 time_searches(void (*probe)(void), unsigned int calls
 	return funcprof_elapsed(start, funcprof_now());
 }
 
+static noinline u64 time_unhooked(unsigned int calls)
+{
+	return time_probe(unhooked_probe, calls);
+}
+
 static noinline u64 time_calls(struct funcprof_table *table, enum funcprof_route route,
 			       unsigned int calls)
 {
@@ -67,8 +69,6 @@ static noinline u64 time_calls(struct funcprof_table *table, enum funcprof_route
 		funcprof_probe :
 		funcprof_run.profile->tallies ? funcprof_sample_probe : funcprof_fused_probe;
 
-	if (route == UNHOOKED)
-		return time_probe(unhooked_probe, calls);
 	if (route == FUNCPROF_ROUTE_SWITCH)
 		return time_probe(funcprof_switch_probe, calls);
 	if (route == FUNCPROF_ROUTE_INTERRUPT)
@@ -115,13 +115,17 @@ static void time_batch(struct funcprof_table *table, enum funcprof_route route,
 		       u64 result[MEASURES])
 {
 	bool irqs_on = wants_interrupts(route);
-	u64 before[MEASURES], elapsed;
+	u64 before[MEASURES], unhooked, elapsed;
+
+	/* Each batch has its own baseline, since a sibling thread can change the CPU's speed. */
+	time_unhooked(WARM_UP_CALLS);
+	unhooked = time_unhooked(BATCH_CALLS);
 
 	if (irqs_on)
 		local_irq_enable();
 	time_calls(table, route, WARM_UP_CALLS);
 	read_totals(table, route, before);
-	elapsed = time_calls(table, route, BATCH_CALLS);
+	elapsed = funcprof_elapsed(unhooked, time_calls(table, route, BATCH_CALLS));
 	read_totals(table, route, result);
 	if (irqs_on)
 		local_irq_disable();
@@ -211,10 +215,10 @@ static void run_batches(struct funcprof_table *table, enum funcprof_route route,
 	}
 }
 
-/* The cost of one call, from what a batch took with the hook and without. */
-static struct funcprof_cost per_call(u64 total, u64 inside, u64 unhooked)
+/* The cost of one call, from that of a batch. */
+static struct funcprof_cost per_call(u64 total, u64 inside)
 {
-	total = DIV_ROUND_CLOSEST_ULL(funcprof_elapsed(unhooked, total), BATCH_CALLS);
+	total = DIV_ROUND_CLOSEST_ULL(total, BATCH_CALLS);
 	inside = DIV_ROUND_CLOSEST_ULL(inside, BATCH_CALLS);
 	return (struct funcprof_cost){ .total = total, .inside = min(inside, total) };
 }
@@ -262,7 +266,7 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 	const struct funcprof_hook *hook = funcprof_hook_for(profile->settings.mode);
 	unsigned long ip = ftrace_location((unsigned long)funcprof_probe);
 	struct funcprof_cost residues[FUNCPROF_ROUTES] = {};
-	u64 unhooked[MEASURES], hooked[MEASURES];
+	u64 hooked[MEASURES];
 	struct funcprof_store *scratch;
 	enum funcprof_route route;
 	int err;
@@ -276,7 +280,6 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 	err = hook->start(ip);
 	if (err)
 		goto out;
-	run_batches(&scratch->normal, UNHOOKED, unhooked);
 	for (route = 0; route < FUNCPROF_ROUTES; route++) {
 		if (!route_is_possible(profile, route))
 			continue;
@@ -289,9 +292,8 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 		if (route == FUNCPROF_ROUTE_LISTED)
 			funcprof_count_hook.stop();
 
-		profile->costs[route] = per_call(hooked[ELAPSED], hooked[RAW_INSIDE],
-						 unhooked[ELAPSED]);
-		residues[route] = per_call(hooked[UNSEEN], hooked[INSIDE], unhooked[ELAPSED]);
+		profile->costs[route] = per_call(hooked[ELAPSED], hooked[RAW_INSIDE]);
+		residues[route] = per_call(hooked[UNSEEN], hooked[INSIDE]);
 	}
 	hook->stop();
 
