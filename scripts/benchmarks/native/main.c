@@ -182,11 +182,14 @@ static void check_hits(void *trampoline)
 
 static void time_batch(void *trampoline, unsigned int runs, double result[MEASURES])
 {
+	static double all_bare, all_runs;
 	struct native_totals before, after;
 
 	hook(NULL);
 	run(WARM_UP_RUNS + runs);
 	result[BARE] = ticks_of(runs);
+	all_bare += result[BARE];
+	all_runs += runs;
 
 	hook(trampoline);
 	run(WARM_UP_RUNS);
@@ -194,8 +197,13 @@ static void time_batch(void *trampoline, unsigned int runs, double result[MEASUR
 	result[HOOKED] = ticks_of(runs);
 	after = native_read(root_site);
 	result[CALLS] = after.hits - before.hits;
-	/* A batch may have no timed call of a sampled root, so that takes the run's estimate. */
-	result[RECORDED] = after.root_mean * runs ?: after.root_ticks - before.root_ticks;
+	result[RECORDED] = after.root_ticks - before.root_ticks;
+	/*
+	 * A sampled root has only the mean of the whole run. A busy sibling thread can halve the
+	 * CPU's speed at any moment, so set that mean against the mean of all the bare batches.
+	 */
+	if (after.root_mean)
+		result[RECORDED] = result[BARE] * after.root_mean / (all_bare / all_runs);
 }
 
 static int compare(const void *a, const void *b)
@@ -221,15 +229,15 @@ int main(int argc, char **argv)
 		errx(1, "cannot start the profiler '%s'", argv[1]);
 	check_hits(trampoline);
 	sampling = !strcmp(argv[1], "sample");
-	if (sampling) {
-		hook(trampoline);
-		run(SAMPLE_WARM_UP_CALLS * WARM_UP_RUNS / counted_calls);
-		check_hits(trampoline);
-	}
 
 	hook(NULL);
 	run(WARM_UP_RUNS);
 	runs = 1 + BATCH_TICKS * (sampling ? SAMPLE_BATCH_FACTOR : 1) / ticks_of(1);
+	if (sampling) {
+		while (native_read(root_site).hits < SAMPLE_WARM_UP_CALLS)
+			time_batch(trampoline, runs, result);
+		check_hits(trampoline);
+	}
 	for (int batch = 0; batch < BATCHES; batch++) {
 		time_batch(trampoline, runs, result);
 		for (int i = 0; i < MEASURES; i++)
