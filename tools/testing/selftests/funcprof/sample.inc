@@ -3,7 +3,11 @@
 # Sample mode against time mode, on the mix of timed_work. Source it after lib.sh.
 
 # profile_mix MODE ROUNDS FILE: copy the functions to FILE, and print the nanoseconds.
+# Each run gets a new file system, since ext4 searches longer for a free inode the more were
+# freed in the last seconds.
 profile_mix() {
+	umount /mnt
+	mount_ext4
 	echo "$1" >"$TRACING/funcprof/mode"
 	PROFILE=1 "$SELFTESTS/timed_work" mix /mnt "$2"
 	cp "$TRACING/funcprof/functions" "$3"
@@ -15,7 +19,7 @@ profile_mix() {
 #   p50, p99 ROWS OF              those within 15%, of the rows with 1,000 timed calls
 # Time mode slows the work fourfold, which lengthens sleeps and adds ticks and RCU work. So the
 # totals are without sleep and interrupts, and are scaled to the same hits. "covered" takes only
-# rows that have the same hits; the percentiles, those within 5% of that which hardly sleep.
+# rows that have the same hits; the percentiles, those within 5% of that.
 against_time() {
 	awk '
 	function of(column) { return $at[column] + 0 }
@@ -44,7 +48,6 @@ against_time() {
 		hits[key] = of("hits")
 		total[key] = cpu
 		self[key] = of("self_ns")
-		slept[key] = of("sleep_ns") > cpu / 100
 		p50[key] = of("p50_ns")
 		p99[key] = of("p99_ns")
 		next
@@ -58,8 +61,7 @@ against_time() {
 			rows++
 			covered += off_by(cpu, total[key]) <= of("total_error_ns")
 		}
-		if (slept[key] || of("hits") - of("untimed") < 1000 ||
-		    off_by(of("hits"), hits[key]) > hits[key] / 20)
+		if (of("hits") - of("untimed") < 1000 || off_by(of("hits"), hits[key]) > hits[key] / 20)
 			next
 		ranked++
 		medians += off_by(of("p50_ns"), p50[key]) <= 0.15 * p50[key]
