@@ -20,7 +20,6 @@
 #include "feedback.h"
 #include "frame.h"
 #include "irq/entry.h"
-#include "tasks.h"
 
 DEFINE_STATIC_KEY_FALSE(funcprof_switch_key);
 DEFINE_STATIC_KEY_FALSE(funcprof_irq_key);
@@ -181,8 +180,7 @@ void __funcprof_switch(struct task_struct *prev, struct task_struct *next, bool 
 	if (!funcprof_attach(prev) || !funcprof_attach(next))
 		return;
 
-	in->chosen = cpu->all_tasks ? !funcprof_list_has(FUNCPROF_NOT_TASKS, next) :
-				      funcprof_scope_has_task(next);
+	in->chosen = funcprof_scope_chooses(next, cpu->all_tasks);
 	if (out->depth || in->depth || context_is_timed(out, &out->context) ||
 	    context_is_timed(in, &in->absent[0].context))
 		return switch_timed(cpu, prev, next, runnable);

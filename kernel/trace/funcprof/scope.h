@@ -8,8 +8,9 @@
 #include <linux/cpumask.h>
 #include <linux/types.h>
 
+#include "tasks.h"
+
 struct ftrace_ops_hash;
-struct task_struct;
 struct trace_array;
 
 /* The roots of a subtree. */
@@ -42,6 +43,13 @@ bool funcprof_scope_has_task(struct task_struct *task);
 bool funcprof_scope_has_interrupts(void);
 bool funcprof_scope_has_ftrace_list(void);
 bool funcprof_scope_is_root(unsigned long ip);
+
+/* As funcprof_scope_has_task(), but quick if only funcprof/notrace_pids can leave a task out. */
+static inline bool funcprof_scope_chooses(struct task_struct *task, bool all_others)
+{
+	return all_others ? !funcprof_list_has(FUNCPROF_NOT_TASKS, task) :
+			    funcprof_scope_has_task(task);
+}
 
 static inline bool funcprof_scope_has_cpu(int cpu)
 {

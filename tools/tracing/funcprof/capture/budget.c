@@ -9,7 +9,6 @@
  */
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/units.h"
 #include "capture/changes.h"
@@ -50,14 +49,6 @@ struct budget {
 	bool told_of_floor;
 };
 
-static u64 own_cpu_ns(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-	return time.tv_sec * NSEC_PER_SEC + time.tv_nsec;
-}
-
 int funcprof_budget_start(struct profiler *profiler)
 {
 	struct budget *budget;
@@ -70,7 +61,7 @@ int funcprof_budget_start(struct profiler *profiler)
 	budget->unhooked = funcprof_profile_new("");
 	budget->status = funcprof_profile_new("");
 	budget->functions = funcprof_profile_new("");
-	budget->own_cpu_ns = own_cpu_ns();
+	budget->own_cpu_ns = funcprof_own_cpu_ns();
 	budget->was_high = true;
 	budget->thinning = 1;
 	budget->most_thinning = 1;
@@ -201,12 +192,6 @@ static int cut_cost(struct profiler *profiler, struct profile *interval, double 
 	return 0;
 }
 
-static double work_ns_of(const struct profile *interval)
-{
-	return sub_sat(funcprof_get_u64(&interval->status, "busy_ns"),
-		       funcprof_overhead_ns(interval));
-}
-
 static void forget_functions(struct budget *budget)
 {
 	funcprof_profile_free(budget->functions);
@@ -218,7 +203,7 @@ static int read_functions(struct profiler *profiler, double work_ns, double cost
 {
 	struct budget *budget = profiler->budget;
 	struct profile *now, *interval;
-	u64 own_ns = own_cpu_ns();
+	u64 own_ns = funcprof_own_cpu_ns();
 	double between_ns;
 	int result;
 
@@ -232,7 +217,7 @@ static int read_functions(struct profiler *profiler, double work_ns, double cost
 	}
 
 	interval = funcprof_interval(budget->functions, now);
-	between_ns = work_ns_of(interval) - (own_ns - budget->own_cpu_ns);
+	between_ns = funcprof_work_ns(interval) - (own_ns - budget->own_cpu_ns);
 	result = cut_cost(profiler, interval, between_ns > work_ns ? between_ns : work_ns, cost);
 	funcprof_profile_free(interval);
 	funcprof_profile_free(now);
@@ -240,11 +225,12 @@ static int read_functions(struct profiler *profiler, double work_ns, double cost
 	return result;
 }
 
-static int begin_span(struct budget *budget)
+/* Takes over @status, which is NULL if it could not be read. */
+static int begin_span(struct budget *budget, struct profile *status)
 {
 	funcprof_profile_free(budget->status);
-	budget->status = funcprof_snapshot_status();
-	return budget->status ? 0 : -1;
+	budget->status = status;
+	return status ? 0 : -1;
 }
 
 /* The last @work_ns of work had @cost, as a share of that. Sets when to look again. */
@@ -257,7 +243,8 @@ static int judge(struct profiler *profiler, double work_ns, double cost)
 	if (cost > allowed && cost > budget->floor + FLOOR_MARGIN * allowed) {
 		/* A brief burst costs less than a reading would. */
 		if (budget->was_high)
-			result = read_functions(profiler, work_ns, cost) ?: begin_span(budget);
+			result = read_functions(profiler, work_ns, cost) ?:
+				 begin_span(budget, funcprof_snapshot_status());
 		budget->was_high = true;
 		budget->due_ns = funcprof_now_ns() + SETTLING_NS;
 		return result;
@@ -282,7 +269,7 @@ int funcprof_budget_keep(struct profiler *profiler)
 	if (!now)
 		return -1;
 	interval = funcprof_interval(budget->status, now);
-	work_ns = work_ns_of(interval);
+	work_ns = funcprof_work_ns(interval);
 	cost_ns = funcprof_overhead_ns(interval);
 	funcprof_profile_free(interval);
 
@@ -291,8 +278,7 @@ int funcprof_budget_keep(struct profiler *profiler)
 		budget->due_ns = funcprof_now_ns() + SETTLING_NS;
 		return 0;
 	}
-	funcprof_profile_free(budget->status);
-	budget->status = now;
+	begin_span(budget, now);
 	return judge(profiler, work_ns, cost_ns / work_ns);
 }
 

@@ -28,12 +28,22 @@ static pid_t child;
 /* What they write. @woken is set by every signal, so that none slips in before a sleep. */
 static sig_atomic_t end_signal, resized, woken;
 
-u64 funcprof_now_ns(void)
+static u64 read_clock(clockid_t clock)
 {
 	struct timespec now;
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
+	clock_gettime(clock, &now);
 	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+}
+
+u64 funcprof_now_ns(void)
+{
+	return read_clock(CLOCK_MONOTONIC);
+}
+
+u64 funcprof_own_cpu_ns(void)
+{
+	return read_clock(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 static struct timespec to_timespec(u64 ns)

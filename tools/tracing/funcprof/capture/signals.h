@@ -8,6 +8,7 @@
 #include "base/base.h"
 
 u64 funcprof_now_ns(void);
+u64 funcprof_own_cpu_ns(void);
 
 /*
  * From here on, a signal that would end the program ends only the run. A crash,

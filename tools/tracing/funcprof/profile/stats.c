@@ -232,15 +232,19 @@ u64 funcprof_overhead_ns(const struct profile *profile)
 }
 
 /* Where the profile does not say how busy the machine was, the work is the profiled code alone. */
-double funcprof_slowdown(const struct profile *profile)
+double funcprof_work_ns(const struct profile *profile)
 {
-	double cost = funcprof_overhead_ns(profile);
-	double work = funcprof_sum(profile, METRIC_SELF);
+	u64 cost = funcprof_overhead_ns(profile), self = funcprof_sum(profile, METRIC_SELF);
 
 	if (funcprof_get(&profile->status, "busy_ns"))
-		work = funcprof_get_u64(&profile->status, "busy_ns") - cost;
-	else if (!funcprof_get_u64(&profile->status, "compensate"))
-		work -= cost;
+		return sub_sat(funcprof_get_u64(&profile->status, "busy_ns"), cost);
+	return funcprof_get_u64(&profile->status, "compensate") ? self : sub_sat(self, cost);
+}
+
+double funcprof_slowdown(const struct profile *profile)
+{
+	double cost = funcprof_overhead_ns(profile), work = funcprof_work_ns(profile);
+
 	return cost > 0 && work > 0 ? (work + cost) / work : 0;
 }
 

@@ -41,6 +41,8 @@ u64 funcprof_overhead_ns(const struct profile *profile);
 bool funcprof_is_rough(const u64 *value);
 #define ROUGH_REASON "over a fifth of what was measured was the profiler's cost."
 #define PARTIAL_REASON "--overhead unhooked it, so its figures stop part-way."
+/* The CPU time of the machine's work, without the profiler's. */
+double funcprof_work_ns(const struct profile *profile);
 /* How many times as much CPU time the machine's work took as it would have; or 0. */
 double funcprof_slowdown(const struct profile *profile);
 /* Whether a key of the status is one that adds up over time. */
