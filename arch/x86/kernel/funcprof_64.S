@@ -148,7 +148,7 @@ SYM_FUNC_START(funcprof_caller)
 SYM_FUNC_END(funcprof_caller)
 STACK_FRAME_NON_STANDARD_FP(funcprof_caller)
 
-/* The same for one that only count mode hooks. kernel/trace/funcprof/tally.c has the rules. */
+/* The same for one that only count mode hooks. hook/tables/tally.c has the rules. */
 SYM_FUNC_START(funcprof_count_caller)
 	CALL_DEPTH_ACCOUNT
 	cmpb $FUNCPROF_GATE_TALLY, PER_CPU_VAR(funcprof_cpu)

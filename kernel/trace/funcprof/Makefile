@@ -1,39 +1,51 @@
 # SPDX-License-Identifier: GPL-2.0
 
+subdir-ccflags-y += -I$(src)
+
 # The profiler must not be profiled, but for the function that it measures itself on.
 ccflags-remove-y += $(CC_FLAGS_FTRACE)
-CFLAGS_probe.o = $(CC_FLAGS_FTRACE)
+CFLAGS_hook/empty.o = $(CC_FLAGS_FTRACE)
 
-# As in the parent folder: these runtimes call functions that can be traced.
+# These runtimes call functions that can be traced, and take locks that are watched.
 KCSAN_SANITIZE := n
 KCOV_INSTRUMENT := n
 
 # These have no array on their stacks, and every call would pay for two canaries.
-CFLAGS_graph.o = -fno-stack-protector
-CFLAGS_timed.o = -fno-stack-protector
+CFLAGS_hook/entry/graph.o = -fno-stack-protector
+CFLAGS_hook/entry/timed.o = -fno-stack-protector
 
 # So the trampoline need not save these. It must call no C function, not even a checker's.
 ifdef CONFIG_FUNCPROF_FIXED_REGS
-CFLAGS_fused_enter.o = -ffixed-rsi -ffixed-rcx -ffixed-r8 -ffixed-r9
-UBSAN_SANITIZE_fused_enter.o := n
+CFLAGS_hook/entry/fused_enter.o = -ffixed-rsi -ffixed-rcx -ffixed-r8 -ffixed-r9
+UBSAN_SANITIZE_hook/entry/fused_enter.o := n
 endif
 
-CFLAGS_suspend.o := $(if $(findstring struct syscore *,\
+CFLAGS_core/suspend.o := $(if $(findstring struct syscore *,\
 	$(call read-file,$(srctree)/include/linux/syscore_ops.h)),-DFUNCPROF_SYSCORE_HAS_DATA)
 
-obj-y += math.o memory.o arena.o pool.o stats.o table.o paths.o clock.o symbols.o suspend.o
-obj-y += cpu.o gate.o online.o context.o feedback.o scope.o tasks.o count.o probe.o calibrate.o
-obj-y += control.o conditions.o overhead.o modules.o figures.o snapshot.o snapshot_paths.o
-obj-y += estimate.o
-obj-$(CONFIG_MODULES) += modsyms.o
-obj-$(CONFIG_FUNCPROF_TIME) += frame.o timed.o graph.o shared.o stacks.o unwind.o options.o
-obj-$(CONFIG_FUNCPROF_TIME) += turns.o sample.o sleeps.o
-obj-$(CONFIG_FUNCPROF_SLOW) += slow.o
-obj-$(CONFIG_FUNCPROF_FUSED) += fused.o fused_enter.o
-obj-$(CONFIG_FUNCPROF_TRAMPOLINES) += tally.o
+in = $(patsubst %,$(1)/%.o,$(2))
 
-obj-y += files/
-obj-$(CONFIG_FUNCPROF_LOCKS) += locks/
-obj-$(or $(CONFIG_FUNCPROF_IRQS),$(CONFIG_FUNCPROF_IRQSOFF)) += irq/
+obj-y += $(call in,lib,arena clock math memory pool stats symbols)
+obj-$(CONFIG_MODULES) += lib/modsyms.o
+
+obj-y += $(call in,core,duration feedback files format suspend)
+
+obj-y += $(call in,hook,calibrate conditions context cpu empty gate online scope tasks)
+obj-y += hook/entry/count.o hook/tables/paths.o hook/tables/table.o
+obj-$(CONFIG_FUNCPROF_TIME) += $(call in,hook,frame options stacks unwind)
+obj-$(CONFIG_FUNCPROF_TIME) += $(call in,hook/entry,graph shared_path timed)
+obj-$(CONFIG_FUNCPROF_TIME) += $(call in,hook/sample,sample sleeps turns)
+obj-$(CONFIG_FUNCPROF_FUSED) += $(call in,hook/entry,fused fused_enter)
+obj-$(CONFIG_FUNCPROF_TRAMPOLINES) += hook/tables/tally.o
+
+# A collector is all the files in its folder.
+collector = $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/collectors/$(1)/*.c)))
+
+obj-y += $(call collector,functions)
+obj-$(CONFIG_FUNCPROF_SLOW) += $(call collector,slow)
+obj-$(CONFIG_FUNCPROF_LOCKS) += $(call collector,locks)
+obj-$(CONFIG_FUNCPROF_IRQS) += core/collector.o core/collector_files.o $(call collector,irqs)
+obj-$(CONFIG_FUNCPROF_IRQSOFF) += core/collector.o core/collector_files.o $(call collector,irqsoff)
+
 obj-$(CONFIG_FUNCPROF_KUNIT_TEST) += tests/
 obj-$(CONFIG_FUNCPROF_WORKLOADS) += tests/modules/

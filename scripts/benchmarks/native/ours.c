@@ -6,10 +6,10 @@
  */
 #include "../trace.h"
 #include "../ftrace_internal.h"
-#include "control.h"
-#include "frame.h"
-#include "memory.h"
-#include "tally.h"
+#include "collectors/functions/control.h"
+#include "hook/frame.h"
+#include "hook/tables/tally.h"
+#include "lib/memory.h"
 
 #include "kernel.h"
 

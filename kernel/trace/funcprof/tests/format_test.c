@@ -5,8 +5,8 @@
 #include <kunit/test.h>
 
 #include "../../trace.h"
-#include "../files/files.h"
-#include "../files/format.h"
+#include "core/files.h"
+#include "core/format.h"
 #include "random.h"
 
 #define GHZ	1000000

@@ -4,8 +4,8 @@
  */
 #include <kunit/test.h>
 
-#include "../clock.h"
-#include "../math.h"
+#include "lib/clock.h"
+#include "lib/math.h"
 #include "random.h"
 
 #define ROUNDS	500

@@ -6,9 +6,9 @@
 #include <linux/sizes.h>
 #include <linux/sort.h>
 
-#include "../arena.h"
-#include "../pool.h"
-#include "../stats.h"
+#include "lib/arena.h"
+#include "lib/pool.h"
+#include "lib/stats.h"
 #include "random.h"
 
 #define VALUES	1000

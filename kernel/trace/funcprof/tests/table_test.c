@@ -6,7 +6,7 @@
 #include <kunit/test.h>
 #include <linux/sizes.h>
 
-#include "../frame.h"
+#include "hook/frame.h"
 #include "random.h"
 
 #define FUNCTIONS	600

@@ -1,0 +1,392 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Waits in progress: pairing each beginning with its end.
+ *
+ * A wait counts once. Whatever its own context waits for meanwhile, such as the
+ * lock's wait_lock, is part of it; an interrupt's wait is one of its own. Inner
+ * and unwanted waits are followed all the same, because contention_end gives
+ * only an address, and a semaphore or rtmutex has that of its own spinlock:
+ *
+ *	begin(sem)
+ *		begin(&sem->lock)
+ *		end(&sem->lock)		must not end the wait for sem
+ *	end(sem)
+ *
+ * The hooks run in any context, with preemption off.
+ */
+#include <linux/hash.h>
+#include <linux/sched/stat.h>
+#include <linux/smp.h>
+
+#include <trace/events/lock.h>
+
+#include "collectors/locks/locks.h"
+#include "hook/hook.h"
+#include "lib/memory.h"
+
+#define MIN_SLEEPERS	4096
+/* How far from the slot that it hashes to a task can be. */
+#define MAX_PROBES	32
+
+#define LCB_FLAGS	(2 * LCB_F_MUTEX - 1)
+
+DEFINE_STATIC_KEY_FALSE(funcprof_locks_key);
+static DEFINE_STATIC_KEY_FALSE(filter_key);
+
+/* What the hooks add to. It is cleared a grace period before it is changed. */
+static struct funcprof_locks *active __read_mostly;
+
+/* How many of this CPU's spinning[] are in use: mostly none, which spares a look. */
+static DEFINE_PER_CPU(unsigned int, nr_spinning);
+
+/*
+ * The type that contention_begin's flags stand for. Those left out, which read as 0,
+ * only repeat a beginning: a hook comes first for a spinlock and an rwsem's
+ * writer, and a mutex spins before it sleeps.
+ */
+static const u8 type_of_flags[LCB_FLAGS + 1] = {
+	[0]				= FUNCPROF_SEMAPHORE,
+	[LCB_F_SPIN | LCB_F_READ]	= FUNCPROF_RWLOCK_READ,
+	[LCB_F_SPIN | LCB_F_WRITE]	= FUNCPROF_RWLOCK_WRITE,
+	[LCB_F_MUTEX | LCB_F_SPIN]	= FUNCPROF_MUTEX,
+	[LCB_F_READ]			= FUNCPROF_RWSEM_READ,
+	[LCB_F_RT]			= FUNCPROF_RTMUTEX,
+	[LCB_F_PERCPU | LCB_F_READ]	= FUNCPROF_PERCPU_READ,
+	[LCB_F_PERCPU | LCB_F_WRITE]	= FUNCPROF_PERCPU_WRITE,
+	[LCB_F_RT | LCB_F_READ]		= FUNCPROF_RT_READ,
+	[LCB_F_RT | LCB_F_WRITE]	= FUNCPROF_RT_WRITE,
+#ifdef CONFIG_DEBUG_LOCK_ALLOC
+	/* The first beginning is passed over if the mutex is free at that moment. */
+	[LCB_F_MUTEX]			= FUNCPROF_MUTEX,
+#endif
+};
+
+static_assert(FUNCPROF_SPINLOCK == 0);
+
+static size_t nr_sleepers(const struct funcprof_locks *locks)
+{
+	return BIT(locks->sleeper_bits) + MAX_PROBES;
+}
+
+static __always_inline struct funcprof_sleeper *home_slot(const struct funcprof_locks *locks)
+{
+	return &locks->sleepers[hash_ptr(current, locks->sleeper_bits)];
+}
+
+/* The current task's slot, if it is in a wait that may sleep. */
+static __always_inline struct funcprof_sleeper *find_sleeper(struct funcprof_sleeper *home)
+{
+	struct funcprof_sleeper *slot;
+
+	if (likely(READ_ONCE(home->task) == current))
+		return home;
+	if (likely(!atomic_read(&home->displaced)))
+		return NULL;
+	for (slot = home + 1; slot <= home + MAX_PROBES; slot++) {
+		if (READ_ONCE(slot->task) == current)
+			return slot;
+	}
+	return NULL;
+}
+
+static __always_inline bool claim(struct funcprof_sleeper *slot)
+{
+	/* Pairs with the release in free_sleeper(). */
+	return !cmpxchg_acquire(&slot->task, NULL, current);
+}
+
+static __always_inline void free_sleeper(struct funcprof_sleeper *home,
+					 struct funcprof_sleeper *slot)
+{
+	if (unlikely(slot != home))
+		atomic_dec(&home->displaced);
+	/* Pairs with the acquire in claim(). */
+	smp_store_release(&slot->task, NULL);
+}
+
+static bool is_wanted(const struct funcprof_locks *locks, void *lock, unsigned int type)
+{
+	return (locks->settings.types & BIT(type)) &&
+	       funcprof_lock_scope_has(&locks->scope, (unsigned long)lock);
+}
+
+static __always_inline void start_wait(const struct funcprof_locks *locks,
+				       struct funcprof_wait *wait, void *lock, unsigned int type)
+{
+	wait->lock = lock;
+	/* Taken before anything that could itself wait for a lock. */
+	barrier();
+	wait->type = type;
+	wait->wanted = true;
+	wait->start = funcprof_clock_read(&locks->clock);
+}
+
+static struct funcprof_lock_owner *owner_of(const struct funcprof_locks *locks,
+					    const struct funcprof_sleeper *slot)
+{
+	return locks->owners ? &locks->owners[slot - locks->sleepers] : NULL;
+}
+
+/* All of a sleeping wait's beginning that the default settings seldom need. */
+static noinline void begin_sleeping_slow(struct funcprof_locks *locks, void *lock,
+					 unsigned int type)
+{
+	struct funcprof_sleeper *home = home_slot(locks), *slot = home;
+
+	if (find_sleeper(home))
+		return;
+	while (READ_ONCE(slot->task) || !claim(slot)) {
+		if (++slot <= home + MAX_PROBES)
+			continue;
+		if (is_wanted(locks, lock, type))
+			funcprof_locks_count(locks, FUNCPROF_WAITS_LOST_WAITERS);
+		return;
+	}
+	if (slot != home)
+		atomic_inc(&home->displaced);
+
+	start_wait(locks, &slot->wait, lock, type);
+	slot->wait.wanted = is_wanted(locks, lock, type);
+	if (locks->owners && slot->wait.wanted)
+		funcprof_lock_note_owner(owner_of(locks, slot), &slot->wait,
+					 funcprof_locks_by(locks, FUNCPROF_BY_OWNER_STACK));
+}
+
+static noinline void begin_sleeping(struct funcprof_locks *locks, void *lock, unsigned int type)
+{
+	struct funcprof_sleeper *home = home_slot(locks);
+
+	/* With lockdep a mutex has no fast path, and every taking of it gets here. */
+	if (IS_ENABLED(CONFIG_DEBUG_LOCK_ALLOC) && type == FUNCPROF_MUTEX &&
+	    !mutex_is_locked((struct mutex *)lock))
+		return;
+
+	if (likely(!locks->narrowed && !locks->owners && !atomic_read(&home->displaced) &&
+		   claim(home)))
+		start_wait(locks, &home->wait, lock, type);
+	else if (READ_ONCE(home->task) != current)
+		begin_sleeping_slow(locks, lock, type);
+}
+
+static __always_inline void begin_spinning(struct funcprof_locks *locks, void *lock,
+					   unsigned int type)
+{
+	unsigned int level = interrupt_context_level();
+	struct funcprof_wait *wait = &raw_cpu_ptr(locks->cpus)->spinning[level];
+
+	if (wait->lock)
+		return;
+	this_cpu_inc(nr_spinning);
+	start_wait(locks, wait, lock, type);
+	if (!level && find_sleeper(home_slot(locks)))
+		wait->wanted = false;
+	else if (unlikely(locks->narrowed))
+		wait->wanted = is_wanted(locks, lock, type);
+}
+
+static noinline void begin_rwlock(struct funcprof_locks *locks, void *lock, unsigned int type)
+{
+	begin_spinning(locks, lock, type);
+}
+
+static void probe_begin(void *unused, void *lock, unsigned int flags)
+{
+	unsigned int type = type_of_flags[flags & LCB_FLAGS];
+	struct funcprof_locks *locks;
+
+	if (!type)
+		return;
+	locks = READ_ONCE(active);
+	if (unlikely(!locks))
+		return;
+	if (type < FUNCPROF_MUTEX)
+		begin_rwlock(locks, lock, type);
+	else
+		begin_sleeping(locks, lock, type);
+}
+
+/* Whether @wait, which ends now, is to be recorded; and if so, its length. */
+static __always_inline bool passes(struct funcprof_locks *locks, const struct funcprof_wait *wait,
+				   u64 *ticks)
+{
+	if (!wait->wanted)
+		return false;
+	*ticks = funcprof_elapsed(wait->start, funcprof_clock_read(&locks->clock));
+	if (static_branch_unlikely(&filter_key) && *ticks < locks->filter) {
+		funcprof_locks_count(locks, FUNCPROF_WAITS_FILTERED);
+		return false;
+	}
+	return true;
+}
+
+static noinline void end_sleeping(struct funcprof_locks *locks, void *lock, int ret,
+				  unsigned long from)
+{
+	struct funcprof_sleeper *home = home_slot(locks), *slot = find_sleeper(home);
+	u64 ticks;
+
+	if (!slot || slot->wait.lock != lock)
+		return;
+	if (passes(locks, &slot->wait, &ticks))
+		funcprof_locks_add(locks, &slot->wait, ticks, ret, owner_of(locks, slot), from);
+	free_sleeper(home, slot);
+}
+
+static noinline void end_any(struct funcprof_locks *locks, void *lock, int ret, unsigned long from)
+{
+	struct funcprof_wait *wait = &raw_cpu_ptr(locks->cpus)->spinning[interrupt_context_level()];
+	u64 ticks;
+
+	if (wait->lock != lock) {
+		end_sleeping(locks, lock, ret, from);
+		return;
+	}
+	if (passes(locks, wait, &ticks))
+		funcprof_locks_add(locks, wait, ticks, false, NULL, from);
+	barrier();
+	wait->lock = NULL;
+	this_cpu_dec(nr_spinning);
+}
+
+static void probe_end(void *unused, void *lock, int ret)
+{
+	struct funcprof_locks *locks = READ_ONCE(active);
+
+	if (unlikely(!locks))
+		return;
+	if (this_cpu_read(nr_spinning))
+		end_any(locks, lock, ret, _RET_IP_);
+	else
+		end_sleeping(locks, lock, ret, _RET_IP_);
+}
+
+/*
+ * On some architectures, idle takes spinlocks where RCU is not watching. So the hooks
+ * for spinlocks keep interrupts off, and an IPI waits for them. Neither an IPI nor a
+ * grace period waits for a CPU that is offline.
+ */
+static __always_inline struct funcprof_locks *active_for_hook(void)
+{
+	return cpu_online(raw_smp_processor_id()) ? READ_ONCE(active) : NULL;
+}
+
+static __always_inline void hook_begin_spinning(void *lock, enum funcprof_lock_type type)
+{
+	struct funcprof_locks *locks;
+
+	guard(funcprof_irqsave)();
+	locks = active_for_hook();
+	if (likely(locks))
+		begin_spinning(locks, lock, type);
+}
+
+void __funcprof_lock_begin(void *lock, enum funcprof_lock_type type)
+{
+	struct funcprof_locks *locks;
+
+	if (type < FUNCPROF_MUTEX)
+		return hook_begin_spinning(lock, type);
+
+	guard(preempt_notrace)();
+	locks = active_for_hook();
+	if (likely(locks))
+		begin_sleeping(locks, lock, type);
+}
+
+void __funcprof_lock_end(void *lock)
+{
+	struct funcprof_locks *locks;
+
+	guard(funcprof_irqsave)();
+	locks = active_for_hook();
+	if (likely(locks))
+		end_any(locks, lock, 0, _RET_IP_);
+}
+
+/* The wanted waits that are in progress, or were at the stop. */
+unsigned long funcprof_waits_open(const struct funcprof_locks *locks)
+{
+	unsigned long open = 0;
+	size_t i;
+	int cpu;
+
+	if (!locks->sleepers)
+		return locks->open;
+
+	for (i = 0; i < nr_sleepers(locks); i++) {
+		/* A wait that begins or ends meanwhile may or may not count. */
+		open += data_race(locks->sleepers[i].task && locks->sleepers[i].wait.wanted);
+	}
+	for_each_possible_cpu(cpu) {
+		const struct funcprof_lock_cpu *part = per_cpu_ptr(locks->cpus, cpu);
+
+		for (i = 0; i < ARRAY_SIZE(part->spinning); i++) {
+			/* Likewise. */
+			open += data_race(part->spinning[i].lock && part->spinning[i].wanted);
+		}
+	}
+	return open;
+}
+
+static void free_sleepers(struct funcprof_locks *locks)
+{
+	kvfree(locks->sleepers);
+	kvfree(locks->owners);
+	locks->sleepers = NULL;
+	locks->owners = NULL;
+}
+
+/* Start adding waits to @locks. */
+int funcprof_waits_attach(struct funcprof_locks *locks)
+{
+	bool owners = funcprof_locks_by(locks, FUNCPROF_BY_OWNER) ||
+		      funcprof_locks_by(locks, FUNCPROF_BY_OWNER_STACK);
+	int cpu, err = -ENOMEM;
+
+	/* Only an estimate is needed. */
+	locks->sleeper_bits = order_base_2(max(2 * data_race(nr_threads), MIN_SLEEPERS));
+	locks->sleepers = funcprof_alloc(array_size(nr_sleepers(locks), sizeof(*locks->sleepers)));
+	if (owners)
+		locks->owners = funcprof_alloc(array_size(nr_sleepers(locks),
+							  sizeof(*locks->owners)));
+	if (!locks->sleepers || (owners && !locks->owners))
+		goto free;
+
+	for_each_possible_cpu(cpu)
+		per_cpu(nr_spinning, cpu) = 0;
+	err = register_trace_contention_end(probe_end, NULL);
+	if (err)
+		goto free;
+	err = register_trace_contention_begin(probe_begin, NULL);
+	if (err)
+		goto unregister;
+	static_branch_enable(&funcprof_locks_key);
+	if (locks->filter)
+		static_branch_enable(&filter_key);
+
+	/* Last, so that no wait begins whose end could be missed. The hooks depend on it. */
+	smp_store_release(&active, locks);
+	return 0;
+
+unregister:
+	unregister_trace_contention_end(probe_end, NULL);
+free:
+	free_sleepers(locks);
+	return err;
+}
+
+/* When this returns, no hook uses @locks. */
+void funcprof_waits_detach(struct funcprof_locks *locks)
+{
+	WRITE_ONCE(active, NULL);
+	synchronize_rcu();
+	/* See active_for_hook(). */
+	kick_all_cpus_sync();
+	static_branch_disable(&filter_key);
+	static_branch_disable(&funcprof_locks_key);
+	unregister_trace_contention_begin(probe_begin, NULL);
+	unregister_trace_contention_end(probe_end, NULL);
+
+	locks->open = funcprof_waits_open(locks);
+	free_sleepers(locks);
+}

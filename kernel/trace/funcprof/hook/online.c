@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Giving each CPU its store, and taking it away: at a start and a stop, as the CPU
+ * comes and goes, and while the machine sleeps.
+ *
+ * A start and a stop use an IPI. The hotplug callbacks would do the same, but in each
+ * CPU's hotplug thread, which a real-time task can keep from running.
+ */
+#include <linux/cpu.h>
+#include <linux/smp.h>
+
+#include "core/suspend.h"
+#include "hook/frame.h"
+#include "hook/stacks.h"
+
+static enum cpuhp_state hotplug_state;
+
+static void set_store(struct funcprof_store *store)
+{
+	guard(irqsave)();
+	/* An NMI takes a table to mean that there is a store. */
+	funcprof_cpu_route(this_cpu_ptr(&funcprof_cpu), NULL, FUNCPROF_ROUTE_SHARED);
+	barrier();
+	this_cpu_write(funcprof_cpu.store, store);
+	funcprof_cpu_refresh();
+}
+
+/* Give this CPU its store in @profile, or none if that is NULL. */
+static void take_store(void *profile)
+{
+	set_store(profile ? funcprof_store_of(profile, smp_processor_id()) : NULL);
+}
+
+static bool make_store(struct funcprof_profile *profile, int cpu)
+{
+	funcprof_stacks_give_idle(cpu);
+	if (!profile->stores[cpu]) {
+		/* Pairs with the acquire in funcprof_store_of(). */
+		smp_store_release(&profile->stores[cpu],
+				  funcprof_store_create(cpu, profile->settings.mode,
+							profile->settings.max_memory_kb));
+	}
+	return profile->stores[cpu];
+}
+
+/* Both callbacks run on @cpu. */
+static int cpu_online_callback(unsigned int cpu)
+{
+	funcprof_busy_hotplug(cpu, true);
+
+	/*
+	 * A run is no reason to keep a CPU down: its calls count as lost. But calibration
+	 * needs a store on whichever CPU it runs.
+	 */
+	if (!make_store(funcprof_run.profile, cpu))
+		return READ_ONCE(funcprof_run.recording) ? 0 : -ENOMEM;
+
+	/* If the idle task went down inside profiled calls, they will never return. */
+	idle_task(cpu)->funcprof.generation = 0;
+	take_store(funcprof_run.profile);
+	return 0;
+}
+
+static int cpu_offline_callback(unsigned int cpu)
+{
+	take_store(NULL);
+	funcprof_busy_hotplug(cpu, false);
+	return 0;
+}
+
+int funcprof_cpus_start(void)
+{
+	int cpu, state;
+
+	guard(cpus_read_lock)();
+	for_each_online_cpu(cpu) {
+		if (!make_store(funcprof_run.profile, cpu))
+			return -ENOMEM;
+	}
+	state = cpuhp_setup_state_nocalls_cpuslocked(CPUHP_AP_ONLINE_DYN, "trace/funcprof:online",
+						     cpu_online_callback, cpu_offline_callback);
+	if (state < 0)
+		return state;
+
+	hotplug_state = state;
+	on_each_cpu(take_store, funcprof_run.profile, true);
+	return 0;
+}
+
+void funcprof_cpus_stop(void)
+{
+	int cpu;
+
+	guard(cpus_read_lock)();
+	cpuhp_remove_state_nocalls_cpuslocked(hotplug_state);
+	on_each_cpu(take_store, NULL, true);
+
+	/* One that was held half-way up at the start has gone down without our callback. */
+	for_each_cpu_andnot(cpu, cpu_possible_mask, cpu_online_mask) {
+		struct funcprof_cpu *state = per_cpu_ptr(&funcprof_cpu, cpu);
+
+		funcprof_disarm(state);
+		state->lane.table = NULL;
+		state->store = NULL;
+		state->fused = false;
+	}
+}
+
+/* Before the machine sleeps, the last CPU gives up its store as the others have. */
+static struct funcprof_store *sleeping_store;
+
+static void last_cpu_suspend(void)
+{
+	sleeping_store = this_cpu_read(funcprof_cpu.store);
+	if (sleeping_store)
+		set_store(NULL);
+}
+
+static void last_cpu_resume(void)
+{
+	if (sleeping_store)
+		set_store(sleeping_store);
+	sleeping_store = NULL;
+}
+
+void __init funcprof_cpus_init(void)
+{
+	static struct funcprof_suspend_ops ops = {
+		.suspend	= last_cpu_suspend,
+		.resume		= last_cpu_resume,
+	};
+
+	funcprof_watch_suspend(&ops);
+}

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What a timed call adds to sample mode's estimates for the calls that it stands for.
+ * Its own figures are recorded as in time mode. Contexts as in hook.h.
+ */
+#include "hook/frame.h"
+#include "hook/sample/sample.h"
+
+/* A new call weighs 2^-RECENT_SHIFT in the moving average. */
+#define RECENT_SHIFT	3
+/* A change between calls counts for at most this many long calls, and this many ticks. */
+#define LONGEST_STEP	4
+#define MAX_STEP	BIT_ULL(24)
+/* After a call that takes this many times the average, the blocks' size is chosen again. */
+#define SURPRISE	4
+/* Timing this many callees costs about as much as a turn. */
+#define CALLEES_LIKE_A_TURN	2
+
+/* How many other calls one of this @weight stands for. */
+static __always_inline u32 others(unsigned int weight)
+{
+	return BIT(weight) - 1;
+}
+
+static __always_inline u64 cpu_time(const struct funcprof_frame *frame, u64 total)
+{
+	return total - frame->sleep - frame->irq;
+}
+
+/* A block's total is uncertain, as its calls differ by about @spread from the one timed. */
+static __always_inline void add_variance(struct funcprof_sampler *sampler, unsigned int weight,
+					 u64 spread)
+{
+	if (weight)
+		funcprof_u128_add(&sampler->unseen.variance,
+				  funcprof_u128_mul(spread << weight, spread * others(weight)));
+}
+
+/* @frame has been opened for a call of @ip. Its path is only one call long. */
+void funcprof_sample_open(struct funcprof_table *table, struct funcprof_frame *frame,
+			  unsigned long ip, unsigned long ret)
+{
+	/* Whether a function that has made a tail call was timed must make no difference. */
+	ret = funcprof_real_return(frame, ret);
+	frame->node = funcprof_path_get(table, NULL, FUNCPROF_NODE_CALL,
+					funcprof_call_key(ip, ret));
+	if (unlikely(!frame->node)) {
+		table->lost[FUNCPROF_LOST_PATHS]++;
+		return;
+	}
+	frame->node->record = frame->record;
+	frame->node->counts.hits += BIT(frame->sample.weight);
+}
+
+/* The self time to record for @frame, of whose @total its timed callees have left @self. */
+u64 funcprof_sample_self(const struct funcprof_frame *frame, u64 total, u64 self)
+{
+	switch (frame->sample.split) {
+	case FUNCPROF_SPLITTING:
+		return self;
+	case FUNCPROF_SPLIT_CUT:
+		return min(self, mul_u64_u32_shr(cpu_time(frame, total), frame->sample.self_share,
+						 16));
+	default:
+		return 0;
+	}
+}
+
+static __always_inline void add_self(struct funcprof_cpu *cpu, struct funcprof_sampler *sampler,
+				     const struct funcprof_frame *frame, u64 total, u64 self)
+{
+	const struct funcprof_sample *sample = &frame->sample;
+	struct funcprof_unseen *unseen = &sampler->unseen;
+	u32 callees = sample->split == FUNCPROF_SPLIT_CUT ? FUNCPROF_MAX_CALLEES : sample->callees;
+	u32 count = others(sample->self_weight);
+	u64 sum = self * count, took = cpu_time(frame, total);
+
+	sampler->turns.callees += callees;
+	cpu->lane.table->debt += callees * cpu->period / CALLEES_LIKE_A_TURN;
+	unseen->splits++;
+	funcprof_moments_add(&unseen->split, took, count);
+	unseen->self += sum;
+	funcprof_u128_add(&unseen->products, funcprof_u128_mul(sum, took));
+	if (frame->node)
+		frame->node->counts.self += sum;
+
+	if (unlikely(funcprof_hides_time()))
+		funcprof_moments_add(&unseen->shown, funcprof_shown_time(frame, total, self),
+				     count + 1);
+}
+
+static __always_inline void add_others(struct funcprof_table *table,
+				       struct funcprof_sampler *sampler,
+				       const struct funcprof_frame *frame, u64 raw, u64 total)
+{
+	struct funcprof_unseen *unseen = &sampler->unseen;
+	u32 count = others(frame->sample.weight);
+	u64 awake = (total - frame->sleep) * count;
+
+	if (unlikely(!funcprof_stats_add_many(&sampler->unseen_stats, &table->cursor, total,
+					      count))) {
+		table->lost[FUNCPROF_LOST_MEMORY]++;
+		return;
+	}
+	unseen->samples++;
+	unseen->awake += awake;
+	unseen->cpu += cpu_time(frame, total) * count;
+	unseen->irq += frame->irq * count;
+	unseen->overhead += (raw - total) * count;
+	if (frame->node) {
+		frame->node->counts.total += awake;
+		frame->node->counts.irq += frame->irq * count;
+	}
+}
+
+/*
+ * An untimed call cannot be seen to be a recursion. But over all calls, each one's time less
+ * that of the recursion right under it adds up to the time of the outermost ones.
+ */
+static noinline void add_recursion(struct funcprof_sampler *sampler,
+				   const struct funcprof_frame *frame, u64 awake)
+{
+	const struct funcprof_frame *outer = frame->parent;
+
+	/* During a switch, the open call can be the next task's. The root stands for no others. */
+	while (outer != &current->funcprof.root && outer->record != frame->record)
+		outer = outer->parent;
+	sampler->unseen.nested += awake * others(outer->sample.weight);
+	sampler->unseen.irq -= frame->irq * others(outer->sample.weight);
+	add_variance(sampler, outer->sample.weight, awake);
+}
+
+/* Interrupts and stalls land anywhere. They must not make every function look uneven. */
+static __always_inline void follow_durations(const struct funcprof_cpu *cpu,
+					     struct funcprof_turns *turns, u64 total, u64 took)
+{
+	u64 step = min3(abs_diff(took, turns->last_cpu), LONGEST_STEP * cpu->long_call, MAX_STEP);
+
+	if (turns->count > 1)
+		turns->steps += step * step - (turns->steps >> FUNCPROF_STEPS_SHIFT);
+	if (total > SURPRISE * turns->recent)
+		turns->repeats = 0;
+	turns->last_cpu = took;
+	turns->recent += (s64)(total - turns->recent) >> RECENT_SHIFT;
+}
+
+/* @frame has been unlinked and recorded. */
+void funcprof_sample_close(struct funcprof_cpu *cpu, struct funcprof_frame *frame, u64 raw,
+			   u64 total, u64 self)
+{
+	struct funcprof_sampler *sampler = to_sampler(frame->record);
+	u64 awake = total - frame->sleep;
+	u64 step = abs_diff(awake, sampler->last) / 2;
+
+	/* A call's neighbors tell how much calls differ, also where a function changes. */
+	add_variance(sampler, sampler->last_weight, step);
+	add_variance(sampler, frame->sample.weight, step);
+	sampler->last = awake;
+	sampler->last_weight = frame->sample.weight;
+	follow_durations(cpu, &sampler->turns, total, cpu_time(frame, total));
+
+	if (frame->sample.split != FUNCPROF_UNSPLIT)
+		add_self(cpu, sampler, frame, total, self);
+	else
+		sampler->unseen.unsplit_cpu += cpu_time(frame, total);
+	if (frame->sample.weight)
+		add_others(cpu->lane.table, sampler, frame, raw, total);
+	if (unlikely(frame->record->active))
+		add_recursion(sampler, frame, awake);
+	funcprof_turn_grant(cpu, sampler, frame->start + raw);
+}
+
+/* Add a sleep of @task's open @frame to the calls that it stands for. */
+void funcprof_sample_slept(struct funcprof_task *task, struct funcprof_frame *frame, u64 sleep,
+			   u64 runq)
+{
+	u32 count = others(frame->sample.weight);
+	const struct funcprof_frame *inner;
+	struct funcprof_sampler *sampler;
+
+	if (!count || !frame->active)
+		return;
+	/* As in add_recursion(). */
+	for (inner = task->context.top; inner != frame; inner = inner->parent) {
+		if (inner->record == frame->record)
+			return;
+	}
+
+	sampler = to_sampler(frame->record);
+	sampler->unseen.sleep += sleep * count;
+	sampler->unseen.runq += runq * count;
+	add_variance(sampler, frame->sample.weight, sleep);
+	if (frame->node) {
+		frame->node->counts.total += sleep * count;
+		frame->node->counts.sleep += sleep * count;
+	}
+}
