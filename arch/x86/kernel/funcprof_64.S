@@ -235,7 +235,7 @@ SYM_FUNC_END(funcprof_fused_miss)
 #endif
 
 /* An empty function that is always hooked, for calibration. */
-.macro PROBE name:req, trampoline:req
+.macro EMPTY name:req, trampoline:req
 SYM_FUNC_START(\name)
 	call \trampoline
 	FRAME_BEGIN
@@ -245,8 +245,8 @@ SYM_FUNC_END(\name)
 STACK_FRAME_NON_STANDARD_FP(\name)
 .endm
 
-PROBE funcprof_fused_probe, funcprof_caller
-PROBE funcprof_sample_probe, funcprof_sample_caller
+EMPTY funcprof_empty_fused, funcprof_caller
+EMPTY funcprof_empty_sampled, funcprof_sample_caller
 
 SYM_CODE_START(funcprof_return)
 	UNWIND_HINT_UNDEFINED

@@ -4,8 +4,8 @@
  * function into a scratch store.
  *
  * The full entry and return time most of their own work as they go. What they
- * cannot see of themselves, and all of the short ones, is the *residue*, which
- * compensation takes as a constant.
+ * cannot see of themselves, and all of the short ones, is the route's *fixed cost*,
+ * which compensation takes as a constant.
  */
 #include <linux/cpu.h>
 #include <linux/math64.h>
@@ -28,56 +28,56 @@ enum measure {
 	MEASURES
 };
 
-/* The probe with its ftrace site a no-op, whoever else is tracing. */
-static noinline void unhooked_probe(void)
+/* The empty function with its ftrace site a no-op, whoever else is tracing. */
+static noinline void unhooked_function(void)
 {
 	nop();
 }
 
-static __always_inline u64 time_probe(void (*probe)(void), unsigned int calls)
+static __always_inline u64 time_function(void (*function)(void), unsigned int calls)
 {
 	u64 start = funcprof_now();
 
 	while (calls--)
-		probe();
+		function();
 	return funcprof_elapsed(start, funcprof_now());
 }
 
 /* The same, with no guess at any call's path in @table. */
-static __always_inline u64 time_searches(void (*probe)(void), unsigned int calls,
+static __always_inline u64 time_searches(void (*function)(void), unsigned int calls,
 					 struct funcprof_table *table)
 {
 	u64 start = funcprof_now();
 
 	while (calls--) {
 		*table->guess = NULL;
-		probe();
+		function();
 	}
 	return funcprof_elapsed(start, funcprof_now());
 }
 
 static noinline u64 time_unhooked(unsigned int calls)
 {
-	return time_probe(unhooked_probe, calls);
+	return time_function(unhooked_function, calls);
 }
 
 static noinline u64 time_calls(struct funcprof_table *table, enum funcprof_route route,
 			       unsigned int calls)
 {
-	/* Another tracer may hold the probe's site, which then leads past the fused trampoline. */
-	void (*const fused_probe)(void) = !IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) ?
-		funcprof_probe :
-		funcprof_run.profile->tallies ? funcprof_sample_probe : funcprof_fused_probe;
+	/* Another tracer may hold the empty function's site, which then skips the trampoline. */
+	void (*const fused_function)(void) = !IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) ?
+		funcprof_empty :
+		funcprof_run.profile->tallies ? funcprof_empty_sampled : funcprof_empty_fused;
 
 	if (route == FUNCPROF_ROUTE_SWITCH)
-		return time_probe(funcprof_switch_probe, calls);
+		return time_function(funcprof_empty_switch, calls);
 	if (route == FUNCPROF_ROUTE_INTERRUPT)
-		return time_probe(funcprof_interrupt_probe, calls);
+		return time_function(funcprof_empty_interrupt, calls);
 	if (route == FUNCPROF_ROUTE_SEARCHED)
-		return time_searches(fused_probe, calls, table);
+		return time_searches(fused_function, calls, table);
 	if (funcprof_route_is_fused(route) && funcprof_run.settings.mode != FUNCPROF_MODE_COUNT)
-		return time_probe(fused_probe, calls);
-	return time_probe(funcprof_probe, calls);
+		return time_function(fused_function, calls);
+	return time_function(funcprof_empty, calls);
 }
 
 /* Set @result to the running totals behind each measure. Of ELAPSED, it is the part left out. */
@@ -144,7 +144,7 @@ static __always_inline bool needs_parent(enum funcprof_route route)
 	return funcprof_run.settings.mode == FUNCPROF_MODE_PATHS && route <= FUNCPROF_ROUTE_LISTED;
 }
 
-/* In sample mode, the probe has all the turns or none, as @route needs. */
+/* In sample mode, the empty function has all the turns or none, as @route needs. */
 static void time_rigged_batch(struct funcprof_table *table, enum funcprof_route route,
 			      u64 result[MEASURES])
 {
@@ -258,14 +258,14 @@ static bool route_is_possible(const struct funcprof_profile *profile, enum funcp
 }
 
 /*
- * Fill in @profile->costs and funcprof_run.residues. The profile must be set up
+ * Fill in @profile->costs and funcprof_run.fixed_costs. The profile must be set up
  * on all CPUs, but not be recording yet.
  */
 int funcprof_calibrate(struct funcprof_profile *profile)
 {
 	const struct funcprof_hook *hook = funcprof_hook_for(profile->settings.mode);
-	unsigned long ip = ftrace_location((unsigned long)funcprof_probe);
-	struct funcprof_cost residues[FUNCPROF_ROUTES] = {};
+	unsigned long ip = ftrace_location((unsigned long)funcprof_empty);
+	struct funcprof_cost fixed_costs[FUNCPROF_ROUTES] = {};
 	u64 hooked[MEASURES];
 	struct funcprof_store *scratch;
 	enum funcprof_route route;
@@ -284,7 +284,7 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 		if (!route_is_possible(profile, route))
 			continue;
 
-		/* It takes a second callback on the probe to make ftrace go through its list. */
+		/* It takes a second callback on the function to make ftrace go through its list. */
 		err = route == FUNCPROF_ROUTE_LISTED ? funcprof_count_hook.start(ip) : 0;
 		if (err)
 			break;
@@ -293,7 +293,7 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 			funcprof_count_hook.stop();
 
 		profile->costs[route] = per_call(hooked[ELAPSED], hooked[RAW_INSIDE]);
-		residues[route] = per_call(hooked[UNSEEN], hooked[INSIDE]);
+		fixed_costs[route] = per_call(hooked[UNSEEN], hooked[INSIDE]);
 	}
 	hook->stop();
 
@@ -301,19 +301,19 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 	 * These two read the clock at the same points. And the short return leaves a
 	 * bucket that is full to the full return, which must find the same bucket.
 	 */
-	residues[FUNCPROF_ROUTE_MIXED].inside = residues[FUNCPROF_ROUTE_FAST].inside;
+	fixed_costs[FUNCPROF_ROUTE_MIXED].inside = fixed_costs[FUNCPROF_ROUTE_FAST].inside;
 
 	/* A search comes on top of the route that the call goes on to take. */
-	residues[FUNCPROF_ROUTE_SEARCHED].total =
-		funcprof_elapsed(residues[FUNCPROF_ROUTE_FAST].total,
-				 residues[FUNCPROF_ROUTE_SEARCHED].total);
+	fixed_costs[FUNCPROF_ROUTE_SEARCHED].total =
+		funcprof_elapsed(fixed_costs[FUNCPROF_ROUTE_FAST].total,
+				 fixed_costs[FUNCPROF_ROUTE_SEARCHED].total);
 
 	if (profile->settings.compensate) {
-		memcpy(funcprof_run.residues, residues, sizeof(residues));
+		memcpy(funcprof_run.fixed_costs, fixed_costs, sizeof(fixed_costs));
 		/* What a timed call has over one that is not taken is its way back. */
 		funcprof_run.graph_return =
-			funcprof_elapsed(residues[FUNCPROF_ROUTE_SHARED_SKIPPED].total,
-					 residues[FUNCPROF_ROUTE_SHARED].total);
+			funcprof_elapsed(fixed_costs[FUNCPROF_ROUTE_SHARED_SKIPPED].total,
+					 fixed_costs[FUNCPROF_ROUTE_SHARED].total);
 	}
 out:
 	funcprof_store_destroy(scratch);

@@ -129,10 +129,10 @@ static __always_inline void hand_over(struct funcprof_cpu *cpu, struct task_stru
 				      bool known_to_suit)
 {
 	cpu->owner = next;
-	if (!known_to_suit && funcprof_gate_for(cpu, next) != cpu->lane.gate)
+	if (!known_to_suit && funcprof_gate_for(cpu, next) != cpu->dest.gate)
 		funcprof_disarm(cpu);
-	if (likely(cpu->lane.table))
-		cpu->lane.table->passes[FUNCPROF_ROUTE_SWITCH]++;
+	if (likely(cpu->dest.table))
+		cpu->dest.table->passes[FUNCPROF_ROUTE_SWITCH]++;
 }
 
 static noinline void switch_timed(struct funcprof_cpu *cpu, struct task_struct *prev,
@@ -292,12 +292,12 @@ void __funcprof_irq_exit(enum funcprof_kind kind)
 }
 
 /* For calibration: a switch to the same task, and an interrupt that does nothing. */
-void funcprof_switch_probe(void)
+void funcprof_empty_switch(void)
 {
 	__funcprof_switch(current, current, true);
 }
 
-void funcprof_interrupt_probe(void)
+void funcprof_empty_interrupt(void)
 {
 	if (funcprof_attach(current))
 		interrupt_enter(&current->funcprof, FUNCPROF_SOFTIRQ);
@@ -334,11 +334,11 @@ static __always_inline void nmi_enter_level(struct funcprof_cpu *cpu, struct fun
 	if (level >= FUNCPROF_MAX_NMIS)
 		return;
 
-	cpu->nmi_saved[level] = (struct funcprof_saved){ cpu->lane, task->context };
+	cpu->nmi_saved[level] = (struct funcprof_saved){ cpu->dest, task->context };
 	context_begin(task, FUNCPROF_NMI);
 	funcprof_disarm(cpu);
-	cpu->lane.busy = false;
-	cpu->lane.table = cpu->lane.table && !level ? &cpu->store->nmi : NULL;
+	cpu->dest.busy = false;
+	cpu->dest.table = cpu->dest.table && !level ? &cpu->store->nmi : NULL;
 	if (cpu->store)
 		cpu->store->nmis++;
 }
@@ -349,16 +349,16 @@ static __always_inline void nmi_exit_level(struct funcprof_cpu *cpu, struct func
 
 	if (level < FUNCPROF_MAX_NMIS) {
 		task->context = cpu->nmi_saved[level].context;
-		cpu->lane = cpu->nmi_saved[level].lane;
+		cpu->dest = cpu->nmi_saved[level].dest;
 	}
 	barrier();
 	WRITE_ONCE(cpu->nmi_depth, level);
 }
 
 /*
- * An NMI borrows the lane, the task's context and the top of its shadow stack from
- * the hook that it lands in. To KCSAN, which cannot tell that they are put back, each
- * use is a race.
+ * An NMI borrows the CPU's destination, the task's context and the top of its shadow
+ * stack from the hook that it lands in. To KCSAN, which cannot tell that they are put
+ * back, each use is a race.
  */
 static __always_inline void nmi_tell_kcsan(bool enter)
 {

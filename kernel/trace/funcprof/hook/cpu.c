@@ -17,19 +17,19 @@ struct funcprof_run funcprof_run __read_mostly = {
 struct funcprof_record *funcprof_no_slot __ro_after_init = &funcprof_no_record;
 
 DEFINE_PER_CPU(struct funcprof_cpu, funcprof_cpu) = {
-	.lane.armed.slots = &funcprof_no_slot,
-	.lane.armed_counts.slots = &funcprof_no_slot,
+	.dest.armed.slots = &funcprof_no_slot,
+	.dest.armed_counts.slots = &funcprof_no_slot,
 };
 
 /* Run @func, which may call traceable code. The hook's own state must be consistent. */
 void funcprof_call_out(struct funcprof_cpu *cpu, void (*func)(void *data), void *data)
 {
-	cpu->lane.busy = true;
+	cpu->dest.busy = true;
 	funcprof_disarm(cpu);
 	barrier();
 	func(data);
 	barrier();
-	cpu->lane.busy = false;
+	cpu->dest.busy = false;
 	funcprof_rearm(cpu);
 }
 
@@ -38,9 +38,9 @@ static void kick_pool(void *pool)
 	funcprof_pool_kick(pool);
 }
 
-void __funcprof_tend(struct funcprof_cpu *cpu)
+void __funcprof_refill(struct funcprof_cpu *cpu)
 {
-	funcprof_call_out(cpu, kick_pool, cpu->lane.table->cursor.pool);
+	funcprof_call_out(cpu, kick_pool, cpu->dest.table->cursor.pool);
 }
 
 /* A call came while this CPU had no table. If it should have been recorded, count it. */
@@ -99,7 +99,7 @@ void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
 	funcprof_settle(cpu, &current->funcprof);
 	funcprof_disarm(cpu);
 	if (!table)
-		cpu->lane.table = NULL;
+		cpu->dest.table = NULL;
 	barrier();
 	cpu->owner = current;
 	cpu->fused = !counting && funcprof_route_is_fused(route) && cpu->store;
@@ -111,7 +111,7 @@ void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
 	set_period(cpu);
 	cpu->short_limit = fast ? min(slow_limit, FUNCPROF_SHORT) : 0;
 	barrier();
-	cpu->lane.table = table;
+	cpu->dest.table = table;
 	funcprof_rearm(cpu);
 }
 

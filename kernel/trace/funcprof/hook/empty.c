@@ -5,7 +5,7 @@
  */
 #include "hook/hook.h"
 
-noinline void funcprof_probe(void)
+noinline void funcprof_empty(void)
 {
 	barrier();
 }

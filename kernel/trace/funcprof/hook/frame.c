@@ -72,7 +72,7 @@ bool funcprof_frame_open(struct funcprof_cpu *cpu, struct funcprof_task *task,
 			 struct funcprof_frame *frame, unsigned long ip, unsigned long ret, u64 now,
 			 enum funcprof_route route)
 {
-	struct funcprof_table *table = cpu->lane.table;
+	struct funcprof_table *table = cpu->dest.table;
 	struct funcprof_record *record = funcprof_table_get(table, ip);
 
 	if (unlikely(!record)) {
@@ -110,7 +110,7 @@ bool funcprof_frame_open(struct funcprof_cpu *cpu, struct funcprof_task *task,
 /* Count a call of @ip that funcprof_judge() took, but that can have no frame. */
 void funcprof_count_untimed(struct funcprof_cpu *cpu, unsigned long ip, enum funcprof_loss cause)
 {
-	struct funcprof_table *table = cpu->lane.table;
+	struct funcprof_table *table = cpu->dest.table;
 	struct funcprof_record *record = funcprof_table_get(table, ip);
 
 	if (record) {
@@ -178,7 +178,7 @@ void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,
 			  struct funcprof_call *call, u64 now, unsigned long retval)
 {
 	struct funcprof_frame *frame = &call->frame;
-	struct funcprof_table *table = cpu->lane.table;
+	struct funcprof_table *table = cpu->dest.table;
 	s64 child = frame->child & ~FUNCPROF_FRAME_FULL;
 	s64 raw = now - frame->start;
 	s64 total;
@@ -224,7 +224,7 @@ void funcprof_call_close(struct funcprof_call *call, u64 now, unsigned long retv
 		return;
 
 	funcprof_frame_close(cpu, task, call, now, retval);
-	funcprof_tend(cpu);
+	funcprof_refill(cpu);
 	funcprof_discount(task, now);
 }
 
@@ -308,7 +308,7 @@ static void frames_move(struct funcprof_table *table, struct funcprof_task *task
 /* The context that runs on @task is back, perhaps on another CPU. */
 void funcprof_frames_activate(struct funcprof_cpu *cpu, struct funcprof_task *task)
 {
-	struct funcprof_table *table = cpu->lane.table;
+	struct funcprof_table *table = cpu->dest.table;
 	struct funcprof_frame *frame;
 
 	if (!table)

@@ -83,7 +83,7 @@ static __always_inline s64 funcprof_frame_time(const struct funcprof_task *task,
 
 	/* Left to reorder the terms, gcc needs more registers and instructions. */
 	OPTIMIZER_HIDE_VAR(time);
-	return time + frame->overhead - funcprof_run.residues[route].inside;
+	return time + frame->overhead - funcprof_run.fixed_costs[route].inside;
 }
 
 static __always_inline void funcprof_frame_unlink(struct funcprof_task *task,
@@ -94,7 +94,7 @@ static __always_inline void funcprof_frame_unlink(struct funcprof_task *task,
 
 	task->context.top = parent;
 	parent->child += total;
-	task->overhead += funcprof_run.residues[route].total;
+	task->overhead += funcprof_run.fixed_costs[route].total;
 }
 
 /* Whether sleep-time or graph-time is off, so that trace_stat shows only part of each call. */
@@ -126,9 +126,9 @@ bool __funcprof_in_subtree(const struct funcprof_task *task, unsigned long ip);
 static __always_inline enum funcprof_verdict
 funcprof_judge(struct funcprof_cpu *cpu, const struct funcprof_task *task, unsigned long ip)
 {
-	if (unlikely(cpu->lane.busy))
+	if (unlikely(cpu->dest.busy))
 		return FUNCPROF_IGNORE;
-	if (unlikely(!cpu->lane.table)) {
+	if (unlikely(!cpu->dest.table)) {
 		funcprof_unrecorded(cpu);
 		return FUNCPROF_IGNORE;
 	}
@@ -168,7 +168,7 @@ void funcprof_frames_interrupted(struct funcprof_task *task, u64 irq);
 /* timed.c */
 bool funcprof_timed_hooks(unsigned long ip);
 
-/* shared.c; it may sleep. */
+/* shared_path.c; it may sleep. */
 void funcprof_graph_follow(bool on);
 
 #else

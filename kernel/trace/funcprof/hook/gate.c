@@ -7,8 +7,8 @@
  */
 #include "hook/gate.h"
 
-static_assert(!offsetof(struct funcprof_cpu, lane.gate));
-static_assert(offsetof(struct funcprof_cpu, lane.tally_mask) == FUNCPROF_CPU_TALLY_MASK);
+static_assert(!offsetof(struct funcprof_cpu, dest.gate));
+static_assert(offsetof(struct funcprof_cpu, dest.tally_mask) == FUNCPROF_CPU_TALLY_MASK);
 
 DEFINE_PER_CPU(u64, funcprof_shut_out);
 DEFINE_PER_CPU(u64, funcprof_no_root);
@@ -48,7 +48,7 @@ static __always_inline unsigned int gate_for_timing(const struct funcprof_cpu *c
 /* The position that suits what @task runs now. */
 unsigned int funcprof_gate_for(const struct funcprof_cpu *cpu, const struct task_struct *task)
 {
-	if (!cpu->lane.table || cpu->lane.busy)
+	if (!cpu->dest.table || cpu->dest.busy)
 		return FUNCPROF_GATE_OPEN;
 	if (funcprof_run.settings.mode != FUNCPROF_MODE_COUNT)
 		return gate_for_timing(cpu, task);
@@ -59,7 +59,7 @@ unsigned int funcprof_gate_for(const struct funcprof_cpu *cpu, const struct task
 
 void funcprof_gate_set(struct funcprof_cpu *cpu, unsigned int gate)
 {
-	struct funcprof_lane *lane = &cpu->lane;
+	struct funcprof_dest *dest = &cpu->dest;
 
 	funcprof_settle(cpu, &current->funcprof);
 	funcprof_disarm(cpu);
@@ -71,13 +71,13 @@ void funcprof_gate_set(struct funcprof_cpu *cpu, unsigned int gate)
 		return;
 
 	if (funcprof_run.settings.mode == FUNCPROF_MODE_COUNT)
-		lane->armed_counts = lane->table->hash;
+		dest->armed_counts = dest->table->hash;
 	else if (!funcprof_run.clock.native)
-		lane->armed_local = lane->table;
-	else if (lane->table->path_slots)
-		lane->armed_paths = lane->table;
+		dest->armed_local = dest->table;
+	else if (dest->table->path_slots)
+		dest->armed_paths = dest->table;
 	else
-		lane->armed = lane->table->hash;
+		dest->armed = dest->table->hash;
 }
 
 /* Set the gate for what this CPU runs now. */
@@ -87,6 +87,6 @@ void funcprof_rearm(struct funcprof_cpu *cpu)
 	unsigned int gate = cpu->owner == current ? funcprof_gate_for(cpu, current) :
 						    FUNCPROF_GATE_OPEN;
 
-	if (gate != cpu->lane.gate)
+	if (gate != cpu->dest.gate)
 		funcprof_gate_set(cpu, gate);
 }

@@ -27,9 +27,9 @@ static __always_inline unsigned int funcprof_root_bit(unsigned long ip)
 static __always_inline bool funcprof_gate_turns_away(const struct funcprof_cpu *cpu,
 						     unsigned long ip)
 {
-	if (cpu->lane.gate == FUNCPROF_GATE_SHUT)
+	if (cpu->dest.gate == FUNCPROF_GATE_SHUT)
 		raw_cpu_inc(funcprof_shut_out);
-	else if (cpu->lane.gate == FUNCPROF_GATE_ROOTS &&
+	else if (cpu->dest.gate == FUNCPROF_GATE_ROOTS &&
 		 !test_bit(funcprof_root_bit(ip), funcprof_root_bits))
 		raw_cpu_inc(funcprof_no_root);
 	else
@@ -40,11 +40,11 @@ static __always_inline bool funcprof_gate_turns_away(const struct funcprof_cpu *
 /* The running total of what those calls have cost this CPU. */
 static __always_inline u64 funcprof_gate_cost(void)
 {
-	const struct funcprof_cost *residues = funcprof_run.residues;
+	const struct funcprof_cost *fixed_costs = funcprof_run.fixed_costs;
 
-	return raw_cpu_read(funcprof_shut_out) * residues[FUNCPROF_ROUTE_SHUT_OUT].total +
-	       raw_cpu_read(funcprof_no_root) * residues[FUNCPROF_ROUTE_NO_ROOT].total +
-	       raw_cpu_read(funcprof_tallied) * residues[FUNCPROF_ROUTE_TALLY].total;
+	return raw_cpu_read(funcprof_shut_out) * fixed_costs[FUNCPROF_ROUTE_SHUT_OUT].total +
+	       raw_cpu_read(funcprof_no_root) * fixed_costs[FUNCPROF_ROUTE_NO_ROOT].total +
+	       raw_cpu_read(funcprof_tallied) * fixed_costs[FUNCPROF_ROUTE_TALLY].total;
 }
 
 /*
@@ -53,7 +53,7 @@ static __always_inline u64 funcprof_gate_cost(void)
  */
 static __always_inline void funcprof_settle(struct funcprof_cpu *cpu, struct funcprof_task *task)
 {
-	if (cpu->lane.gate >= FUNCPROF_GATE_SAMPLE) {
+	if (cpu->dest.gate >= FUNCPROF_GATE_SAMPLE) {
 		u64 cost = funcprof_gate_cost();
 
 		task->overhead += cost - cpu->settled;
@@ -78,7 +78,7 @@ static __always_inline bool funcprof_may_arm(const struct funcprof_task *task)
 static __always_inline bool funcprof_gate_stays(const struct funcprof_cpu *cpu,
 						const struct funcprof_task *task, bool same_scope)
 {
-	return same_scope && (cpu->lane.gate != FUNCPROF_GATE_ARMED || funcprof_may_arm(task));
+	return same_scope && (cpu->dest.gate != FUNCPROF_GATE_ARMED || funcprof_may_arm(task));
 }
 
 unsigned int funcprof_gate_for(const struct funcprof_cpu *cpu, const struct task_struct *task);
@@ -97,15 +97,15 @@ static __always_inline void funcprof_gate_move(struct funcprof_cpu *cpu, unsigne
 {
 	bool tallied = gate == FUNCPROF_GATE_SAMPLE && cpu->tallies;
 
-	cpu->lane.gate = gate;
-	cpu->lane.tally_mask = tallied ? FUNCPROF_TALLY_MASK : 0;
+	cpu->dest.gate = gate;
+	cpu->dest.tally_mask = tallied ? FUNCPROF_TALLY_MASK : 0;
 }
 
 /* Whether the gate is at one of those, and for the current task. */
 static __always_inline bool funcprof_gate_samples(const struct funcprof_cpu *cpu)
 {
-	return (cpu->lane.gate == FUNCPROF_GATE_SAMPLE ||
-		cpu->lane.gate == FUNCPROF_GATE_CALLEES) && likely(cpu->owner == current);
+	return (cpu->dest.gate == FUNCPROF_GATE_SAMPLE ||
+		cpu->dest.gate == FUNCPROF_GATE_CALLEES) && likely(cpu->owner == current);
 }
 
 /* As funcprof_rearm(), when only @task's top frame has changed. */

@@ -16,7 +16,7 @@
 
 /**
  * struct funcprof_run - what all CPUs know of the running profile
- * @residues: each route's cost, less the part that the route times itself
+ * @fixed_costs: each route's cost, less the part that the route times itself
  * @graph_return: the same for a return that is only fgraph's
  * @clock: the profile's clock
  * @settings: the profile's settings
@@ -34,7 +34,7 @@
  * A CPU sees changes to the flags when funcprof_refresh() reaches it.
  */
 struct funcprof_run {
-	struct funcprof_cost		residues[FUNCPROF_ROUTES];
+	struct funcprof_cost		fixed_costs[FUNCPROF_ROUTES];
 	u64				graph_return;
 	struct funcprof_clock		clock;
 	struct funcprof_settings	settings;
@@ -52,7 +52,7 @@ struct funcprof_run {
 extern struct funcprof_run funcprof_run;
 
 /**
- * struct funcprof_lane - the part of a CPU's state that an NMI swaps out
+ * struct funcprof_dest - the destination of a CPU's calls; an NMI swaps in its own
  * @gate: see <linux/funcprof_gate.h>. The next five members follow from it.
  * @tally_mask: FUNCPROF_TALLY_MASK if sample mode's trampoline may count; otherwise 0,
  *	which leads it to a pair of slots that stay empty
@@ -65,7 +65,7 @@ extern struct funcprof_run funcprof_run;
  * @table: where calls are recorded; NULL if they are not
  * @busy: the hook has called traceable code, whose calls are to be ignored
  */
-struct funcprof_lane {
+struct funcprof_dest {
 	u8			gate;
 	u32			tally_mask;
 	struct funcprof_hash	armed;
@@ -78,7 +78,7 @@ struct funcprof_lane {
 
 /* What an NMI interrupted. */
 struct funcprof_saved {
-	struct funcprof_lane	lane;
+	struct funcprof_dest	dest;
 	struct funcprof_context	context;
 };
 
@@ -99,7 +99,7 @@ struct funcprof_sleep {
 
 /**
  * struct funcprof_cpu - a CPU's part of the running profile; no other CPU touches it
- * @lane: see struct funcprof_lane
+ * @dest: see struct funcprof_dest
  * @short_limit: calls that take less may use the short return
  * @slow_limit: calls that take as much or more are slow; see slow.h
  * @period: funcprof_run.sample_period
@@ -119,7 +119,7 @@ struct funcprof_sleep {
  * @nmi_saved: what each of them interrupted
  */
 struct funcprof_cpu {
-	struct funcprof_lane	lane;
+	struct funcprof_dest	dest;
 	u64			short_limit;
 	u64			slow_limit;
 	u32			period;
@@ -170,7 +170,7 @@ static __always_inline bool funcprof_sampling(void)
 /* The profiler has spent @ticks on itself. Add them to the run's cost, but not to @task's calls. */
 static __always_inline void funcprof_spend(struct funcprof_task *task, u64 ticks)
 {
-	struct funcprof_table *table = raw_cpu_read(funcprof_cpu.lane.table);
+	struct funcprof_table *table = raw_cpu_read(funcprof_cpu.dest.table);
 
 	if (likely(table))
 		table->spent += ticks;
@@ -239,9 +239,9 @@ static __always_inline bool funcprof_at_subtree_depth(const struct funcprof_task
 static __always_inline void funcprof_pass(struct funcprof_cpu *cpu, struct funcprof_task *task,
 					  enum funcprof_route route)
 {
-	task->overhead += funcprof_run.residues[route].total;
-	if (likely(cpu->lane.table))
-		cpu->lane.table->passes[route]++;
+	task->overhead += funcprof_run.fixed_costs[route].total;
+	if (likely(cpu->dest.table))
+		cpu->dest.table->passes[route]++;
 }
 
 /* The one slot of a hash that finds nothing. */
@@ -250,12 +250,12 @@ extern struct funcprof_record *funcprof_no_slot;
 /* Open the gate: send this CPU's next call to the full entry. Called from noinstr code too. */
 static __always_inline void funcprof_disarm(struct funcprof_cpu *cpu)
 {
-	cpu->lane.gate = FUNCPROF_GATE_OPEN;
-	cpu->lane.tally_mask = 0;
-	cpu->lane.armed = (struct funcprof_hash){ .slots = &funcprof_no_slot };
-	cpu->lane.armed_paths = NULL;
-	cpu->lane.armed_local = NULL;
-	cpu->lane.armed_counts = cpu->lane.armed;
+	cpu->dest.gate = FUNCPROF_GATE_OPEN;
+	cpu->dest.tally_mask = 0;
+	cpu->dest.armed = (struct funcprof_hash){ .slots = &funcprof_no_slot };
+	cpu->dest.armed_paths = NULL;
+	cpu->dest.armed_local = NULL;
+	cpu->dest.armed_counts = cpu->dest.armed;
 }
 
 /* cpu.c */
@@ -264,20 +264,20 @@ void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
 void funcprof_cpu_refresh(void);
 void funcprof_unrecorded(struct funcprof_cpu *cpu);
 void funcprof_call_out(struct funcprof_cpu *cpu, void (*func)(void *data), void *data);
-void __funcprof_tend(struct funcprof_cpu *cpu);
+void __funcprof_refill(struct funcprof_cpu *cpu);
 enum funcprof_route funcprof_current_route(void);
 
 /* After anything that may have taken memory: see that the pool is refilled. */
-static __always_inline void funcprof_tend(struct funcprof_cpu *cpu)
+static __always_inline void funcprof_refill(struct funcprof_cpu *cpu)
 {
-	if (likely(cpu->lane.table) && unlikely(cpu->lane.table->cursor.pool->low))
-		__funcprof_tend(cpu);
+	if (likely(cpu->dest.table) && unlikely(cpu->dest.table->cursor.pool->low))
+		__funcprof_refill(cpu);
 }
 
 /* context.c */
 bool funcprof_attach(struct task_struct *task);
-void funcprof_switch_probe(void);
-void funcprof_interrupt_probe(void);
+void funcprof_empty_switch(void);
+void funcprof_empty_interrupt(void);
 asmlinkage void funcprof_hardirq_enter(void);
 asmlinkage void funcprof_hardirq_exit(void);
 
@@ -328,10 +328,10 @@ void funcprof_sample_caller(void);
 void funcprof_count_caller(void);
 asmlinkage void funcprof_count_miss(unsigned long site);
 
-/* probe.c: an empty function that can be profiled. */
-void funcprof_probe(void);
+/* empty.c: an empty function that can be profiled. */
+void funcprof_empty(void);
 /* funcprof_64.S: two that call those trampolines themselves. */
-void funcprof_fused_probe(void);
-void funcprof_sample_probe(void);
+void funcprof_empty_fused(void);
+void funcprof_empty_sampled(void);
 
 #endif /* _FUNCPROF_HOOK_H */

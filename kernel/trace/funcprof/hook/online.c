@@ -100,7 +100,7 @@ void funcprof_cpus_stop(void)
 		struct funcprof_cpu *state = per_cpu_ptr(&funcprof_cpu, cpu);
 
 		funcprof_disarm(state);
-		state->lane.table = NULL;
+		state->dest.table = NULL;
 		state->store = NULL;
 		state->fused = false;
 	}

@@ -67,7 +67,7 @@ bool funcprof_scope_has_task(struct task_struct *task)
 	       !ftrace_ignores_task() && in_cgroup(task);
 }
 
-/* An interrupt does not work for the task that it lands on, so a choice of tasks leaves it out. */
+/* An interrupt's work is not that of the task it lands on. So a scope of tasks has none. */
 bool funcprof_scope_has_interrupts(void)
 {
 	struct trace_array *tr = funcprof_scope.tracing;

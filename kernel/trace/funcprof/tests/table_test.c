@@ -113,7 +113,7 @@ static void a_store_stays_under_its_cap(struct kunit *test)
 static void a_step_back_is_clamped_and_counted(struct kunit *test)
 {
 	struct funcprof_store *store = new_store(test, FUNCPROF_MODE_TIME, 64);
-	struct funcprof_cpu cpu = { .lane.table = &store->normal };
+	struct funcprof_cpu cpu = { .dest.table = &store->normal };
 	struct funcprof_task *task = kunit_kzalloc(test, sizeof(*task), GFP_KERNEL);
 	struct funcprof_call call = {};
 	struct funcprof_record *record;
@@ -127,12 +127,12 @@ static void a_step_back_is_clamped_and_counted(struct kunit *test)
 						    FUNCPROF_ROUTE_FULL));
 	funcprof_frame_close(&cpu, task, &call, 1000, 0);
 
-	record = cpu.lane.table->records;
+	record = cpu.dest.table->records;
 	KUNIT_EXPECT_EQ(test, funcprof_stats_total(&record->stats), 1);
 	KUNIT_EXPECT_EQ(test, record->stats.max, 0);
 	KUNIT_EXPECT_EQ(test, record->self, 0);
 	KUNIT_EXPECT_EQ(test, record->raw, 0);
-	KUNIT_EXPECT_EQ(test, cpu.lane.table->clamped, 1);
+	KUNIT_EXPECT_EQ(test, cpu.dest.table->clamped, 1);
 }
 #endif
 

@@ -76,7 +76,7 @@ static int profile_prepare(struct funcprof_profile *profile)
 	funcprof_run.settings = profile->settings;
 	funcprof_run.clock = profile->clock;
 	funcprof_run.subtree = false;
-	memset(funcprof_run.residues, 0, sizeof(funcprof_run.residues));
+	memset(funcprof_run.fixed_costs, 0, sizeof(funcprof_run.fixed_costs));
 	funcprof_run.graph_return = 0;
 	funcprof_conditions_begin();
 

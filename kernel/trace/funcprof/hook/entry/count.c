@@ -10,10 +10,10 @@
 static noinline void count_full(unsigned long ip)
 {
 	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
-	struct funcprof_table *table = cpu->lane.table;
+	struct funcprof_table *table = cpu->dest.table;
 	struct funcprof_record *record;
 
-	if (cpu->lane.busy)
+	if (cpu->dest.busy)
 		return;
 	if (!table)
 		return funcprof_unrecorded(cpu);
@@ -29,7 +29,7 @@ static noinline void count_full(unsigned long ip)
 		record->hits++;
 	else
 		table->lost[FUNCPROF_LOST_MEMORY]++;
-	funcprof_tend(cpu);
+	funcprof_refill(cpu);
 	funcprof_rearm(cpu);
 }
 
@@ -37,7 +37,7 @@ static __always_inline void count(unsigned long ip)
 {
 	struct funcprof_record *record;
 
-	if (likely(funcprof_find(raw_cpu_ptr(&funcprof_cpu.lane.armed_counts), ip, &record)))
+	if (likely(funcprof_find(raw_cpu_ptr(&funcprof_cpu.dest.armed_counts), ip, &record)))
 		record->hits++;
 	else
 		count_full(ip);
@@ -58,7 +58,7 @@ asmlinkage void funcprof_count_miss(unsigned long site)
 {
 	guard(funcprof_irqsave)();
 	count(site - MCOUNT_INSN_SIZE);
-	if (raw_cpu_read(funcprof_cpu.lane.gate) == FUNCPROF_GATE_TALLY)
+	if (raw_cpu_read(funcprof_cpu.dest.gate) == FUNCPROF_GATE_TALLY)
 		funcprof_tally_here(site - MCOUNT_INSN_SIZE);
 }
 #else

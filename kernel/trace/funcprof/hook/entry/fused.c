@@ -37,7 +37,7 @@ static __always_inline void take(struct funcprof_cpu *cpu, unsigned long *retp, 
 	}
 	funcprof_pass(cpu, task, FUNCPROF_ROUTE_SKIPPED);
 done:
-	funcprof_tend(cpu);
+	funcprof_refill(cpu);
 }
 
 static noinline void enter_full(unsigned long *retp)
@@ -76,12 +76,12 @@ static __always_inline bool take_callee(struct funcprof_cpu *cpu, unsigned long 
 	struct funcprof_task *task = &current->funcprof;
 	struct funcprof_sample *parent = &task->context.top->sample;
 
-	if (cpu->lane.gate != FUNCPROF_GATE_CALLEES || parent->callees >= FUNCPROF_MAX_CALLEES ||
+	if (cpu->dest.gate != FUNCPROF_GATE_CALLEES || parent->callees >= FUNCPROF_MAX_CALLEES ||
 	    !funcprof_may_push(current) || !funcprof_sample_count(cpu, funcprof_entry_ip(retp)))
 		return false;
 
 	parent->callees++;
-	funcprof_callee_open(cpu->lane.table, task, &push(current, retp, SAMPLED_CALLEE)->frame,
+	funcprof_callee_open(cpu->dest.table, task, &push(current, retp, SAMPLED_CALLEE)->frame,
 			     now, FUNCPROF_ROUTE_CALLEE);
 	funcprof_gate_move(cpu, FUNCPROF_GATE_SAMPLE);
 	return true;
@@ -129,7 +129,7 @@ static __always_inline struct funcprof_node *next_path(struct funcprof_table *ta
 			return NULL;
 		*table->guess = node;
 		table->passes[FUNCPROF_ROUTE_SEARCHED]++;
-		task->overhead += funcprof_run.residues[FUNCPROF_ROUTE_SEARCHED].total;
+		task->overhead += funcprof_run.fixed_costs[FUNCPROF_ROUTE_SEARCHED].total;
 	}
 	table->guess = &node->follower;
 	__builtin_prefetch(node->follower);
@@ -179,12 +179,12 @@ static noinline void enter_local(unsigned long *retp, struct funcprof_table *tab
 
 void funcprof_fused_enter_other(unsigned long *retp)
 {
-	struct funcprof_table *table = raw_cpu_read(funcprof_cpu.lane.armed_paths);
+	struct funcprof_table *table = raw_cpu_read(funcprof_cpu.dest.armed_paths);
 
 	if (table)
 		return enter_path(table, retp, false);
 
-	table = raw_cpu_read(funcprof_cpu.lane.armed_local);
+	table = raw_cpu_read(funcprof_cpu.dest.armed_local);
 	if (FUNCPROF_HAS_COUNTER && table)
 		return enter_local(retp, table);
 	if (funcprof_sampling())
@@ -255,7 +255,7 @@ static noinline void return_unusual(unsigned long *retp, u64 raw, s64 total)
 	if (child < raw_cpu_read(funcprof_cpu.short_limit) && total < (s64)child &&
 	    (s64)raw >= (s64)child &&
 	    return_short(current, call, retp, raw, child, 0, call->kind & WITH_PATH))
-		raw_cpu_read(funcprof_cpu.lane.table)->clamped++;
+		raw_cpu_read(funcprof_cpu.dest.table)->clamped++;
 	else
 		return_full(retp, now);
 }

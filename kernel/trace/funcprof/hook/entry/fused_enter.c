@@ -9,8 +9,8 @@
 static __always_inline bool find_armed(unsigned long ip, struct funcprof_record **record)
 {
 	const struct funcprof_hash armed = {
-		.slots = raw_cpu_read(funcprof_cpu.lane.armed.slots),
-		.mask = raw_cpu_read(funcprof_cpu.lane.armed.mask),
+		.slots = raw_cpu_read(funcprof_cpu.dest.armed.slots),
+		.mask = raw_cpu_read(funcprof_cpu.dest.armed.mask),
 	};
 
 	return funcprof_find(&armed, ip, record);

@@ -18,7 +18,7 @@ static __always_inline struct funcprof_task *dispatching_task(void)
 {
 	struct funcprof_task *task = &current->funcprof;
 
-	return funcprof_attached(task) && !raw_cpu_read(funcprof_cpu.lane.busy) ? task : NULL;
+	return funcprof_attached(task) && !raw_cpu_read(funcprof_cpu.dest.busy) ? task : NULL;
 }
 
 static __always_inline void dispatch_begin_at(struct funcprof_task *task, u64 now)
@@ -39,13 +39,13 @@ static __always_inline struct funcprof_task *dispatch_begin(void)
 
 static __always_inline void dispatch_end(struct funcprof_task *task)
 {
-	funcprof_tend(raw_cpu_ptr(&funcprof_cpu));
+	funcprof_refill(raw_cpu_ptr(&funcprof_cpu));
 	if (likely(task->context.dispatch))
 		funcprof_discount(task, funcprof_dispatch_start(task));
 	task->context.dispatch = 0;
 }
 
-/* A timed call's residue is added when it returns. */
+/* A timed call's fixed cost is added when it returns. */
 static __always_inline void entry_end(struct funcprof_task *task)
 {
 	bool timed = task->context.dispatch & FUNCPROF_TIMED;
@@ -268,7 +268,7 @@ static __always_inline bool others_return(FUNCPROF_RETURN_ARG arg, unsigned long
 	return both;
 }
 
-/* Whoever's call it is, the clock is read at the same points, so one residue is right for all. */
+/* Whoever's call it is, the clock is read at the same points, so one fixed cost suits all. */
 unsigned long funcprof_shared_return(FUNCPROF_RETURN_ARG arg)
 {
 	unsigned long flags, ret;

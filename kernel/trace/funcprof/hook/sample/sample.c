@@ -76,7 +76,7 @@ static __always_inline void add_self(struct funcprof_cpu *cpu, struct funcprof_s
 	u64 sum = self * count, took = cpu_time(frame, total);
 
 	sampler->turns.callees += callees;
-	cpu->lane.table->debt += callees * cpu->period / CALLEES_LIKE_A_TURN;
+	cpu->dest.table->debt += callees * cpu->period / CALLEES_LIKE_A_TURN;
 	unseen->splits++;
 	funcprof_moments_add(&unseen->split, took, count);
 	unseen->self += sum;
@@ -164,7 +164,7 @@ void funcprof_sample_close(struct funcprof_cpu *cpu, struct funcprof_frame *fram
 	else
 		sampler->unseen.unsplit_cpu += cpu_time(frame, total);
 	if (frame->sample.weight)
-		add_others(cpu->lane.table, sampler, frame, raw, total);
+		add_others(cpu->dest.table, sampler, frame, raw, total);
 	if (unlikely(frame->record->active))
 		add_recursion(sampler, frame, awake);
 	funcprof_turn_grant(cpu, sampler, frame->start + raw);

@@ -39,7 +39,7 @@ static __always_inline bool funcprof_sample_count(struct funcprof_cpu *cpu, unsi
 	struct funcprof_record *record;
 
 	if (!counter) {
-		if (!funcprof_find(&cpu->lane.table->hash, ip, &record))
+		if (!funcprof_find(&cpu->dest.table->hash, ip, &record))
 			return false;
 		counter = to_sampler(record)->turns.counter;
 	}
@@ -54,7 +54,7 @@ static __always_inline bool funcprof_sample_pass(unsigned long ip)
 {
 	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
 
-	if (cpu->lane.gate != FUNCPROF_GATE_SAMPLE || !funcprof_sample_count(cpu, ip))
+	if (cpu->dest.gate != FUNCPROF_GATE_SAMPLE || !funcprof_sample_count(cpu, ip))
 		return false;
 	funcprof_pass(cpu, &current->funcprof, FUNCPROF_ROUTE_COUNT);
 	return true;

@@ -131,7 +131,7 @@ static bool is_charged(struct funcprof_task *task, const struct walk *walk, unsi
 
 static void charge(struct funcprof_cpu *cpu, const struct walk *walk, unsigned int at)
 {
-	struct funcprof_table *table = cpu->lane.table;
+	struct funcprof_table *table = cpu->dest.table;
 	struct funcprof_record *record = funcprof_table_get(table, walk->addresses[at]);
 	struct funcprof_node *node = node_at(table, walk, at);
 
@@ -186,7 +186,7 @@ static void charge_stack(void *data)
 		walk.count -= min(walk.count, THREAD_FRAMES);
 
 	for (i = 0; i < walk.count; i++) {
-		node = node_at(cpu->lane.table, &walk, i);
+		node = node_at(cpu->dest.table, &walk, i);
 		walk.sites[i] = node ? node->ftrace_site : NO_SITE;
 	}
 
@@ -210,7 +210,7 @@ static noinline void walk_after_sleep(struct funcprof_cpu *cpu, struct funcprof_
 	funcprof_settle(cpu, task);
 	if (!funcprof_run.subtree || task->context.top != &task->root)
 		funcprof_call_out(cpu, charge_stack, cpu);
-	funcprof_tend(cpu);
+	funcprof_refill(cpu);
 
 	cpu->sleep.paid_until = start + funcprof_elapsed(start, cpu->sleep.paid_until) +
 				TIME_PER_WALK * funcprof_elapsed(start, funcprof_now());
@@ -228,7 +228,7 @@ void __funcprof_switched(void)
 
 	/* Lockdep must know, since the walk takes the RCU read lock. */
 	guard(irqsave)();
-	if (cpu->lane.table && funcprof_sampling())
+	if (cpu->dest.table && funcprof_sampling())
 		walk_after_sleep(cpu, &current->funcprof);
 	cpu->sleep.ticks = 0;
 }

@@ -88,7 +88,7 @@ static __always_inline int lg(u64 x)
 /* Count the time since the last call of this against the debt. Returns that, in calls. */
 static __always_inline u32 settle_debt(const struct funcprof_cpu *cpu, u64 now)
 {
-	struct funcprof_table *table = cpu->lane.table;
+	struct funcprof_table *table = cpu->dest.table;
 	u64 elapsed = funcprof_elapsed(table->settled_at, now);
 	u64 free_turn = CALLS_PER_TURN * cpu->long_call;
 
@@ -112,7 +112,7 @@ static __always_inline int lg_smallness(const struct funcprof_cpu *cpu,
 					const struct funcprof_sampler *sampler)
 {
 	u64 total = time_so_far(sampler), self = sampler->record.self + sampler->unseen.self;
-	struct funcprof_table *table = cpu->lane.table;
+	struct funcprof_table *table = cpu->dest.table;
 	u64 size = max(total * LARGE_TOTAL, self * LARGE_SELF);
 
 	table->largest = max(table->largest, total);
@@ -159,7 +159,7 @@ static __always_inline void draw(struct funcprof_cpu *cpu, struct funcprof_sampl
 		turns->weight = choose_weight(cpu, sampler, now);
 		turns->repeats = min(turns->count / TURNS_PER_REPEAT, MAX_REPEATS);
 	}
-	before = draw_bits(cpu->lane.table, turns->weight);
+	before = draw_bits(cpu->dest.table, turns->weight);
 	turns->left += before;
 	turns->after = BIT(turns->weight) - 1 - before;
 	turns->drawn = true;
@@ -200,7 +200,7 @@ static __always_inline void choose_split(struct funcprof_cpu *cpu,
 
 	if (turns->callees >= allowed && turns->count > FIRST_CALLS && cpu->long_call) {
 		shift = min_t(u32, funcprof_rough_div(turns->callees, allowed), MAX_SPLIT_SHIFT);
-		if (draw_bits(cpu->lane.table, shift))
+		if (draw_bits(cpu->dest.table, shift))
 			return;
 	}
 	sample->split = FUNCPROF_SPLITTING;
@@ -264,7 +264,7 @@ enum funcprof_role funcprof_turn_take(struct funcprof_cpu *cpu, struct funcprof_
 	bool callee = is_callee(cpu, task, now), forced = is_forced(task, record);
 	struct funcprof_sampler *sampler = to_sampler(record);
 	struct funcprof_turns *turns = &sampler->turns;
-	struct funcprof_table *table = cpu->lane.table;
+	struct funcprof_table *table = cpu->dest.table;
 
 	prefetch_sampler(sampler);
 	table->debt -= funcprof_sampler_recall(sampler);
