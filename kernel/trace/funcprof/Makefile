@@ -28,9 +28,10 @@ in = $(patsubst %,$(1)/%.o,$(2))
 obj-y += $(call in,lib,arena clock math memory pool stats symbols)
 obj-$(CONFIG_MODULES) += lib/modsyms.o
 
-obj-y += $(call in,core,duration feedback files format suspend)
+obj-y += $(call in,core,collector duration feedback files format item_files items modules)
+obj-y += core/standard_files.o core/suspend.o
 
-obj-y += $(call in,hook,calibrate conditions context cpu empty gate online scope tasks)
+obj-y += $(call in,hook,calibrate conditions context cpu empty gate online refresh scope tasks)
 obj-y += hook/entry/count.o hook/tables/paths.o hook/tables/table.o
 obj-$(CONFIG_FUNCPROF_TIME) += $(call in,hook,frame options stacks unwind)
 obj-$(CONFIG_FUNCPROF_TIME) += $(call in,hook/entry,graph shared_path timed)
@@ -44,8 +45,9 @@ collector = $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/collectors/$(1)/*
 obj-y += $(call collector,functions)
 obj-$(CONFIG_FUNCPROF_SLOW) += $(call collector,slow)
 obj-$(CONFIG_FUNCPROF_LOCKS) += $(call collector,locks)
-obj-$(CONFIG_FUNCPROF_IRQS) += core/collector.o core/collector_files.o $(call collector,irqs)
-obj-$(CONFIG_FUNCPROF_IRQSOFF) += core/collector.o core/collector_files.o $(call collector,irqsoff)
+obj-$(CONFIG_FUNCPROF_IRQS) += collectors/irq_events.o $(call collector,irqs)
+obj-$(CONFIG_FUNCPROF_IRQSOFF) += collectors/irq_events.o $(call collector,irqsoff)
+obj-$(CONFIG_FUNCPROF_EXAMPLE) += $(call collector,example)
 
 obj-$(CONFIG_FUNCPROF_KUNIT_TEST) += tests/
 obj-$(CONFIG_FUNCPROF_WORKLOADS) += tests/modules/

@@ -93,7 +93,7 @@ void *native_start(const char *profiler, unsigned int khz)
 		if (strcmp(funcprof_mode_names[*mode], profiler))
 			continue;
 		funcprof_boot();
-		return funcprof_start() ? NULL : trampoline;
+		return funcprof_start(&funcprof_profiler) ? NULL : trampoline;
 	}
 	return NULL;
 }
@@ -118,11 +118,11 @@ static void add_sampled(struct native_totals *totals, const struct funcprof_samp
 
 struct native_totals native_read(unsigned long root_site)
 {
-	struct funcprof_record *record = funcprof_profile->stores[0]->normal.records;
+	struct funcprof_record *record = funcprof_tables_of(funcprof_profile(), 0)->normal.records;
 	struct native_totals totals = {};
 
 	if (funcprof_settings.mode == FUNCPROF_MODE_COUNT)
-		funcprof_tallies_walk(funcprof_profile, 0, add_tally, &totals.hits);
+		funcprof_tallies_walk(funcprof_profile(), 0, add_tally, &totals.hits);
 	for (; record; record = record->older) {
 		if (funcprof_settings.mode == FUNCPROF_MODE_COUNT) {
 			totals.hits += record->hits;

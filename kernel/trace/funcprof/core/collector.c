@@ -1,29 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Starting, stopping and resetting an interrupt collector, and following CPU hotplug.
+ * A collector's life: starting, stopping and discarding, and a store for each CPU that comes.
  */
 #include <linux/cpu.h>
+#include <linux/rculist.h>
 #include <linux/sizes.h>
 #include <linux/smp.h>
 #include <linux/timekeeping.h>
 
-#include "core/collector.h"
-#include "core/suspend.h"
+#include "core/items.h"
 #include "lib/memory.h"
 
-#define CREATE_TRACE_POINTS
-#include <trace/events/funcprof_irq.h>
-
-/* Guards every collector's settings and run. */
-DEFINE_MUTEX(funcprof_irq_mutex);
-
-/* Changed under that mutex and the CPU hotplug lock, so hotplug may walk it. */
-static LIST_HEAD(running_collectors);
+LIST_HEAD(funcprof_collectors);
+unsigned int funcprof_local_clock;
 
 struct visit {
-	void				(*func)(struct funcprof_irq_store *store, void *data);
-	struct funcprof_irq_store	*store;
-	void				*data;
+	void			(*func)(struct funcprof_store *store, void *data);
+	struct funcprof_store	*store;
+	void			*data;
 };
 
 static void visit_ipi(void *info)
@@ -33,247 +27,286 @@ static void visit_ipi(void *info)
 	visit->func(visit->store, visit->data);
 }
 
-static void visit_cpu(const struct funcprof_irq_collector *collector, int cpu, struct visit *visit)
+static void visit_cpu(struct funcprof_collection *collection, int cpu,
+		      void (*func)(struct funcprof_store *store, void *data), void *data)
 {
-	lockdep_assert_held(&funcprof_irq_mutex);
+	struct visit visit = { func, collection->stores[cpu], data };
+
+	lockdep_assert_held(&collection->collector->mutex);
 	lockdep_assert_cpus_held();
-	visit->store = collector->run->stores[cpu];
-	if (collector->running && cpu_online(cpu))
-		smp_call_function_single(cpu, visit_ipi, visit, true);
+	if (collection->collector->running && cpu_online(cpu))
+		smp_call_function_single(cpu, visit_ipi, &visit, true);
 	else
-		visit_ipi(visit);
+		visit_ipi(&visit);
 }
 
 /*
- * Call @func with the store of @cpu: while the collector runs, on that CPU and
- * with interrupts off. That is a section like any other, so @func must be brief.
+ * Call @func with the store of @cpu: while the collector runs, on that CPU and with interrupts
+ * off, and so between two hooks that keep them off. @func must be brief.
  */
-void funcprof_irq_on_cpu(const struct funcprof_irq_collector *collector, int cpu,
-			 void (*func)(struct funcprof_irq_store *store, void *data), void *data)
+void funcprof_on_cpu(struct funcprof_collection *collection, int cpu,
+		     void (*func)(struct funcprof_store *store, void *data), void *data)
 {
 	guard(cpus_read_lock)();
-	visit_cpu(collector, cpu, &(struct visit){ .func = func, .data = data });
+	visit_cpu(collection, cpu, func, data);
 }
 
-static void store_threshold(struct funcprof_irq_store *store, void *data)
+static void set_threshold(struct funcprof_store *store, void *unused)
 {
-	u64 ns = *(u64 *)data;
+	u64 ns = store->collection->collector->threshold_ns;
 
 	store->threshold = ns ? funcprof_ns_to_ticks(ns, store->clock.khz) : U64_MAX;
 }
 
-void funcprof_irq_set_threshold(struct funcprof_irq_collector *collector, u64 ns)
+/* The setting has changed. A store that hotplug has just made with the old one is seen here. */
+void funcprof_spread_threshold(struct funcprof_collector *collector)
 {
 	int cpu;
 
 	guard(cpus_read_lock)();
-	collector->threshold_ns = ns;
-	if (!collector->running)
-		return;
-	for (cpu = 0; funcprof_irq_find_store(collector->run, &cpu); cpu++)
-		visit_cpu(collector, cpu, &(struct visit){ .func = store_threshold, .data = &ns });
+	for (cpu = 0; collector->running && funcprof_next_store(collector->collection, &cpu); cpu++)
+		visit_cpu(collector->collection, cpu, set_threshold, NULL);
 }
 
-static void store_free(struct funcprof_irq_store *store)
+/* @size zeroed bytes that begin with a store, whose pool is filled; or NULL for lack of memory. */
+struct funcprof_store *funcprof_store_create(struct funcprof_collection *collection, int cpu,
+					     size_t size)
+{
+	size_t cap = min_t(u64, (u64)collection->max_memory_kb * SZ_1K, SIZE_MAX);
+	struct funcprof_store *store = funcprof_alloc_node(size, cpu_to_node(cpu));
+
+	if (!store)
+		return NULL;
+	store->cursor.pool = &store->pool;
+	if (!funcprof_pool_init(&store->pool, cpu, min(collection->collector->reserve, cap), cap))
+		return store;
+	funcprof_store_destroy(store);
+	return NULL;
+}
+
+void funcprof_store_destroy(struct funcprof_store *store)
 {
 	funcprof_pool_destroy(&store->pool);
 	kvfree(store);
 }
 
-static void run_free(struct funcprof_irq_run *run)
+/* Give @cpu a store unless it has one. Returns false for lack of memory. Needs the hotplug lock. */
+bool funcprof_store_add(struct funcprof_collection *collection, int cpu)
 {
-	int cpu;
+	const struct funcprof_collector *collector = collection->collector;
+	struct funcprof_store *store = collection->stores[cpu];
 
-	if (!run)
-		return;
-	for (cpu = 0; funcprof_irq_find_store(run, &cpu); cpu++)
-		store_free(run->stores[cpu]);
-	funcprof_symtab_free(&run->retired);
-	kvfree(run);
-}
-
-/* Returns false for lack of memory. */
-static bool add_store(struct funcprof_irq_collector *collector, struct funcprof_irq_run *run,
-		      int cpu)
-{
-	struct funcprof_irq_store *store = collector->create(collector, cpu, run->clock.khz);
-	size_t cap = (size_t)collector->max_memory_kb * SZ_1K;
-
+	if (store)
+		return true;
+	store = collector->steps.create_store ? collector->steps.create_store(collection, cpu) :
+		funcprof_store_create(collection, cpu, collector->store_size);
 	if (!store)
 		return false;
-	if (funcprof_pool_init(&store->pool, cpu, min(collector->reserve, cap), cap)) {
-		store_free(store);
-		return false;
-	}
-	store->cursor.pool = &store->pool;
-	store->clock = run->clock;
-	store_threshold(store, &collector->threshold_ns);
-	/* Pairs with the acquire in funcprof_irq_store_of(). */
-	smp_store_release(&run->stores[cpu], store);
+
+	store->collection = collection;
+	store->clock = collection->clock;
+	set_threshold(store, NULL);
+	/* Pairs with the acquire in funcprof_store_of(). */
+	smp_store_release(&collection->stores[cpu], store);
 	return true;
 }
 
-/* A run with a store for each online CPU, or NULL. */
-static struct funcprof_irq_run *run_create(struct funcprof_irq_collector *collector)
+static void collection_destroy(struct funcprof_collection *collection)
 {
-	struct funcprof_irq_run *run = funcprof_alloc(struct_size(run, stores, nr_cpu_ids));
+	const struct funcprof_steps *steps;
 	int cpu;
 
-	if (!run)
+	if (!collection)
+		return;
+	steps = &collection->collector->steps;
+	for (cpu = 0; funcprof_next_store(collection, &cpu); cpu++)
+		(steps->destroy_store ?: funcprof_store_destroy)(collection->stores[cpu]);
+	if (steps->release)
+		steps->release(collection);
+	funcprof_symtab_free(&collection->retired);
+	funcprof_arena_free(&collection->names);
+	free_percpu(collection->counters);
+	kvfree(collection);
+}
+
+static struct funcprof_collection *collection_create(struct funcprof_collector *collector)
+{
+	size_t size = max(collector->collection_size, sizeof(struct funcprof_collection));
+	struct funcprof_collection *collection = funcprof_alloc(size + nr_cpu_ids * sizeof(void *));
+
+	if (!collection)
 		return NULL;
-	funcprof_clock_choose(&run->clock, true);
-
-	for_each_online_cpu(cpu) {
-		if (!add_store(collector, run, cpu)) {
-			run_free(run);
-			return NULL;
-		}
-	}
-	return run;
+	collection->collector = collector;
+	collection->max_memory_kb = collector->max_memory_kb;
+	collection->stores = (void *)collection + size;
+	funcprof_clock_choose(&collection->clock, !READ_ONCE(funcprof_local_clock));
+	collection->counters = __alloc_percpu_gfp(FUNCPROF_COUNTERS * sizeof(u64), sizeof(u64),
+						  FUNCPROF_GFP);
+	if (collection->counters)
+		return collection;
+	kvfree(collection);
+	return NULL;
 }
 
-struct handover {
-	struct funcprof_irq_store	**live;
-	bool				start;
-};
-
-static void hand_over(struct funcprof_irq_store *store, void *data)
-{
-	struct handover *handover = data;
-
-	*handover->live = handover->start ? store : NULL;
-}
-
-/* Give each CPU its store of the run, or none. After that no hook uses the one before. */
-static void set_live(struct funcprof_irq_collector *collector, bool start)
+/* Give a store to each CPU that is online, and to each that comes online from now on. */
+static int follow_cpus(struct funcprof_collection *collection)
 {
 	int cpu;
-
-	for_each_possible_cpu(cpu) {
-		struct handover handover = { per_cpu_ptr(collector->live, cpu), start };
-
-		visit_cpu(collector, cpu, &(struct visit){ .func = hand_over, .data = &handover });
-	}
-}
-
-/* The hooks are in place. */
-static int replace_run(struct funcprof_irq_collector *collector)
-{
-	struct funcprof_irq_run *old = collector->run, *run;
 
 	guard(cpus_read_lock)();
-	run = run_create(collector);
-	if (!run)
-		return -ENOMEM;
-
-	if (!collector->running) {
-		/* Freeing pages takes long sections: keep them out of the new run. */
-		run_free(no_free_ptr(old));
-		list_add(&collector->list, &running_collectors);
+	for_each_online_cpu(cpu) {
+		if (!funcprof_store_add(collection, cpu))
+			return -ENOMEM;
 	}
-	collector->run = run;
-	collector->running = true;
-	run->start_ns = ktime_get_ns();
-	set_live(collector, true);
-	run_free(old);
+	collection->collector->following = collection;
 	return 0;
 }
 
-/* Begin a new run, in place of the last one, which may be live. A failure changes nothing. */
-int funcprof_irq_start(struct funcprof_irq_collector *collector)
+static void unfollow_cpus(struct funcprof_collector *collector)
 {
-	int err = collector->running ? 0 : collector->hook();
-
-	if (err)
-		return err;
-	err = replace_run(collector);
-	if (!collector->running)
-		collector->unhook();
-	return err;
+	guard(cpus_read_lock)();
+	collector->following = NULL;
 }
 
-void funcprof_irq_stop(struct funcprof_irq_collector *collector)
+static void give_store(struct funcprof_store *store, void *live)
 {
-	struct funcprof_irq_run *run = collector->run;
+	*(struct funcprof_store **)live = store;
+}
+
+static void take_store(struct funcprof_store *store, void *live)
+{
+	give_store(NULL, live);
+}
+
+/* Give each CPU its store of @collection, or none. After that no hook uses the one before. */
+static void set_running(struct funcprof_collection *collection, bool running)
+{
+	struct funcprof_collector *collector = collection->collector;
 	int cpu;
 
+	guard(cpus_read_lock)();
+	collector->running = true;
+	for_each_possible_cpu(cpu) {
+		if (collector->live)
+			visit_cpu(collection, cpu, running ? give_store : take_store,
+				  per_cpu_ptr(collector->live, cpu));
+	}
+	collector->running = running;
+}
+
+/* Begin a new collection in place of the last, which may be running if there is no record step. */
+static int replace_collection(struct funcprof_collector *collector)
+{
+	struct funcprof_collection *old = collector->collection, *collection;
+	const struct funcprof_steps *steps = &collector->steps;
+	int err;
+
+	collector->failure = NULL;
+	collection = collection_create(collector);
+	if (!collection)
+		return -ENOMEM;
+	err = (steps->prepare ? steps->prepare(collection) : 0) ?: follow_cpus(collection);
+	if (!err && !collector->running) {
+		err = steps->hook(collection);
+		if (err)
+			unfollow_cpus(collector);
+	}
+	if (err) {
+		collection_destroy(collection);
+		return err;
+	}
+
+	/* If it can be, the work of freeing is kept out of the new collection. */
+	if (!collector->running)
+		collection_destroy(no_free_ptr(old));
+	collector->collection = collection;
+	collection->start_ns = ktime_get_ns();
+	set_running(collection, true);
+	if (steps->record)
+		steps->record(collection, true);
+	collection_destroy(old);
+	return 0;
+}
+
+int funcprof_start(struct funcprof_collector *collector)
+{
+	lockdep_assert_held(&collector->mutex);
+	return collector->running ? 0 : replace_collection(collector);
+}
+
+void funcprof_stop(struct funcprof_collector *collector)
+{
+	struct funcprof_collection *collection = collector->collection;
+	int cpu;
+
+	lockdep_assert_held(&collector->mutex);
 	if (!collector->running)
 		return;
 
-	scoped_guard(cpus_read_lock) {
-		set_live(collector, false);
-		collector->running = false;
-		list_del(&collector->list);
-	}
-	run->duration_ns = ktime_get_ns() - run->start_ns;
-	run->clock_unstable = funcprof_clock_is_unstable(&run->clock);
-	collector->unhook();
-	for (cpu = 0; funcprof_irq_find_store(run, &cpu); cpu++)
-		funcprof_pool_settle(&run->stores[cpu]->pool);
+	collection->duration_ns = ktime_get_ns() - collection->start_ns;
+	collection->clock_unstable = funcprof_clock_is_unstable(&collection->clock);
+	if (collector->steps.record)
+		collector->steps.record(collection, false);
+	set_running(collection, false);
+	unfollow_cpus(collector);
+	collector->steps.unhook(collection);
+	for (cpu = 0; funcprof_next_store(collection, &cpu); cpu++)
+		funcprof_pool_settle(&collection->stores[cpu]->pool);
+	/* A name can be of something that is soon gone, such as a cgroup. */
+	if (collector->layout)
+		funcprof_items_name(collection);
+}
+
+/* The collector must be stopped. */
+void funcprof_discard(struct funcprof_collector *collector)
+{
+	lockdep_assert_held(&collector->mutex);
+	collection_destroy(no_free_ptr(collector->collection));
 }
 
 /* Discard the data. A collector that is running goes on. */
-int funcprof_irq_reset(struct funcprof_irq_collector *collector)
+int funcprof_reset(struct funcprof_collector *collector)
 {
-	if (collector->running)
-		return funcprof_irq_start(collector);
-
-	run_free(collector->run);
-	collector->run = NULL;
-	return 0;
+	if (!collector->running) {
+		funcprof_discard(collector);
+		return 0;
+	}
+	if (collector->steps.record)
+		funcprof_stop(collector);
+	return replace_collection(collector);
 }
 
 /* @cpu runs no hook now, and is about to. */
-static void resume_cpu(struct funcprof_irq_collector *collector, int cpu)
+void funcprof_resume_cpu(struct funcprof_collector *collector, int cpu)
 {
-	struct funcprof_irq_store *store = collector->run->stores[cpu];
+	struct funcprof_store *store;
 
-	if (store && collector->resume)
-		collector->resume(store);
+	if (!collector->running || !collector->live)
+		return;
+	store = collector->following->stores[cpu];
+	if (store && collector->steps.resume_store)
+		collector->steps.resume_store(store);
 	*per_cpu_ptr(collector->live, cpu) = store;
 }
 
 /* Before @cpu comes online. A lack of memory is no reason to keep it down. */
 static int prepare_cpu(unsigned int cpu)
 {
-	struct funcprof_irq_collector *collector;
+	struct funcprof_collector *collector;
 
-	list_for_each_entry(collector, &running_collectors, list) {
-		struct funcprof_irq_run *run = collector->run;
+	list_for_each_entry_lockless(collector, &funcprof_collectors, list) {
+		struct funcprof_collection *collection = collector->following;
 
-		if (!run->stores[cpu] && !add_store(collector, run, cpu))
-			WRITE_ONCE(run->lost_cpus, run->lost_cpus + 1);
-		resume_cpu(collector, cpu);
+		if (collection && !funcprof_store_add(collection, cpu))
+			WRITE_ONCE(collection->lost_cpus, collection->lost_cpus + 1);
+		funcprof_resume_cpu(collector, cpu);
 	}
 	return 0;
 }
 
-/* Nothing is recorded while the machine sleeps, which is also no section: it delays nobody. */
-static void collectors_suspend(void)
+static int __init watch_cpus(void)
 {
-	struct funcprof_irq_collector *collector;
-
-	list_for_each_entry(collector, &running_collectors, list)
-		this_cpu_write(*collector->live, NULL);
-}
-
-static void collectors_resume(void)
-{
-	struct funcprof_irq_collector *collector;
-
-	list_for_each_entry(collector, &running_collectors, list)
-		resume_cpu(collector, smp_processor_id());
-}
-
-static int __init collectors_init(void)
-{
-	static struct funcprof_suspend_ops ops = {
-		.suspend	= collectors_suspend,
-		.resume		= collectors_resume,
-	};
-
-	funcprof_watch_suspend(&ops);
-	return min(cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "trace/funcprof:irq",
+	return min(cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "trace/funcprof:prepare",
 					     prepare_cpu, NULL), 0);
 }
-subsys_initcall(collectors_init);
+subsys_initcall(watch_cpus);

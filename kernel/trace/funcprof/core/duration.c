@@ -51,7 +51,7 @@ int funcprof_parse_duration(const char *text, u64 *ns)
 }
 
 /* The same for a write to @control, with the reason in error_log. */
-int funcprof_store_duration(const struct funcprof_control *control, const char *text, u64 *ns)
+int funcprof_read_duration(const struct funcprof_control *control, const char *text, u64 *ns)
 {
 	switch (funcprof_parse_duration(text, ns)) {
 	case 0:
@@ -63,4 +63,16 @@ int funcprof_store_duration(const struct funcprof_control *control, const char *
 		return funcprof_refuse(control, text, -EINVAL,
 				       "Not a duration; write a number that is not negative, and ns, us (the default), ms or s");
 	}
+}
+
+/* With its unit, so that what is read can be written back. */
+int funcprof_duration_show(struct seq_file *m, const struct funcprof_control *control)
+{
+	seq_printf(m, "%lluns\n", *(u64 *)control->value);
+	return 0;
+}
+
+int funcprof_duration_store(const struct funcprof_control *control, const char *text)
+{
+	return funcprof_read_duration(control, text, control->value);
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The funcprof folder in tracefs, and the two kinds of file in it.
+ * The two kinds of file that a collector has in tracefs: views and controls.
  */
 #include <linux/tracefs.h>
 
@@ -41,7 +41,7 @@ static int view_show(struct seq_file *m, void *row)
 	struct reader *reader = m->private;
 
 	if (row == SEQ_START_TOKEN)
-		seq_puts(m, reader->view->header);
+		seq_puts(m, reader->snapshot.header ?: reader->view->header);
 	else
 		reader->view->show(m, &reader->snapshot, row);
 	return 0;
@@ -58,7 +58,7 @@ static int view_release(struct inode *inode, struct file *file)
 {
 	struct reader *reader = ((struct seq_file *)file->private_data)->private;
 
-	funcprof_snapshot_free(&reader->snapshot);
+	funcprof_symtab_free(&reader->snapshot.symtab);
 	return seq_release_private(inode, file);
 }
 
@@ -92,7 +92,60 @@ static int control_show(struct seq_file *m, void *unused)
 {
 	const struct funcprof_control *control = m->private;
 
+	guard(mutex)(&control->collector->mutex);
 	return control->show ? control->show(m, control) : 0;
+}
+
+int funcprof_number_show(struct seq_file *m, const struct funcprof_control *control)
+{
+	unsigned int value = *(unsigned int *)control->value;
+
+	if (control->names)
+		seq_printf(m, "%s\n", control->names[value]);
+	else
+		seq_printf(m, "%u\n", value);
+	return 0;
+}
+
+static bool is_frozen(const struct funcprof_control *control)
+{
+	return control->collector->running && !control->any_time;
+}
+
+static int refuse_busy(const struct funcprof_control *control, const char *text)
+{
+	return __funcprof_refuse(control, text, 0, -EBUSY, &control->collector->busy);
+}
+
+/* The value that a number has already can be written at any time. */
+int funcprof_number_store(const struct funcprof_control *control, const char *text)
+{
+	unsigned int *setting = control->value, value;
+
+	if (control->names)
+		value = match_string(control->names, -1, text);
+	else if (kstrtouint(text, 10, &value))
+		value = UINT_MAX;
+	if (value < control->min || value > control->max)
+		return __funcprof_refuse(control, text, 0, -EINVAL, &control->remedy);
+
+	if (is_frozen(control) && value != *setting)
+		return refuse_busy(control, text);
+	WRITE_ONCE(*setting, value);
+	return 0;
+}
+
+static int control_store(const struct funcprof_control *control, const char *text)
+{
+	int err;
+
+	guard(mutex)(&control->collector->mutex);
+	if (is_frozen(control) && control->store != funcprof_number_store)
+		return refuse_busy(control, text);
+	err = control->store(control, text);
+	if (!err && control->changed)
+		control->changed(control->collector);
+	return err;
 }
 
 static int control_open(struct inode *inode, struct file *file)
@@ -122,7 +175,7 @@ static ssize_t control_write(struct file *file, const char __user *buffer, size_
 	if (strlen(text) != count)
 		err = funcprof_refuse(control, text, -EINVAL, "Not text: it holds a NUL byte");
 	else
-		err = control->store(control, strim(text));
+		err = control_store(control, strim(text));
 	return err ?: count;
 }
 
@@ -144,35 +197,32 @@ int __funcprof_refuse(const struct funcprof_control *control, const char *text, 
 	return err;
 }
 
-void __init funcprof_create_view(const char *name, struct dentry *dir,
-				 const struct funcprof_view *view)
+/* The files are for good, and so are the copies. */
+int __init funcprof_add_views(struct funcprof_collector *collector, struct dentry *dir,
+			      const struct funcprof_view *view)
 {
-	trace_create_file(name, view->mode ?: TRACE_MODE_READ, dir, (void *)view, &view_fops);
-}
+	for (; view && view->name; view++) {
+		struct funcprof_view *copy = kmemdup(view, sizeof(*view), FUNCPROF_GFP);
 
-void __init funcprof_create_control(struct dentry *dir, const struct funcprof_control *control)
-{
-	trace_create_file(control->name, control->store ? TRACE_MODE_WRITE : TRACE_MODE_READ, dir,
-			  (void *)control, &control_fops);
-}
-
-struct dentry *funcprof_dir __initdata;
-
-static int __init funcprof_files_init(void)
-{
-	/* It fails under lockdown, and has said so. */
-	if (tracing_init_dentry())
-		return 0;
-
-	funcprof_dir = tracefs_create_dir("funcprof", NULL);
-	if (!funcprof_dir)
-		return -ENOMEM;
-
-	funcprof_stat_create();
-	funcprof_settings_create(funcprof_dir);
-	funcprof_status_create(funcprof_dir);
-	funcprof_functions_create(funcprof_dir);
-	funcprof_paths_create(funcprof_dir);
+		if (!copy)
+			return -ENOMEM;
+		copy->collector = collector;
+		trace_create_file(view->name, view->mode ?: TRACE_MODE_READ, dir, copy, &view_fops);
+	}
 	return 0;
 }
-fs_initcall_sync(funcprof_files_init);
+
+int __init funcprof_add_controls(struct funcprof_collector *collector, struct dentry *dir,
+				 const struct funcprof_control *control)
+{
+	for (; control && control->name; control++) {
+		struct funcprof_control *copy = kmemdup(control, sizeof(*control), FUNCPROF_GFP);
+
+		if (!copy)
+			return -ENOMEM;
+		copy->collector = collector;
+		trace_create_file(copy->name, copy->store ? TRACE_MODE_WRITE : TRACE_MODE_READ, dir,
+				  copy, &control_fops);
+	}
+	return 0;
+}

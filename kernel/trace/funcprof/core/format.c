@@ -112,6 +112,18 @@ void funcprof_put_ticks(struct seq_file *m, u64 ticks, u32 khz)
 	funcprof_put_number(m, funcprof_ticks_to_ns(ticks, khz));
 }
 
+/* Seven columns: total, min, avg, max, p50, p90 and p99. */
+void funcprof_put_durations(struct seq_file *m, const struct funcprof_summary *summary, u32 khz)
+{
+	funcprof_put_ticks(m, summary->moments.sum, khz);
+	funcprof_put_ticks(m, summary->min, khz);
+	funcprof_put_number(m, funcprof_mean_ns(&summary->moments, khz));
+	funcprof_put_ticks(m, summary->max, khz);
+	funcprof_put_ticks(m, funcprof_summary_percentile(summary, 50), khz);
+	funcprof_put_ticks(m, funcprof_summary_percentile(summary, 90), khz);
+	funcprof_put_ticks(m, funcprof_summary_percentile(summary, 99), khz);
+}
+
 /* The three columns that name a function. */
 void funcprof_put_symbol(struct seq_file *m, const struct funcprof_symbol *symbol)
 {

@@ -1,16 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Telling the collectors when the machine suspends or hibernates.
+ * Pausing the collectors while the machine suspends or hibernates.
  *
  * To hibernate, the last CPU copies memory page by page, with code that is profiled.
  * A record that changed meanwhile would be half in the image.
  */
+#include <linux/rculist.h>
+#include <linux/smp.h>
 #include <linux/syscore_ops.h>
 
-#include "core/suspend.h"
-
-/* It changes only during boot. */
-static LIST_HEAD(watchers);
+#include "core/collector.h"
 
 /* The interface changed between two releases of 6.12. The Makefile tells which this is. */
 #ifdef FUNCPROF_SYSCORE_HAS_DATA
@@ -19,31 +18,37 @@ static LIST_HEAD(watchers);
 #define SYSCORE_ARGS	void
 #endif
 
-static int watchers_suspend(SYSCORE_ARGS)
+/* Both are called on the one CPU that is still online, with interrupts off. */
+static int collectors_suspend(SYSCORE_ARGS)
 {
-	struct funcprof_suspend_ops *ops;
+	struct funcprof_collector *collector;
 
-	list_for_each_entry(ops, &watchers, list)
-		ops->suspend();
+	list_for_each_entry_lockless(collector, &funcprof_collectors, list) {
+		if (collector->live)
+			this_cpu_write(*collector->live, NULL);
+		if (collector->steps.suspend)
+			collector->steps.suspend(true);
+	}
 	return 0;
 }
 
-static void watchers_resume(SYSCORE_ARGS)
+static void collectors_resume(SYSCORE_ARGS)
 {
-	struct funcprof_suspend_ops *ops;
+	struct funcprof_collector *collector;
 
-	list_for_each_entry(ops, &watchers, list)
-		ops->resume();
-}
-
-void __init funcprof_watch_suspend(struct funcprof_suspend_ops *ops)
-{
-	list_add_tail(&ops->list, &watchers);
+	list_for_each_entry_lockless(collector, &funcprof_collectors, list) {
+		if (collector->steps.suspend)
+			collector->steps.suspend(false);
+		funcprof_resume_cpu(collector, smp_processor_id());
+	}
 }
 
 static int __init suspend_init(void)
 {
-	static struct syscore_ops ops = { .suspend = watchers_suspend, .resume = watchers_resume };
+	static struct syscore_ops ops = {
+		.suspend	= collectors_suspend,
+		.resume		= collectors_resume,
+	};
 #ifdef FUNCPROF_SYSCORE_HAS_DATA
 	static struct syscore syscore = { .ops = &ops };
 

@@ -267,13 +267,14 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 	unsigned long ip = ftrace_location((unsigned long)funcprof_empty);
 	struct funcprof_cost fixed_costs[FUNCPROF_ROUTES] = {};
 	u64 hooked[MEASURES];
-	struct funcprof_store *scratch;
+	struct funcprof_tables *scratch;
 	enum funcprof_route route;
 	int err;
 
 	if (WARN_ON_ONCE(!ip))
 		return -ENODEV;
-	scratch = funcprof_store_create(raw_smp_processor_id(), profile->settings.mode, SCRATCH_KB);
+	scratch = funcprof_tables_create(raw_smp_processor_id(), profile->settings.mode,
+					 SCRATCH_KB);
 	if (!scratch)
 		return -ENOMEM;
 
@@ -316,6 +317,6 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 					 fixed_costs[FUNCPROF_ROUTE_SHARED].total);
 	}
 out:
-	funcprof_store_destroy(scratch);
+	funcprof_tables_destroy(&scratch->base);
 	return err;
 }

@@ -8,7 +8,6 @@
 #include <linux/tick.h>
 #include <linux/timekeeping.h>
 
-#include "collectors/functions/control.h"
 #include "hook/fgraph.h"
 #include "hook/hook.h"
 
@@ -92,12 +91,11 @@ void funcprof_conditions_begin(void)
 	guest_before = guest_time();
 }
 
-/* Those of the running @profile, so far. */
-struct funcprof_conditions funcprof_conditions_now(const struct funcprof_profile *profile)
+/* Those of the running profile, so far. */
+struct funcprof_conditions funcprof_conditions_now(void)
 {
 	return (struct funcprof_conditions){
 		.ftrace_disabled = READ_ONCE(ftrace_was_off),
-		.clock_unstable	= funcprof_clock_is_unstable(&profile->clock),
 		.steal_ns	= funcprof_elapsed(steal_before, time_on_all_cpus(CPUTIME_STEAL)),
 		.guest_ns	= funcprof_elapsed(guest_before, guest_time()),
 		.busy_ns	= busy_time(),

@@ -25,33 +25,6 @@ DEFINE_STATIC_KEY_FALSE(funcprof_switch_key);
 DEFINE_STATIC_KEY_FALSE(funcprof_irq_key);
 bool funcprof_nmi_callback_enabled __read_mostly;
 
-static __always_inline void context_begin(struct funcprof_task *task, enum funcprof_kind kind)
-{
-	task->context = (struct funcprof_context){ .top = &task->root, .kind = kind };
-}
-
-/*
- * Make @task's state belong to the running profile, or return false if there is
- * none. Calls that it has open from an earlier one are forgotten.
- */
-bool funcprof_attach(struct task_struct *task)
-{
-	/* Pairs with the release in funcprof_contexts_start(). */
-	unsigned int generation = smp_load_acquire(&funcprof_run.generation);
-	struct funcprof_task *state = &task->funcprof;
-
-	if (generation && unlikely(state->generation != generation)) {
-		context_begin(state, FUNCPROF_TASK);
-		state->depth = 0;
-		state->chosen = false;
-		state->root.node = NULL;
-		state->absent[0].context = state->context;
-		state->absent[0].since = 0;
-		state->generation = generation;
-	}
-	return generation;
-}
-
 /* Whether the clock matters to @context, one of @task's. If not, it just leaves and comes back. */
 static __always_inline bool context_is_timed(const struct funcprof_task *task,
 					     const struct funcprof_context *context)
@@ -218,7 +191,7 @@ static noinline void interrupt_enter_timed(struct funcprof_task *task, enum func
 	u64 now = funcprof_now();
 
 	context_leave(cpu, task, now);
-	context_begin(task, kind);
+	funcprof_context_begin(task, kind);
 	funcprof_rearm(cpu);
 	context_changed(task, now);
 }
@@ -335,7 +308,7 @@ static __always_inline void nmi_enter_level(struct funcprof_cpu *cpu, struct fun
 		return;
 
 	cpu->nmi_saved[level] = (struct funcprof_saved){ cpu->dest, task->context };
-	context_begin(task, FUNCPROF_NMI);
+	funcprof_context_begin(task, FUNCPROF_NMI);
 	funcprof_disarm(cpu);
 	cpu->dest.busy = false;
 	cpu->dest.table = cpu->dest.table && !level ? &cpu->store->nmi : NULL;

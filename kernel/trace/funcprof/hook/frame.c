@@ -231,7 +231,7 @@ void funcprof_call_close(struct funcprof_call *call, u64 now, unsigned long retv
 /* The context that runs on @task is leaving this CPU, or this CPU is losing its table. */
 void funcprof_frames_deactivate(struct funcprof_task *task)
 {
-	struct funcprof_store *store = this_cpu_read(funcprof_cpu.store);
+	struct funcprof_tables *store = this_cpu_read(funcprof_cpu.store);
 	struct funcprof_frame *frame;
 
 	for (frame = task->context.top; frame != &task->root; frame = frame->parent) {

@@ -26,10 +26,11 @@
  *	change while it is set, but for the first two and @start before @recording is.
  * @subtree: whether only a subtree is recorded; set after calibration
  * @recording: whether new calls are taken
- * @fuse: whether the user allows the fused path
  * @sleep_time: the stock option
  * @graph_time: the stock option
+ * @fuse: whether the user allows the fused path
  * @sample_period: the setting; sample mode times about one call in this many
+ * @slow_ns: the slow-call threshold; 0 for none
  *
  * A CPU sees changes to the flags when funcprof_refresh() reaches it.
  */
@@ -43,10 +44,11 @@ struct funcprof_run {
 	unsigned int			generation;
 	bool				subtree;
 	bool				recording;
-	bool				fuse;
 	bool				sleep_time;
 	bool				graph_time;
+	unsigned int			fuse;
 	unsigned int			sample_period;
+	atomic64_t			slow_ns;
 };
 
 extern struct funcprof_run funcprof_run;
@@ -126,7 +128,7 @@ struct funcprof_cpu {
 	u64			long_call;
 	struct funcprof_sleep	sleep;
 	u64			settled;
-	struct funcprof_store	*store;
+	struct funcprof_tables	*store;
 	struct task_struct	*owner;
 	bool			chosen;
 	bool			interrupts;
@@ -140,10 +142,6 @@ struct funcprof_cpu {
 };
 
 DECLARE_PER_CPU(struct funcprof_cpu, funcprof_cpu);
-
-/* Interrupts off, unseen by the irqsoff tracer and lockdep, which call traceable code. */
-DEFINE_LOCK_GUARD_0(funcprof_irqsave, raw_local_irq_save(_T->flags),
-		    raw_local_irq_restore(_T->flags), unsigned long flags)
 
 /* The flags in funcprof_context::dispatch. */
 enum funcprof_dispatch {
@@ -259,13 +257,30 @@ static __always_inline void funcprof_disarm(struct funcprof_cpu *cpu)
 }
 
 /* cpu.c */
-void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
-			enum funcprof_route route);
-void funcprof_cpu_refresh(void);
+void __funcprof_attach(struct funcprof_task *task, unsigned int generation);
 void funcprof_unrecorded(struct funcprof_cpu *cpu);
 void funcprof_call_out(struct funcprof_cpu *cpu, void (*func)(void *data), void *data);
 void __funcprof_refill(struct funcprof_cpu *cpu);
-enum funcprof_route funcprof_current_route(void);
+
+/*
+ * Make @task's state belong to the running profile, or return false if there is
+ * none. Calls that it has open from an earlier one are forgotten.
+ */
+static __always_inline bool funcprof_attach(struct task_struct *task)
+{
+	/* Pairs with the release in funcprof_contexts_start(). */
+	unsigned int generation = smp_load_acquire(&funcprof_run.generation);
+
+	if (generation && unlikely(task->funcprof.generation != generation))
+		__funcprof_attach(&task->funcprof, generation);
+	return generation;
+}
+
+static __always_inline void funcprof_context_begin(struct funcprof_task *task,
+						   enum funcprof_kind kind)
+{
+	task->context = (struct funcprof_context){ .top = &task->root, .kind = kind };
+}
 
 /* After anything that may have taken memory: see that the pool is refilled. */
 static __always_inline void funcprof_refill(struct funcprof_cpu *cpu)
@@ -274,20 +289,28 @@ static __always_inline void funcprof_refill(struct funcprof_cpu *cpu)
 		__funcprof_refill(cpu);
 }
 
+/* refresh.c */
+void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
+			enum funcprof_route route);
+void funcprof_cpu_refresh(void);
+enum funcprof_route funcprof_current_route(void);
+
 /* context.c */
-bool funcprof_attach(struct task_struct *task);
 void funcprof_empty_switch(void);
 void funcprof_empty_interrupt(void);
 asmlinkage void funcprof_hardirq_enter(void);
 asmlinkage void funcprof_hardirq_exit(void);
 
-/* conditions.c */
+/* conditions.c; these may sleep. */
+void funcprof_conditions_begin(void);
+void funcprof_busy_begin(void);
+struct funcprof_conditions funcprof_conditions_now(void);
 void funcprof_busy_hotplug(int cpu, bool online);
 
 /* online.c */
-void funcprof_cpus_init(void);
+void funcprof_last_cpu_suspend(bool sleeping);
 
-/* These may sleep, and need funcprof_mutex. */
+/* These may sleep, and need the profiler's mutex. */
 int funcprof_cpus_start(void);
 void funcprof_cpus_stop(void);
 int funcprof_contexts_start(void);

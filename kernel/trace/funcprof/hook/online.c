@@ -9,13 +9,12 @@
 #include <linux/cpu.h>
 #include <linux/smp.h>
 
-#include "core/suspend.h"
 #include "hook/frame.h"
 #include "hook/stacks.h"
 
 static enum cpuhp_state hotplug_state;
 
-static void set_store(struct funcprof_store *store)
+static void set_store(struct funcprof_tables *store)
 {
 	guard(irqsave)();
 	/* An NMI takes a table to mean that there is a store. */
@@ -28,19 +27,7 @@ static void set_store(struct funcprof_store *store)
 /* Give this CPU its store in @profile, or none if that is NULL. */
 static void take_store(void *profile)
 {
-	set_store(profile ? funcprof_store_of(profile, smp_processor_id()) : NULL);
-}
-
-static bool make_store(struct funcprof_profile *profile, int cpu)
-{
-	funcprof_stacks_give_idle(cpu);
-	if (!profile->stores[cpu]) {
-		/* Pairs with the acquire in funcprof_store_of(). */
-		smp_store_release(&profile->stores[cpu],
-				  funcprof_store_create(cpu, profile->settings.mode,
-							profile->settings.max_memory_kb));
-	}
-	return profile->stores[cpu];
+	set_store(profile ? funcprof_tables_of(profile, smp_processor_id()) : NULL);
 }
 
 /* Both callbacks run on @cpu. */
@@ -52,7 +39,8 @@ static int cpu_online_callback(unsigned int cpu)
 	 * A run is no reason to keep a CPU down: its calls count as lost. But calibration
 	 * needs a store on whichever CPU it runs.
 	 */
-	if (!make_store(funcprof_run.profile, cpu))
+	funcprof_stacks_give_idle(cpu);
+	if (!funcprof_store_add(&funcprof_run.profile->base, cpu))
 		return READ_ONCE(funcprof_run.recording) ? 0 : -ENOMEM;
 
 	/* If the idle task went down inside profiled calls, they will never return. */
@@ -74,7 +62,9 @@ int funcprof_cpus_start(void)
 
 	guard(cpus_read_lock)();
 	for_each_online_cpu(cpu) {
-		if (!make_store(funcprof_run.profile, cpu))
+		funcprof_stacks_give_idle(cpu);
+		/* It lacks a store only if it has come online since the core gave them out. */
+		if (!funcprof_store_add(&funcprof_run.profile->base, cpu))
 			return -ENOMEM;
 	}
 	state = cpuhp_setup_state_nocalls_cpuslocked(CPUHP_AP_ONLINE_DYN, "trace/funcprof:online",
@@ -107,28 +97,12 @@ void funcprof_cpus_stop(void)
 }
 
 /* Before the machine sleeps, the last CPU gives up its store as the others have. */
-static struct funcprof_store *sleeping_store;
-
-static void last_cpu_suspend(void)
+void funcprof_last_cpu_suspend(bool sleeping)
 {
-	sleeping_store = this_cpu_read(funcprof_cpu.store);
-	if (sleeping_store)
-		set_store(NULL);
-}
+	static struct funcprof_tables *store;
 
-static void last_cpu_resume(void)
-{
-	if (sleeping_store)
-		set_store(sleeping_store);
-	sleeping_store = NULL;
-}
-
-void __init funcprof_cpus_init(void)
-{
-	static struct funcprof_suspend_ops ops = {
-		.suspend	= last_cpu_suspend,
-		.resume		= last_cpu_resume,
-	};
-
-	funcprof_watch_suspend(&ops);
+	if (sleeping)
+		store = this_cpu_read(funcprof_cpu.store);
+	if (store)
+		set_store(sleeping ? NULL : store);
 }

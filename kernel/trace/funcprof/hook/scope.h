@@ -24,7 +24,7 @@ struct funcprof_subtree;
  * @cgroup: the cgroup, with a reference; or NULL
  * @cpus: the CPUs; empty for all
  *
- * It changes only under funcprof_mutex, between runs.
+ * It changes only under the profiler's mutex, between runs.
  */
 struct funcprof_scope {
 	char			*instance;
@@ -64,7 +64,7 @@ struct ftrace_ops_hash *funcprof_scope_filter(void);
 /* For a start: let the gate pass the roots of @subtree, or no call if it is NULL. */
 void funcprof_scope_mark_roots(const struct funcprof_subtree *subtree);
 
-/* With funcprof_mutex held; the setters only between runs. Empty text clears a scope. */
+/* With the profiler's mutex held; the setters only between runs. Empty text clears a scope. */
 int funcprof_scope_set_instance(const char *name);
 int funcprof_scope_set_cgroup(const char *path);
 int funcprof_scope_get_cgroup(char *path, size_t size);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Slow calls: the threshold, and the trace event for a call that reaches it.
+ * How the hook hands a slow call to collectors/slow/.
  *
  * The short return knows nothing of this. A CPU's short_limit is never above
  * its slow_limit, so a slow call always takes the full return.
@@ -17,12 +17,6 @@
 
 DECLARE_TRACEPOINT(slow_call);
 
-/* 0 is no threshold. Setting it needs funcprof_mutex. */
-u64 funcprof_slow_threshold(void);
-void funcprof_slow_set_threshold(u64 ns);
-
-unsigned long funcprof_slow_missed(void);
-u64 funcprof_slow_limit(void);
 void funcprof_slow_report(struct funcprof_cpu *cpu, struct funcprof_call *call, u64 total,
 			  unsigned long retval);
 
@@ -36,11 +30,6 @@ static __always_inline void funcprof_slow_check(struct funcprof_cpu *cpu,
 }
 
 #else
-
-static inline u64 funcprof_slow_limit(void)
-{
-	return U64_MAX;
-}
 
 static inline void funcprof_slow_check(struct funcprof_cpu *cpu, struct funcprof_call *call,
 				       u64 total, unsigned long retval) { }

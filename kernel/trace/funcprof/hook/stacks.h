@@ -9,7 +9,7 @@
 
 #ifdef CONFIG_FUNCPROF_TIME
 
-/* With funcprof_mutex held, and no call being recorded. */
+/* With the profiler's mutex held, and no call being recorded. */
 int funcprof_stacks_start(void);
 void funcprof_stacks_give(void);
 void funcprof_stacks_stop(void);

@@ -23,7 +23,7 @@ static inline bool funcprof_list_has(enum funcprof_task_list list, const struct 
 	return version && READ_ONCE(task->funcprof.listed[list]) == version;
 }
 
-/* With funcprof_mutex held; the setter only between runs. */
+/* With the profiler's mutex held; the setter only between runs. */
 int funcprof_list_set(enum funcprof_task_list list, const char *text, size_t *error_at);
 const char *funcprof_list_get(enum funcprof_task_list list);
 

@@ -12,15 +12,15 @@
 #define FUNCTIONS	600
 #define PATHS		1000
 
-KUNIT_DEFINE_ACTION_WRAPPER(destroy_store, funcprof_store_destroy, struct funcprof_store *);
+KUNIT_DEFINE_ACTION_WRAPPER(destroy_store, funcprof_tables_destroy, struct funcprof_store *);
 
-static struct funcprof_store *new_store(struct kunit *test, enum funcprof_mode mode,
-					unsigned int cap_kb)
+static struct funcprof_tables *new_store(struct kunit *test, enum funcprof_mode mode,
+					 unsigned int cap_kb)
 {
-	struct funcprof_store *store = funcprof_store_create(0, mode, cap_kb);
+	struct funcprof_tables *store = funcprof_tables_create(0, mode, cap_kb);
 
 	KUNIT_ASSERT_NOT_NULL(test, store);
-	KUNIT_ASSERT_EQ(test, kunit_add_action_or_reset(test, destroy_store, store), 0);
+	KUNIT_ASSERT_EQ(test, kunit_add_action_or_reset(test, destroy_store, &store->base), 0);
 	return store;
 }
 
@@ -87,9 +87,9 @@ static void paths_match_an_array(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, table->nr_nodes, PATHS);
 }
 
-static size_t store_bytes(const struct funcprof_store *store)
+static size_t store_bytes(const struct funcprof_tables *store)
 {
-	return store->fixed_bytes + funcprof_pool_bytes(&store->pool);
+	return store->base.fixed_bytes + funcprof_pool_bytes(&store->base.pool);
 }
 
 static void a_store_stays_under_its_cap(struct kunit *test)
@@ -98,7 +98,7 @@ static void a_store_stays_under_its_cap(struct kunit *test)
 
 	for (cap_kb = FUNCPROF_MIN_MEMORY_KB; cap_kb < 300; cap_kb += 71) {
 		for (mode = FUNCPROF_MODE_TIME; mode <= FUNCPROF_MODE_PATHS; mode++) {
-			struct funcprof_store *store = new_store(test, mode, cap_kb);
+			struct funcprof_tables *store = new_store(test, mode, cap_kb);
 
 			for (i = 0; funcprof_table_get(&store->normal, 16 + 16 * i); i++)
 				;
@@ -112,7 +112,7 @@ static void a_store_stays_under_its_cap(struct kunit *test)
 #ifdef CONFIG_FUNCPROF_TIME
 static void a_step_back_is_clamped_and_counted(struct kunit *test)
 {
-	struct funcprof_store *store = new_store(test, FUNCPROF_MODE_TIME, 64);
+	struct funcprof_tables *store = new_store(test, FUNCPROF_MODE_TIME, 64);
 	struct funcprof_cpu cpu = { .dest.table = &store->normal };
 	struct funcprof_task *task = kunit_kzalloc(test, sizeof(*task), GFP_KERNEL);
 	struct funcprof_call call = {};

@@ -167,7 +167,7 @@ test_start_stop_and_reset() {
 	equal "after a reset" "$(key state) $(key memory_kb) $(wc -l <handlers)" "off 0 1"
 	refused enable 2 Invalid "Write 1 or 0"
 	refused threshold soon Invalid "Not a duration"
-	refused max_memory_kb 1 Invalid "from 64"
+	refused max_memory_kb 1 Invalid "from 16"
 }
 
 test_threshold_emits_an_event() {

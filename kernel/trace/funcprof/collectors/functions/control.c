@@ -1,29 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Starting, stopping and freeing the profile, and the kernel parameter.
+ * The function profiler as a collector: the steps of its life, and the kernel parameter.
  */
 #define pr_fmt(fmt) "funcprof: " fmt
 
 #include <linux/security.h>
-#include <linux/timekeeping.h>
 
 #include "collectors/functions/control.h"
 #include "hook/frame.h"
 #include "hook/stacks.h"
 #include "hook/tables/tally.h"
-#include "lib/memory.h"
-
-/* control.h says what it guards. */
-DEFINE_MUTEX(funcprof_mutex);
 
 struct funcprof_settings funcprof_settings = {
 	.mode = IS_ENABLED(CONFIG_FUNCPROF_TIME) ? FUNCPROF_MODE_TIME : FUNCPROF_MODE_COUNT,
 	.compensate = true,
-	.max_memory_kb = 32768,
 };
-
-struct funcprof_profile *funcprof_profile;
-bool funcprof_running;
 
 const char * const funcprof_mode_names[] = {
 	[FUNCPROF_MODE_TIME]	= "time",
@@ -33,18 +24,33 @@ const char * const funcprof_mode_names[] = {
 	NULL
 };
 
-static void profile_destroy(struct funcprof_profile *profile)
+static int profile_prepare(struct funcprof_collection *collection)
 {
-	int cpu;
+	size_t position;
+	int err;
 
-	if (!profile)
-		return;
+	to_profile(collection)->settings = funcprof_settings;
+	if (!funcprof_scope.subtree)
+		return 0;
+	if (funcprof_settings.mode == FUNCPROF_MODE_COUNT)
+		return funcprof_fail(collection, -EINVAL,
+				     "Count mode cannot follow a subtree; clear funcprof/subtree or change funcprof/mode");
 
-	for_each_possible_cpu(cpu)
-		funcprof_store_destroy(profile->stores[cpu]);
-	funcprof_tallies_destroy(profile);
-	funcprof_symtab_free(&profile->retired);
-	kvfree(profile);
+	/* A module with roots in it may have been loaded again, elsewhere. */
+	err = funcprof_scope_set_subtree(funcprof_scope_get_subtree(), &position);
+	if (err == -EINVAL)
+		return funcprof_fail(collection, err,
+				     "A root in funcprof/subtree is gone; load its module, or change that file");
+	return err;
+}
+
+static struct funcprof_store *tables_create(struct funcprof_collection *collection, int cpu)
+{
+	struct funcprof_tables *tables;
+
+	tables = funcprof_tables_create(cpu, to_profile(collection)->settings.mode,
+					collection->max_memory_kb);
+	return tables ? &tables->base : NULL;
 }
 
 static int calibrate_and_hook(struct funcprof_profile *profile)
@@ -64,25 +70,23 @@ static int calibrate_and_hook(struct funcprof_profile *profile)
 	return funcprof_hook_for(profile->settings.mode)->start(0);
 }
 
-/* Give every CPU a store in @profile, and measure the hook. */
-static int profile_prepare(struct funcprof_profile *profile)
+/* Bring each CPU into the profile, measure the hook, and patch the kernel. */
+static int profile_hook(struct funcprof_collection *collection)
 {
+	struct funcprof_profile *profile = to_profile(collection);
 	int err;
-
-	profile->settings = funcprof_settings;
-	funcprof_clock_choose(&profile->clock, !profile->settings.local_clock);
 
 	funcprof_run.profile = profile;
 	funcprof_run.settings = profile->settings;
-	funcprof_run.clock = profile->clock;
+	funcprof_run.clock = profile->base.clock;
 	funcprof_run.subtree = false;
 	memset(funcprof_run.fixed_costs, 0, sizeof(funcprof_run.fixed_costs));
 	funcprof_run.graph_return = 0;
 	funcprof_conditions_begin();
 
-	err = funcprof_scope_start();
-	if (err)
-		return err;
+	if (funcprof_scope_start())
+		return funcprof_fail(collection, -EINVAL,
+				     "The instance in funcprof/instance is gone; make it again, or change that file");
 	err = funcprof_stacks_start() ?: funcprof_contexts_start();
 	if (err)
 		goto no_contexts;
@@ -101,58 +105,60 @@ no_cpus:
 no_contexts:
 	funcprof_stacks_stop();
 	funcprof_scope_stop();
-	return err;
-}
-
-/* Replace the last profile with a new, running one. On failure the last one stays. */
-int funcprof_start(void)
-{
-	struct funcprof_profile *profile;
-	int err;
-
-	lockdep_assert_held(&funcprof_mutex);
-	if (funcprof_running)
-		return 0;
-
-	profile = funcprof_alloc(struct_size(profile, stores, nr_cpu_ids));
-	if (!profile)
-		return -ENOMEM;
-	err = profile_prepare(profile);
-	if (err) {
-		profile_destroy(profile);
+	if (err == -ENOMEM)
 		return err;
-	}
-
-	profile_destroy(funcprof_profile);
-	funcprof_profile = profile;
-	funcprof_running = true;
-
-	/* Last, so that the profile holds none of the work of patching the kernel. */
-	funcprof_overhead_begin();
-	funcprof_busy_begin();
-	profile->start_ns = ktime_get_ns();
-	scoped_guard(preempt)
-		WRITE_ONCE(funcprof_run.start, funcprof_now());
-	WRITE_ONCE(funcprof_run.recording, true);
-	funcprof_refresh();
-	return 0;
+	return funcprof_fail(collection, err,
+			     "ftrace would not take the profiler's hook; see the kernel log");
 }
 
-void funcprof_stop(void)
+/* Once it is off no hook writes to a table. The calls that are open stay so. */
+static void profile_record(struct funcprof_collection *collection, bool on)
 {
-	struct funcprof_profile *profile = funcprof_profile;
+	if (on) {
+		funcprof_overhead_begin();
+		funcprof_busy_begin();
+		scoped_guard(preempt)
+			WRITE_ONCE(funcprof_run.start, funcprof_now());
+	}
+	WRITE_ONCE(funcprof_run.recording, on);
+	funcprof_refresh();
+	if (!on) {
+		to_profile(collection)->conditions = funcprof_conditions_now();
+		to_profile(collection)->last_route = funcprof_current_route();
+	}
+}
+
+static void retire_table(struct funcprof_table *table, const struct funcprof_going *going)
+{
+	struct funcprof_record *record;
+	struct funcprof_node *node;
+
+	for (record = funcprof_table_records(table); record; record = record->older)
+		funcprof_retire(going, &record->ip);
+
+	for (node = funcprof_table_nodes(table); node; node = node->older) {
+		if (node->type != FUNCPROF_NODE_CALL)
+			continue;
+		funcprof_retire(going, &node->key.ip);
+		funcprof_retire(going, &node->key.site);
+	}
+}
+
+static void profile_retire(const struct funcprof_going *going)
+{
+	struct funcprof_store *store;
 	int cpu;
 
-	lockdep_assert_held(&funcprof_mutex);
-	if (!funcprof_running)
-		return;
+	for (cpu = 0; (store = funcprof_next_store(going->collection, &cpu)); cpu++) {
+		retire_table(&to_tables(store)->normal, going);
+		retire_table(&to_tables(store)->nmi, going);
+	}
+	funcprof_tallies_retire(to_profile(going->collection), going);
+}
 
-	/* After this no hook writes to a table. The calls that are open stay so. */
-	WRITE_ONCE(funcprof_run.recording, false);
-	funcprof_refresh();
-	profile->duration_ns = ktime_get_ns() - profile->start_ns;
-	profile->conditions = funcprof_conditions_now(profile);
-	profile->last_route = funcprof_current_route();
+static void profile_unhook(struct funcprof_collection *collection)
+{
+	struct funcprof_profile *profile = to_profile(collection);
 
 	funcprof_hook_for(profile->settings.mode)->stop();
 	if (funcprof_sampling())
@@ -163,23 +169,45 @@ void funcprof_stop(void)
 	funcprof_contexts_stop();
 	funcprof_stacks_stop();
 	funcprof_scope_stop();
-	for_each_possible_cpu(cpu) {
-		if (profile->stores[cpu])
-			funcprof_pool_settle(&profile->stores[cpu]->pool);
-	}
-	funcprof_running = false;
 }
 
-/* Discard the profile, which must be stopped. */
-void funcprof_free(void)
+static void profile_release(struct funcprof_collection *collection)
 {
-	lockdep_assert_held(&funcprof_mutex);
-	if (WARN_ON_ONCE(funcprof_running))
-		return;
-
-	profile_destroy(funcprof_profile);
-	funcprof_profile = NULL;
+	funcprof_tallies_destroy(to_profile(collection));
 }
+
+struct funcprof_collector funcprof_profiler = {
+	.busy		= "The profiler is running; write 0 to function_profile_enabled first",
+	.mutex		= __MUTEX_INITIALIZER(funcprof_profiler.mutex),
+	.steps = {
+		.prepare	= profile_prepare,
+		.create_store	= tables_create,
+		.hook		= profile_hook,
+		.record		= profile_record,
+		.suspend	= funcprof_last_cpu_suspend,
+		.retire		= profile_retire,
+		.unhook		= profile_unhook,
+		.destroy_store	= funcprof_tables_destroy,
+		.release	= profile_release,
+	},
+	.collection_size = sizeof(struct funcprof_profile),
+	.controls	= funcprof_profiler_controls,
+	.views		= funcprof_function_views,
+	.show_status	= funcprof_profiler_status,
+	.max_memory_kb	= 32768,
+};
+
+/* It may be running already, but no module can have been loaded yet. */
+static int __init profiler_init(void)
+{
+	int err = funcprof_register(&funcprof_profiler);
+
+	if (err || !funcprof_profiler.dir)
+		return err;
+	return funcprof_add_views(&funcprof_profiler, funcprof_profiler.dir, funcprof_path_views) ?:
+	       funcprof_stock_files_create();
+}
+fs_initcall_sync(profiler_init);
 
 static bool start_at_boot __initdata;
 
@@ -187,7 +215,7 @@ static int __init funcprof_setup(char *value)
 {
 	int mode = match_string(funcprof_mode_names, -1, value ?: "");
 
-	if (mode < 0 || !funcprof_mode_is_built(mode)) {
+	if (mode < 0 || (!IS_ENABLED(CONFIG_FUNCPROF_TIME) && mode != FUNCPROF_MODE_COUNT)) {
 		pr_err("not starting: funcprof=%s is no mode; use %s\n", value ?: "",
 		       IS_ENABLED(CONFIG_FUNCPROF_TIME) ? "time, count, paths or sample" : "count");
 		return 0;
@@ -204,14 +232,12 @@ void __init funcprof_boot(void)
 	int err;
 
 	funcprof_fused_init();
-	funcprof_cpus_init();
-	funcprof_modules_init();
 	if (!start_at_boot)
 		return;
 
-	guard(mutex)(&funcprof_mutex);
+	guard(mutex)(&funcprof_profiler.mutex);
 	/* Under lockdown there would be no file to stop it with. */
-	err = security_locked_down(LOCKDOWN_TRACEFS) ?: funcprof_start();
+	err = security_locked_down(LOCKDOWN_TRACEFS) ?: funcprof_start(&funcprof_profiler);
 	if (err)
 		pr_err("could not start at boot: %pe\n", ERR_PTR(err));
 }

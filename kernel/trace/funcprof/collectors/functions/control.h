@@ -1,46 +1,37 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Starting, stopping and freeing the profile. It knows no file system.
+ * What the files of the function profiler share. The profiler's mutex guards the settings,
+ * the scope and the life of the profile.
  */
 #ifndef _FUNCPROF_CONTROL_H
 #define _FUNCPROF_CONTROL_H
 
-#include <linux/mutex.h>
-
+#include "core/files.h"
 #include "hook/tables/profile.h"
 
-/*
- * Guards the three variables below, the scope, and the life of the profile.
- * Taken before ftrace_lock and the CPU hotplug lock.
- */
-extern struct mutex funcprof_mutex;
-
-extern struct funcprof_settings funcprof_settings;	/* for the next start */
-extern struct funcprof_profile *funcprof_profile;	/* running, stopped or NULL */
-extern bool funcprof_running;
+/* For the next start. */
+extern struct funcprof_settings funcprof_settings;
 
 /* By enum funcprof_mode, with NULL at the end. */
 extern const char * const funcprof_mode_names[];
 
-static inline bool funcprof_mode_is_built(enum funcprof_mode mode)
+/* Running, stopped or NULL. */
+static inline struct funcprof_profile *funcprof_profile(void)
 {
-	return IS_ENABLED(CONFIG_FUNCPROF_TIME) || mode == FUNCPROF_MODE_COUNT;
+	return funcprof_profiler.collection ? to_profile(funcprof_profiler.collection) : NULL;
 }
-
-int funcprof_start(void);
-void funcprof_stop(void);
-void funcprof_free(void);
-
-/* conditions.c */
-void funcprof_conditions_begin(void);
-void funcprof_busy_begin(void);
-struct funcprof_conditions funcprof_conditions_now(const struct funcprof_profile *profile);
 
 /* overhead.c */
 void funcprof_overhead_begin(void);
 u64 funcprof_overhead_ns(void);
 
-/* modules.c */
-void funcprof_modules_init(void);
+/* The files: settings.c, status.c, function_files.c, path_files.c and trace_stat.c. */
+extern const struct funcprof_control funcprof_profiler_controls[];
+int funcprof_profiler_status(struct seq_file *m, const struct funcprof_control *control);
+extern const struct funcprof_view funcprof_function_views[], funcprof_path_views[];
+int funcprof_stock_files_create(void);
+
+/* The kernel's ELF notes, from the linker script. */
+extern const char __start_notes[], __stop_notes[];
 
 #endif /* _FUNCPROF_CONTROL_H */

@@ -52,37 +52,10 @@ static void histograms_show(struct seq_file *m, const struct funcprof_snapshot *
 	}
 }
 
-static int take_merged(struct funcprof_snapshot *snapshot, const struct funcprof_view *view)
-{
-	return funcprof_snapshot_merged(snapshot);
-}
-
-static int take_per_cpu(struct funcprof_snapshot *snapshot, const struct funcprof_view *view)
-{
-	return funcprof_snapshot_per_cpu(snapshot);
-}
-
-static const struct funcprof_view functions_view = {
-	.take	= take_merged,
-	.header	= COLUMNS "\n",
-	.show	= functions_show,
+const struct funcprof_view funcprof_function_views[] = {
+	{ "functions", funcprof_snapshot_merged, COLUMNS "\n", functions_show },
+	{ "per_cpu", funcprof_snapshot_per_cpu, COLUMNS " cpu\n", per_cpu_show },
+	{ "histograms", funcprof_snapshot_merged, "function module offset low_ns high_ns count\n",
+	  histograms_show },
+	{}
 };
-
-static const struct funcprof_view per_cpu_view = {
-	.take	= take_per_cpu,
-	.header	= COLUMNS " cpu\n",
-	.show	= per_cpu_show,
-};
-
-static const struct funcprof_view histograms_view = {
-	.take	= take_merged,
-	.header	= "function module offset low_ns high_ns count\n",
-	.show	= histograms_show,
-};
-
-void __init funcprof_functions_create(struct dentry *dir)
-{
-	funcprof_create_view("functions", dir, &functions_view);
-	funcprof_create_view("per_cpu", dir, &per_cpu_view);
-	funcprof_create_view("histograms", dir, &histograms_view);
-}

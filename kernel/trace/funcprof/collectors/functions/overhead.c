@@ -2,13 +2,12 @@
 /*
  * What a run has cost: how often each route was taken, times what calibration found for it.
  */
-#include "collectors/functions/control.h"
 #include "collectors/functions/snapshot.h"
 #include "hook/gate.h"
 #include "hook/tables/tally.h"
 
 struct usage {
-	const struct funcprof_store	*store;
+	const struct funcprof_tables	*store;
 	int				cpu;
 	u64				passes[FUNCPROF_ROUTES];
 	u64				spent;
@@ -29,7 +28,7 @@ void funcprof_overhead_begin(void)
 static void copy_usage(void *data)
 {
 	struct usage *usage = data;
-	const struct funcprof_store *store = usage->store;
+	const struct funcprof_tables *store = usage->store;
 	enum funcprof_route route;
 
 	for (route = 0; route < FUNCPROF_ROUTES; route++)
@@ -61,7 +60,7 @@ static int add_tally(unsigned long ip, unsigned long hits, int cpu, void *sum)
 
 static void add_usage(struct funcprof_profile *profile, int cpu, struct usage *sum, u64 *hits)
 {
-	struct funcprof_store *store = funcprof_store_of(profile, cpu);
+	struct funcprof_tables *store = funcprof_tables_of(profile, cpu);
 	struct usage usage = { .store = store, .cpu = cpu };
 	enum funcprof_route route;
 	u64 tallied = 0;
@@ -69,7 +68,7 @@ static void add_usage(struct funcprof_profile *profile, int cpu, struct usage *s
 	if (!store)
 		return;
 
-	funcprof_store_read(cpu, copy_usage, &usage);
+	funcprof_tables_read(cpu, copy_usage, &usage);
 	if (profile->settings.mode == FUNCPROF_MODE_COUNT)
 		funcprof_tallies_walk(profile, cpu, add_tally, &tallied);
 	usage.passes[FUNCPROF_ROUTE_TALLY] += tallied;
@@ -82,10 +81,10 @@ static void add_usage(struct funcprof_profile *profile, int cpu, struct usage *s
 		*hits += hits_in(&store->normal) + hits_in(&store->nmi) + tallied;
 }
 
-/* What funcprof_profile, which must be running or just stopping, has cost so far. */
+/* What the profile, which must be running or just stopping, has cost so far. */
 u64 funcprof_overhead_ns(void)
 {
-	struct funcprof_profile *profile = funcprof_profile;
+	struct funcprof_profile *profile = funcprof_profile();
 	bool counting = profile->settings.mode == FUNCPROF_MODE_COUNT;
 	enum funcprof_route route;
 	struct usage sum = {};
@@ -103,5 +102,5 @@ u64 funcprof_overhead_ns(void)
 	ticks = sum.spent;
 	for (route = 0; route < FUNCPROF_ROUTES; route++)
 		ticks += sum.passes[route] * profile->costs[route].total;
-	return funcprof_ticks_to_ns(ticks, profile->clock.khz);
+	return funcprof_ticks_to_ns(ticks, profile->base.clock.khz);
 }

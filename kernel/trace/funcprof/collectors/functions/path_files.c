@@ -2,7 +2,7 @@
 /*
  * funcprof/paths and funcprof/folded.
  */
-#include "core/files.h"
+#include "collectors/functions/snapshot.h"
 #include "core/format.h"
 
 #define TIME_COLUMNS	"total_ns self_ns sleep_ns irq_ns"
@@ -71,31 +71,10 @@ static void folded_show(struct seq_file *m, const struct funcprof_snapshot *snap
 	seq_putc(m, '\n');
 }
 
-static int take_paths(struct funcprof_snapshot *snapshot, const struct funcprof_view *view)
-{
-	return funcprof_snapshot_paths(snapshot);
-}
-
-static int take_stacks(struct funcprof_snapshot *snapshot, const struct funcprof_view *view)
-{
-	return funcprof_snapshot_stacks(snapshot);
-}
-
-static const struct funcprof_view paths_view = {
-	.take	= take_paths,
-	.header	= "id parent function module offset caller caller_module caller_offset site hits "
-		  TIME_COLUMNS "\n",
-	.show	= paths_show,
+const struct funcprof_view funcprof_path_views[] = {
+	{ "paths", funcprof_snapshot_paths,
+	  "id parent function module offset caller caller_module caller_offset site hits "
+	  TIME_COLUMNS "\n", paths_show },
+	{ "folded", funcprof_snapshot_stacks, "", folded_show },
+	{}
 };
-
-static const struct funcprof_view folded_view = {
-	.take	= take_stacks,
-	.header	= "",
-	.show	= folded_show,
-};
-
-void __init funcprof_paths_create(struct dentry *dir)
-{
-	funcprof_create_view("paths", dir, &paths_view);
-	funcprof_create_view("folded", dir, &folded_view);
-}

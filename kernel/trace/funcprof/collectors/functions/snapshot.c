@@ -2,12 +2,9 @@
 /*
  * Copying the records out of the per-CPU tables, adding them up and sorting them.
  */
-#include <linux/cpu.h>
 #include <linux/list_sort.h>
 #include <linux/sizes.h>
-#include <linux/smp.h>
 
-#include "collectors/functions/control.h"
 #include "collectors/functions/estimate.h"
 #include "collectors/functions/figures.h"
 #include "collectors/functions/snapshot.h"
@@ -18,23 +15,22 @@
 /* If NMIs come faster than a copy is made, their own rows may be a call out of step. */
 #define MAX_TRIES	16
 
-struct store_read {
-	struct funcprof_store	*store;
-	void			(*copy)(void *data);
-	void			*data;
+struct tables_read {
+	void	(*copy)(void *data);
+	void	*data;
 };
 
-static void store_read_ipi(void *info)
+static void read_between_nmis(struct funcprof_store *store, void *data)
 {
-	struct store_read *read = info;
+	struct tables_read *read = data;
 	unsigned int nmis, tries = 0;
 
 	do {
-		nmis = READ_ONCE(read->store->nmis);
+		nmis = READ_ONCE(to_tables(store)->nmis);
 		barrier();
 		read->copy(read->data);
 		barrier();
-	} while (nmis != READ_ONCE(read->store->nmis) && ++tries < MAX_TRIES);
+	} while (nmis != READ_ONCE(to_tables(store)->nmis) && ++tries < MAX_TRIES);
 }
 
 /*
@@ -42,16 +38,10 @@ static void store_read_ipi(void *info)
  * with interrupts off, and again if an NMI came. That spares the hooks any
  * sequence count, and 32-bit readers torn values. @copy must be brief.
  */
-void funcprof_store_read(int cpu, void (*copy)(void *data), void *data)
+void funcprof_tables_read(int cpu, void (*copy)(void *data), void *data)
 {
-	struct store_read read = { funcprof_profile->stores[cpu], copy, data };
-
-	lockdep_assert_held(&funcprof_mutex);
-	guard(cpus_read_lock)();
-	if (funcprof_running && cpu_online(cpu))
-		smp_call_function_single(cpu, store_read_ipi, &read, true);
-	else
-		copy(data);
+	funcprof_on_cpu(funcprof_profiler.collection, cpu, read_between_nmis,
+			&(struct tables_read){ copy, data });
 }
 
 /* Copies of the records from @first up to @end, in a list of their own. */
@@ -104,7 +94,7 @@ enum form {
 };
 
 /**
- * struct collector - a snapshot that is being taken
+ * struct gathering - a snapshot that is being taken
  * @snapshot: the result
  * @form: of its rows
  * @arena: holds @rows: the snapshot's own, or one for each CPU if rows are packed
@@ -112,7 +102,7 @@ enum form {
  * @packed: struct funcprof_packed_row
  * @batch: where to copy records to, if the profile is running
  */
-struct collector {
+struct gathering {
 	struct funcprof_snapshot	*snapshot;
 	enum form			form;
 	struct funcprof_arena		*arena;
@@ -121,9 +111,9 @@ struct collector {
 	struct batch			*batch;
 };
 
-static struct funcprof_row *get_row(struct collector *collector, unsigned long ip, int cpu)
+static struct funcprof_row *get_row(struct gathering *gathering, unsigned long ip, int cpu)
 {
-	struct funcprof_symtab *symtab = &collector->snapshot->symtab;
+	struct funcprof_symtab *symtab = &gathering->snapshot->symtab;
 	const struct funcprof_place *place = funcprof_symtab_lookup(symtab, ip);
 	struct funcprof_row *row;
 
@@ -132,22 +122,22 @@ static struct funcprof_row *get_row(struct collector *collector, unsigned long i
 	if (place->symbol->data)
 		return place->symbol->data;
 
-	row = funcprof_arena_alloc(collector->arena, sizeof(*row));
+	row = funcprof_arena_alloc(gathering->arena, sizeof(*row));
 	if (!row)
 		return NULL;
 	row->symbol = place->symbol;
 	row->cpu = cpu;
 	place->symbol->data = row;
-	list_add_tail(&row->list, &collector->rows);
+	list_add_tail(&row->list, &gathering->rows);
 	return row;
 }
 
 static int add_tally(unsigned long ip, unsigned long hits, int cpu, void *data)
 {
-	struct collector *collector = data;
+	struct gathering *gathering = data;
 	struct funcprof_row *row;
 
-	row = get_row(collector, ip, collector->form == MERGED ? ALL_CPUS : cpu);
+	row = get_row(gathering, ip, gathering->form == MERGED ? ALL_CPUS : cpu);
 	if (!row)
 		return -ENOMEM;
 	row->hits += hits;
@@ -156,17 +146,17 @@ static int add_tally(unsigned long ip, unsigned long hits, int cpu, void *data)
 	return 0;
 }
 
-static int add_record(struct collector *collector, const struct funcprof_record *record, int cpu)
+static int add_record(struct gathering *gathering, const struct funcprof_record *record, int cpu)
 {
-	bool merge = collector->form == MERGED;
+	bool merge = gathering->form == MERGED;
 	struct funcprof_row *row;
 
-	row = get_row(collector, record->ip, merge ? ALL_CPUS : cpu);
+	row = get_row(gathering, record->ip, merge ? ALL_CPUS : cpu);
 	if (!row)
 		return -ENOMEM;
 
 	row->hits += record->hits;
-	if (funcprof_profile->settings.mode == FUNCPROF_MODE_COUNT) {
+	if (funcprof_profile()->settings.mode == FUNCPROF_MODE_COUNT) {
 		row->untimed += record->hits;
 		return 0;
 	}
@@ -185,43 +175,43 @@ static int add_record(struct collector *collector, const struct funcprof_record 
 	funcprof_u128_add(&row->shown.squares, record->stats.squares);
 	funcprof_u128_sub(&row->shown.squares, record->hidden_squares);
 
-	if (funcprof_profile->settings.mode == FUNCPROF_MODE_SAMPLE &&
-	    funcprof_estimate_add(row, to_sampler(record), collector->arena,
-				  collector->form != STAT))
+	if (funcprof_profile()->settings.mode == FUNCPROF_MODE_SAMPLE &&
+	    funcprof_estimate_add(row, to_sampler(record), gathering->arena,
+				  gathering->form != STAT))
 		return -ENOMEM;
 	return funcprof_summary_add(&row->summary, &record->stats,
-				    collector->form == STAT ? NULL : collector->arena);
+				    gathering->form == STAT ? NULL : gathering->arena);
 }
 
-static int add_list(struct collector *collector, const struct funcprof_record *record, int cpu)
+static int add_list(struct gathering *gathering, const struct funcprof_record *record, int cpu)
 {
 	int err = 0;
 
 	for (; record && !err; record = record->older) {
-		err = add_record(collector, record, cpu);
+		err = add_record(gathering, record, cpu);
 		cond_resched();
 	}
 	return err;
 }
 
-static int add_table(struct collector *collector, struct funcprof_table *table, int cpu)
+static int add_table(struct gathering *gathering, struct funcprof_table *table, int cpu)
 {
-	struct batch *batch = collector->batch;
+	struct batch *batch = gathering->batch;
 	int err = 0;
 
 	if (!batch)
-		return add_list(collector, funcprof_table_records(table), cpu);
+		return add_list(gathering, funcprof_table_records(table), cpu);
 
 	batch->record_size = table->record_size;
 	for (batch->first = funcprof_table_records(table); batch->first && !err;
 	     batch->first = batch->end) {
-		funcprof_store_read(cpu, copy_batch, batch);
-		err = add_list(collector, batch->copies, cpu);
+		funcprof_tables_read(cpu, copy_batch, batch);
+		err = add_list(gathering, batch->copies, cpu);
 	}
 	return err;
 }
 
-static int finish_row(struct collector *collector, struct funcprof_row *row)
+static int finish_row(struct gathering *gathering, struct funcprof_row *row)
 {
 	/* A task that migrates in sample mode's trampoline takes a call off the second CPU. */
 	row->hits = max_t(s64, row->hits, 0);
@@ -233,77 +223,77 @@ static int finish_row(struct collector *collector, struct funcprof_row *row)
 	row->total = max(row->total, row->self + row->sleep + row->irq);
 	row->shown.count = row->summary.moments.count;
 
-	if (row->estimate && funcprof_estimate_finish(row, collector->arena))
+	if (row->estimate && funcprof_estimate_finish(row, gathering->arena))
 		return -ENOMEM;
-	row->sort_key = collector->form == STAT ? row->shown.sum : row->total;
+	row->sort_key = gathering->form == STAT ? row->shown.sum : row->total;
 	return 0;
 }
 
 /* Pack the rows of the CPU that was just added, and free them. */
-static int pack_rows(struct collector *collector)
+static int pack_rows(struct gathering *gathering)
 {
-	struct funcprof_snapshot *snapshot = collector->snapshot;
+	struct funcprof_snapshot *snapshot = gathering->snapshot;
 	struct funcprof_packed_row *packed;
 	struct funcprof_row *row;
 
-	list_for_each_entry(row, &collector->rows, list) {
+	list_for_each_entry(row, &gathering->rows, list) {
 		row->symbol->data = NULL;
-		if (finish_row(collector, row))
+		if (finish_row(gathering, row))
 			return -ENOMEM;
 		if (!row->hits)
 			continue;
 		packed = funcprof_row_pack(row, snapshot->khz, &snapshot->symtab.arena);
 		if (!packed)
 			return -ENOMEM;
-		list_add_tail(&packed->list, &collector->packed);
+		list_add_tail(&packed->list, &gathering->packed);
 		snapshot->nr_rows++;
 		cond_resched();
 	}
-	INIT_LIST_HEAD(&collector->rows);
-	funcprof_arena_free(collector->arena);
+	INIT_LIST_HEAD(&gathering->rows);
+	funcprof_arena_free(gathering->arena);
 	return 0;
 }
 
-static int add_cpus(struct collector *collector, const struct cpumask *cpus)
+static int add_cpus(struct gathering *gathering, const struct cpumask *cpus)
 {
-	struct funcprof_snapshot *snapshot = collector->snapshot;
+	struct funcprof_snapshot *snapshot = gathering->snapshot;
 	struct batch *batch __free(kvfree) = NULL;
 	struct funcprof_profile *profile;
-	struct funcprof_store *store;
+	struct funcprof_tables *store;
 	int cpu, err;
 	size_t most;
 
-	guard(mutex)(&funcprof_mutex);
-	profile = funcprof_profile;
+	guard(mutex)(&funcprof_profiler.mutex);
+	profile = funcprof_profile();
 	if (!profile)
 		return 0;
-	snapshot->khz = profile->clock.khz;
+	snapshot->khz = profile->base.clock.khz;
 
-	if (funcprof_running) {
+	if (funcprof_profiler.running) {
 		batch = funcprof_alloc(sizeof(*batch));
 		if (!batch)
 			return -ENOMEM;
-		collector->batch = batch;
+		gathering->batch = batch;
 	}
 
 	most = funcprof_tallies_count(profile);
 	for_each_cpu(cpu, cpus) {
-		store = funcprof_store_of(profile, cpu);
+		store = funcprof_tables_of(profile, cpu);
 		if (store)
 			most = max(most, READ_ONCE(store->normal.nr_records));
 	}
-	err = funcprof_symtab_init(&snapshot->symtab, most, &profile->retired);
+	err = funcprof_symtab_init(&snapshot->symtab, most, &profile->base.retired);
 
 	for_each_cpu(cpu, cpus) {
-		store = funcprof_store_of(profile, cpu);
+		store = funcprof_tables_of(profile, cpu);
 		if (!store || err)
 			continue;
-		err = add_table(collector, &store->normal, cpu) ?:
-		      add_table(collector, &store->nmi, cpu);
+		err = add_table(gathering, &store->normal, cpu) ?:
+		      add_table(gathering, &store->nmi, cpu);
 		if (!err && profile->settings.mode == FUNCPROF_MODE_COUNT)
-			err = funcprof_tallies_walk(profile, cpu, add_tally, collector);
-		if (!err && collector->form == PER_CPU)
-			err = pack_rows(collector);
+			err = funcprof_tallies_walk(profile, cpu, add_tally, gathering);
+		if (!err && gathering->form == PER_CPU)
+			err = pack_rows(gathering);
 	}
 	return err;
 }
@@ -357,24 +347,24 @@ static int sort_rows(struct funcprof_snapshot *snapshot, struct list_head *list,
 static int collect(struct funcprof_snapshot *snapshot, const struct cpumask *cpus, enum form form)
 {
 	struct funcprof_arena scratch = {};
-	struct collector collector = {
+	struct gathering gathering = {
 		.snapshot	= snapshot,
 		.form		= form,
 		.arena		= form == PER_CPU ? &scratch : &snapshot->symtab.arena,
-		.rows		= LIST_HEAD_INIT(collector.rows),
-		.packed		= LIST_HEAD_INIT(collector.packed),
+		.rows		= LIST_HEAD_INIT(gathering.rows),
+		.packed		= LIST_HEAD_INIT(gathering.packed),
 	};
 	struct funcprof_row *row, *next;
-	int err = add_cpus(&collector, cpus);
+	int err = add_cpus(&gathering, cpus);
 
 	funcprof_arena_free(&scratch);
 	if (err)
 		return err;
 	if (form == PER_CPU)
-		return sort_rows(snapshot, &collector.packed, compare_packed);
+		return sort_rows(snapshot, &gathering.packed, compare_packed);
 
-	list_for_each_entry_safe(row, next, &collector.rows, list) {
-		if (finish_row(&collector, row))
+	list_for_each_entry_safe(row, next, &gathering.rows, list) {
+		if (finish_row(&gathering, row))
 			return -ENOMEM;
 		cond_resched();
 		if (row->hits)
@@ -382,68 +372,23 @@ static int collect(struct funcprof_snapshot *snapshot, const struct cpumask *cpu
 		else
 			list_del(&row->list);
 	}
-	return sort_rows(snapshot, &collector.rows, compare_rows);
+	return sort_rows(snapshot, &gathering.rows, compare_rows);
 }
 
-/* The rows of @cpu, by the time that the stock options select. No histograms. */
-int funcprof_snapshot_stat(struct funcprof_snapshot *snapshot, int cpu)
+/* The rows of the view's CPU, by the time that the stock options select. No histograms. */
+int funcprof_snapshot_stat(struct funcprof_snapshot *snapshot, const struct funcprof_view *view)
 {
-	return collect(snapshot, cpumask_of(cpu), STAT);
+	return collect(snapshot, cpumask_of(view->cpu), STAT);
 }
 
 /* A row for each function, by total time. */
-int funcprof_snapshot_merged(struct funcprof_snapshot *snapshot)
+int funcprof_snapshot_merged(struct funcprof_snapshot *snapshot, const struct funcprof_view *view)
 {
 	return collect(snapshot, cpu_possible_mask, MERGED);
 }
 
 /* A packed row for each function on each CPU, by total time. */
-int funcprof_snapshot_per_cpu(struct funcprof_snapshot *snapshot)
+int funcprof_snapshot_per_cpu(struct funcprof_snapshot *snapshot, const struct funcprof_view *view)
 {
 	return collect(snapshot, cpu_possible_mask, PER_CPU);
-}
-
-void funcprof_snapshot_free(struct funcprof_snapshot *snapshot)
-{
-	funcprof_symtab_free(&snapshot->symtab);
-}
-
-struct store_totals {
-	const struct funcprof_store	*store;
-	struct funcprof_totals		totals;
-};
-
-static void copy_totals(void *data)
-{
-	struct store_totals *copy = data;
-	const struct funcprof_store *store = copy->store;
-	unsigned int i;
-
-	copy->totals.clamped = store->normal.clamped + store->nmi.clamped;
-	for (i = 0; i < FUNCPROF_LOSSES; i++)
-		copy->totals.lost[i] = store->normal.lost[i] + store->nmi.lost[i];
-}
-
-void funcprof_snapshot_totals(struct funcprof_totals *totals)
-{
-	struct funcprof_profile *profile = funcprof_profile;
-	struct store_totals copy;
-	unsigned int i;
-	int cpu;
-
-	*totals = (struct funcprof_totals){ .usage.bytes = profile->retired.arena.bytes };
-	totals->usage.bytes += funcprof_tallies_bytes(profile);
-	totals->lost[FUNCPROF_LOST_CPU_OFFLINE] = atomic_long_read(&profile->lost_cpu_offline);
-
-	for_each_possible_cpu(cpu) {
-		copy.store = funcprof_store_of(profile, cpu);
-		if (!copy.store)
-			continue;
-		funcprof_store_read(cpu, copy_totals, &copy);
-		totals->usage.bytes += copy.store->fixed_bytes;
-		funcprof_usage_add(&totals->usage, &copy.store->pool);
-		totals->clamped += copy.totals.clamped;
-		for (i = 0; i < FUNCPROF_LOSSES; i++)
-			totals->lost[i] += copy.totals.lost[i];
-	}
 }

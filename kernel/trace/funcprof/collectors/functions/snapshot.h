@@ -1,28 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A reader's own copy of the profile. It stays whole, names included, whatever
- * happens to the profile afterwards. Times are in ticks of @khz.
+ * The rows of a reader's copy of the profile. Times are in ticks.
  */
 #ifndef _FUNCPROF_SNAPSHOT_H
 #define _FUNCPROF_SNAPSHOT_H
 
 #include <linux/list.h>
 
-#include "hook/tables/profile.h"
-
-/**
- * struct funcprof_snapshot - rows, in the order to print them. All zeroes is empty.
- * @symtab: the names; its arena holds everything else too
- * @rows: pointers to rows, whose type depends on the file
- * @nr_rows: how many
- * @khz: the frequency of the profile's clock
- */
-struct funcprof_snapshot {
-	struct funcprof_symtab	symtab;
-	void			**rows;
-	size_t			nr_rows;
-	u32			khz;
-};
+#include "collectors/functions/control.h"
 
 /* One function, on one CPU or on all. See struct funcprof_record. */
 struct funcprof_row {
@@ -60,23 +45,14 @@ struct funcprof_path {
 	u64				untimed_sleep;	/* see sleeps.c */
 };
 
-/* The profile as a whole. */
-struct funcprof_totals {
-	u64			clamped;
-	u64			lost[FUNCPROF_LOSSES];
-	struct funcprof_usage	usage;
-};
+/* These are for views, and so take the profiler's mutex. */
+int funcprof_snapshot_stat(struct funcprof_snapshot *snapshot, const struct funcprof_view *view);
+int funcprof_snapshot_merged(struct funcprof_snapshot *snapshot, const struct funcprof_view *view);
+int funcprof_snapshot_per_cpu(struct funcprof_snapshot *snapshot, const struct funcprof_view *view);
+int funcprof_snapshot_paths(struct funcprof_snapshot *snapshot, const struct funcprof_view *view);
+int funcprof_snapshot_stacks(struct funcprof_snapshot *snapshot, const struct funcprof_view *view);
 
-/* These take funcprof_mutex. Free the snapshot even if they fail. */
-int funcprof_snapshot_stat(struct funcprof_snapshot *snapshot, int cpu);
-int funcprof_snapshot_merged(struct funcprof_snapshot *snapshot);
-int funcprof_snapshot_per_cpu(struct funcprof_snapshot *snapshot);
-int funcprof_snapshot_paths(struct funcprof_snapshot *snapshot);
-int funcprof_snapshot_stacks(struct funcprof_snapshot *snapshot);
-void funcprof_snapshot_free(struct funcprof_snapshot *snapshot);
-
-/* These need funcprof_mutex and a profile. */
-void funcprof_snapshot_totals(struct funcprof_totals *totals);
-void funcprof_store_read(int cpu, void (*copy)(void *data), void *data);
+/* This needs that mutex, and a profile. */
+void funcprof_tables_read(int cpu, void (*copy)(void *data), void *data);
 
 #endif /* _FUNCPROF_SNAPSHOT_H */

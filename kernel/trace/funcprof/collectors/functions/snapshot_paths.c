@@ -6,7 +6,6 @@
 #include <linux/ctype.h>
 #include <linux/log2.h>
 
-#include "collectors/functions/control.h"
 #include "collectors/functions/snapshot.h"
 #include "lib/memory.h"
 
@@ -178,7 +177,7 @@ static void add_counts(struct funcprof_path_counts *sum, const struct funcprof_p
 static void add_node(struct funcprof_path *path, const struct funcprof_node *node,
 		     const struct funcprof_path_counts *counts)
 {
-	bool sampled = funcprof_profile->settings.mode == FUNCPROF_MODE_SAMPLE;
+	bool sampled = funcprof_profile()->settings.mode == FUNCPROF_MODE_SAMPLE;
 
 	/* It is a node that sleeps.c has made. */
 	if (sampled && !counts->hits && data_race(node->ftrace_site)) {
@@ -218,7 +217,7 @@ static int merge_nodes(struct merger *merger, const struct funcprof_node *newest
 		if (i % BATCH_NODES == 0) {
 			struct batch batch = { source, min(count - i, BATCH_NODES) };
 
-			funcprof_store_read(cpu, copy_counts, &batch);
+			funcprof_tables_read(cpu, copy_counts, &batch);
 			cond_resched();
 		}
 		source->merged = get_path(merger, parent ? sources[parent->index].merged : NULL,
@@ -273,15 +272,15 @@ static int collect(struct funcprof_snapshot *snapshot, bool keep_sites)
 	if (!heads)
 		return -ENOMEM;
 
-	guard(mutex)(&funcprof_mutex);
-	profile = funcprof_profile;
+	guard(mutex)(&funcprof_profiler.mutex);
+	profile = funcprof_profile();
 	/* Sample mode has callers, but no stacks. */
 	if (!profile || (profile->settings.mode == FUNCPROF_MODE_SAMPLE && !keep_sites))
 		return 0;
-	snapshot->khz = profile->clock.khz;
+	snapshot->khz = profile->base.clock.khz;
 
 	for_each_possible_cpu(cpu) {
-		struct funcprof_store *store = funcprof_store_of(profile, cpu);
+		struct funcprof_tables *store = funcprof_tables_of(profile, cpu);
 
 		if (!store)
 			continue;
@@ -292,7 +291,7 @@ static int collect(struct funcprof_snapshot *snapshot, bool keep_sites)
 	if (!nodes)
 		return 0;
 
-	err = funcprof_symtab_init(&snapshot->symtab, nodes, &profile->retired);
+	err = funcprof_symtab_init(&snapshot->symtab, nodes, &profile->base.retired);
 	if (err)
 		return err;
 	merger.bits = order_base_2(nodes + 1);
@@ -313,13 +312,13 @@ static int collect(struct funcprof_snapshot *snapshot, bool keep_sites)
 }
 
 /* A row for each path, parents first. */
-int funcprof_snapshot_paths(struct funcprof_snapshot *snapshot)
+int funcprof_snapshot_paths(struct funcprof_snapshot *snapshot, const struct funcprof_view *view)
 {
 	return collect(snapshot, true);
 }
 
 /* The same, but paths that differ only in their call sites are one. */
-int funcprof_snapshot_stacks(struct funcprof_snapshot *snapshot)
+int funcprof_snapshot_stacks(struct funcprof_snapshot *snapshot, const struct funcprof_view *view)
 {
 	return collect(snapshot, false);
 }

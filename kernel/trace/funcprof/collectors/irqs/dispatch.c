@@ -1,20 +1,90 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Timing interrupt handlers. A call is only noted; it is counted after its return.
+ * funcprof/irqs/: how long each interrupt handler waits for its call, and how long it runs.
+ * A call is only noted; it is counted after its return.
  */
-#include <linux/hash.h>
 #include <linux/interrupt.h>
-#include <linux/sizes.h>
 
 #include <trace/events/funcprof_irq.h>
 #include <trace/events/irq.h>
 
-#include "collectors/irqs/dispatch.h"
 #include "core/feedback.h"
+#include "core/items.h"
 #include "hook/dispatch.h"
-#include "lib/memory.h"
+
+#define MAX_DEPTH	8
 
 enum { LOST_NO_ENTRY, LOST_DEPTH, LOST_MEMORY, LOST_EVENTS, LOST_UNSEEN };
+
+/**
+ * struct handler_key - which handler; it outlives free_irq()
+ * @label: for a CPU's own vector, its row in /proc/interrupts; otherwise NULL
+ * @irq: otherwise, its number
+ * @position: its place among the handlers of a shared line, from 1
+ * @name: as given to request_irq()
+ */
+struct handler_key {
+	const char	*label;
+	int		irq;
+	unsigned int	position;
+	char		name[64];
+};
+
+/**
+ * struct handler - one handler on one CPU
+ * @item: the common part
+ * @hits: its calls
+ * @untimed: those that are not in @delay
+ * @unhandled: those that returned IRQ_NONE
+ * @entry_ns: when the interrupt with the longest delay was entered, by local_clock()
+ * @call_ns: and when the handler was then called
+ * @delay: from the interrupt's entry to the call
+ * @run: from the call to the return, less the handlers that ran inside
+ * @key: which it is
+ */
+struct handler {
+	struct funcprof_item	item;
+	u64			hits;
+	u64			untimed;
+	u64			unhandled;
+	u64			entry_ns;
+	u64			call_ns;
+	struct funcprof_stats	delay;
+	struct funcprof_stats	run;
+	struct handler_key	key;
+};
+
+/* A handler that is running. @entry is its interrupt's; @nested is other handlers' time. */
+struct handler_call {
+	u64		entry;
+	u64		since;
+	u64		nested;
+	unsigned int	position;
+};
+
+/**
+ * struct dispatch_store - one CPU's handlers; all times are in ticks
+ * @keyed: the common part
+ * @entry: when the interrupt that is being dispatched was entered; 0 if there is none
+ * @interrupts: how many hard interrupts have been entered and not left
+ * @unseen: a bit for each of those, the innermost lowest: no handler has been called in it
+ * @follower: the next handler on the line of the last that returned
+ * @position: the place of that last one
+ * @depth: how many handlers are running
+ * @calls: the outermost of them
+ */
+struct dispatch_store {
+	struct funcprof_keyed_store	keyed;
+	u64				entry;
+	unsigned int			interrupts;
+	unsigned int			unseen;
+	const struct irqaction		*follower;
+	unsigned int			position;
+	unsigned int			depth;
+	struct handler_call		calls[MAX_DEPTH];
+};
+
+#define to_dispatch_store(store)	container_of(store, struct dispatch_store, keyed.base)
 
 /* An x86 vector that has no irqaction, but a pair of tracepoints named after it. */
 struct vector {
@@ -38,11 +108,11 @@ static struct vector vectors[] = {
 	{ "DFR", "deferred_error_apic" },
 };
 
-DEFINE_PER_CPU(struct funcprof_irq_store *, funcprof_dispatch_live);
+DEFINE_PER_CPU(struct funcprof_store *, funcprof_dispatch_live);
 
-void __funcprof_dispatch_enter(struct funcprof_irq_store *base, enum funcprof_kind kind)
+void __funcprof_dispatch_enter(struct funcprof_store *base, enum funcprof_kind kind)
 {
-	struct funcprof_dispatch_store *store = to_dispatch_store(base);
+	struct dispatch_store *store = to_dispatch_store(base);
 
 	if (kind != FUNCPROF_HARDIRQ) {
 		store->entry = 0;
@@ -53,9 +123,9 @@ void __funcprof_dispatch_enter(struct funcprof_irq_store *base, enum funcprof_ki
 	store->unseen = store->unseen << 1 | 1;
 }
 
-void __funcprof_dispatch_exit(struct funcprof_irq_store *base, enum funcprof_kind kind)
+void __funcprof_dispatch_exit(struct funcprof_store *base, enum funcprof_kind kind)
 {
-	struct funcprof_dispatch_store *store = to_dispatch_store(base);
+	struct dispatch_store *store = to_dispatch_store(base);
 
 	store->entry = 0;
 	/* With none, this one began before the start. */
@@ -66,76 +136,85 @@ void __funcprof_dispatch_exit(struct funcprof_irq_store *base, enum funcprof_kin
 		store->entry = funcprof_clock_read(&base->clock);
 		return;
 	}
-	base->lost[LOST_UNSEEN] += store->unseen & 1;
+	if (unlikely(store->unseen & 1))
+		funcprof_count(base->collection, LOST_UNSEEN);
 	store->unseen >>= 1;
 	store->interrupts--;
 }
 
-static struct funcprof_handler *handler_get(struct funcprof_dispatch_store *store,
-					    const char *label, int irq, unsigned int position,
-					    const char *name)
+static struct handler *handler_get(struct dispatch_store *store, const char *label, int irq,
+				   unsigned int position, const char *name)
 {
-	struct funcprof_handler **chain = &store->handlers[hash_32(irq, FUNCPROF_HANDLER_BITS)];
-	struct funcprof_handler *handler;
+	void **chain = funcprof_chain(&store->keyed, irq);
+	struct handler_key new __uninitialized;
+	struct handler *handler;
 
-	for (handler = *chain; handler; handler = handler->next) {
-		const struct funcprof_handler_id *id = &handler->id;
+	for (handler = *chain; handler; handler = handler->item.link.next) {
+		const struct handler_key *key = &handler->key;
 
 		/* A vector has one name; a number gets another with each request_irq(). */
-		if (id->irq == irq && id->label == label && id->position == position &&
-		    (label || !strncmp(id->name, name, sizeof(id->name) - 1)))
+		if (key->irq == irq && key->label == label && key->position == position &&
+		    (label || !strncmp(key->name, name, sizeof(key->name) - 1)))
 			return handler;
 	}
+	new = (struct handler_key){ label, irq, position };
+	strscpy(new.name, name);
+	return funcprof_item_add(&store->keyed, chain, &new, sizeof(new));
+}
 
-	handler = funcprof_pool_alloc(&store->base.cursor, sizeof(*handler));
-	if (!handler)
-		return NULL;
-	handler->id = (struct funcprof_handler_id){ label, irq, position };
-	strscpy(handler->id.name, name);
-	funcprof_stats_init(&handler->delay);
-	funcprof_stats_init(&handler->run);
-	handler->next = *chain;
-	handler->older = store->newest;
-	*chain = handler;
-	/* Pairs with the acquire in first_handler(). */
-	smp_store_release(&store->newest, handler);
-	return handler;
+static noinline void note_worst(struct funcprof_store *store, struct handler *handler,
+				const struct handler_call *call, u64 delay)
+{
+	u64 ago = funcprof_elapsed(call->since, funcprof_clock_read(&store->clock));
+
+	handler->call_ns = local_clock() - funcprof_ticks_to_ns(ago, store->clock.khz);
+	handler->entry_ns = funcprof_elapsed(funcprof_ticks_to_ns(delay, store->clock.khz),
+					     handler->call_ns);
+}
+
+static noinline void emit_event(struct funcprof_store *store, const struct handler_key *key,
+				u64 delay, u64 run)
+{
+	if (!funcprof_feedback_mutes())
+		trace_funcprof_irq_delay(key->label ? -1 : key->irq, key->name,
+					 funcprof_ticks_to_ns(delay, store->clock.khz),
+					 funcprof_ticks_to_ns(run, store->clock.khz));
+	else if (trace_funcprof_irq_delay_enabled())
+		funcprof_count(store->collection, LOST_EVENTS);
 }
 
 /* Count @call, which returned at @now. Returns false for lack of memory. */
-static bool handler_count(struct funcprof_irq_store *store, struct funcprof_handler *handler,
-			  const struct funcprof_handler_call *call, u64 now)
+static bool handler_count(struct funcprof_store *store, struct handler *handler,
+			  const struct handler_call *call, u64 now, bool unhandled)
 {
 	u64 delay = funcprof_elapsed(call->entry, call->since);
 	u64 run = funcprof_elapsed(call->since + call->nested, now);
-	u32 khz = store->clock.khz;
+	bool whole = true;
 
+	raw_write_seqcount_begin(&handler->item.seq);
 	handler->hits++;
-	if (!call->entry) {
-		store->lost[LOST_NO_ENTRY]++;
-		return funcprof_stats_add(&handler->run, &store->cursor, run);
+	handler->unhandled += unhandled;
+	if (likely(call->entry)) {
+		if (unlikely(delay > handler->delay.max || !handler->call_ns))
+			note_worst(store, handler, call, delay);
+		whole = funcprof_stats_add(&handler->delay, &store->cursor, delay);
 	}
+	if (unlikely(!call->entry || !whole))
+		handler->untimed++;
+	whole = whole && funcprof_stats_add(&handler->run, &store->cursor, run);
+	raw_write_seqcount_end(&handler->item.seq);
 
-	if (unlikely(delay > handler->delay.max || !handler->worst_ns)) {
-		u64 ago = funcprof_elapsed(call->since, funcprof_clock_read(&store->clock));
-
-		handler->worst_ns = local_clock() - funcprof_ticks_to_ns(ago, khz);
-	}
-	if (unlikely(delay >= store->threshold) && funcprof_feedback_mutes())
-		store->lost[LOST_EVENTS] += trace_funcprof_irq_delay_enabled();
+	if (unlikely(!call->entry))
+		funcprof_count(store->collection, LOST_NO_ENTRY);
 	else if (unlikely(delay >= store->threshold))
-		trace_funcprof_irq_delay(handler->id.label ? -1 : handler->id.irq, handler->id.name,
-					 funcprof_ticks_to_ns(delay, khz),
-					 funcprof_ticks_to_ns(run, khz));
-
-	return funcprof_stats_add(&handler->delay, &store->cursor, delay) &&
-	       funcprof_stats_add(&handler->run, &store->cursor, run);
+		emit_event(store, &handler->key, delay, run);
+	return whole;
 }
 
 /* This CPU's store, with interrupts off, which a handler may have changed. */
-static struct funcprof_dispatch_store *store_get(unsigned long *flags)
+static struct dispatch_store *store_get(unsigned long *flags)
 {
-	struct funcprof_irq_store *store;
+	struct funcprof_store *store;
 
 	raw_local_irq_save(*flags);
 	store = raw_cpu_read(funcprof_dispatch_live);
@@ -148,15 +227,15 @@ static struct funcprof_dispatch_store *store_get(unsigned long *flags)
 static void handler_called(const struct irqaction *action)
 {
 	unsigned long flags;
-	struct funcprof_dispatch_store *store = store_get(&flags);
+	struct dispatch_store *store = store_get(&flags);
 
 	if (!store)
 		return;
-	if (store->depth < FUNCPROF_HANDLER_DEPTH) {
-		store->calls[store->depth] = (struct funcprof_handler_call){
+	if (store->depth < MAX_DEPTH) {
+		store->calls[store->depth] = (struct handler_call){
 			.entry = store->entry,
 			.position = action && action == store->follower ? store->position + 1 : 1,
-			.since = funcprof_clock_read(&store->base.clock),
+			.since = funcprof_clock_read(&store->keyed.base.clock),
 		};
 	}
 	store->depth++;
@@ -169,9 +248,9 @@ static void handler_returned(const char *label, int irq, const char *name,
 			     const struct irqaction *follower, bool unhandled)
 {
 	unsigned long flags;
-	struct funcprof_dispatch_store *store = store_get(&flags);
-	const struct funcprof_handler_call *call;
-	struct funcprof_handler *handler;
+	struct dispatch_store *store = store_get(&flags);
+	const struct handler_call *call;
+	struct handler *handler;
 	u64 now;
 
 	if (!store)
@@ -179,20 +258,17 @@ static void handler_returned(const char *label, int irq, const char *name,
 	/* At depth 0, it was called before the start. */
 	if (!store->depth)
 		goto out;
-	if (--store->depth >= FUNCPROF_HANDLER_DEPTH) {
-		store->base.lost[LOST_DEPTH]++;
+	if (--store->depth >= MAX_DEPTH) {
+		funcprof_count(store->keyed.base.collection, LOST_DEPTH);
 		goto out;
 	}
 
-	now = funcprof_clock_read(&store->base.clock);
+	now = funcprof_clock_read(&store->keyed.base.clock);
 	call = &store->calls[store->depth];
 	handler = handler_get(store, label, irq, call->position, name);
-	if (handler)
-		handler->unhandled += unhandled;
-	if (!handler || !handler_count(&store->base, handler, call, now))
-		store->base.lost[LOST_MEMORY]++;
-	if (unlikely(store->base.pool.low))
-		funcprof_pool_kick(&store->base.pool);
+	if (!handler || !handler_count(&store->keyed.base, handler, call, now, unhandled))
+		funcprof_count(store->keyed.base.collection, LOST_MEMORY);
+	funcprof_store_refill(&store->keyed.base);
 
 	/* An interrupt that was nested in this handler has ended its own dispatch, not ours. */
 	store->entry = call->entry;
@@ -200,7 +276,7 @@ static void handler_returned(const char *label, int irq, const char *name,
 	store->position = call->position;
 	if (store->depth)
 		store->calls[store->depth - 1].nested +=
-			funcprof_elapsed(call->since, funcprof_clock_read(&store->base.clock));
+			funcprof_elapsed(call->since, funcprof_clock_read(&store->keyed.base.clock));
 out:
 	raw_local_irq_restore(flags);
 }
@@ -264,7 +340,7 @@ static void remove_probes(unsigned int count)
 	}
 }
 
-static int dispatch_hook(void)
+static int dispatch_hook(struct funcprof_collection *collection)
 {
 	unsigned int count = 0;
 	struct vector *vector;
@@ -293,28 +369,72 @@ static int dispatch_hook(void)
 	return err;
 }
 
-static void dispatch_unhook(void)
+static void dispatch_unhook(struct funcprof_collection *collection)
 {
 	static_branch_dec(&funcprof_irq_key);
 	remove_probes(UINT_MAX);
 }
 
-static struct funcprof_irq_store *store_create(struct funcprof_irq_collector *collector, int cpu,
-					       u32 khz)
+static int name_handler(struct funcprof_namer *namer, const void *data)
 {
-	struct funcprof_dispatch_store *store;
+	const struct handler_key *key = data;
 
-	store = funcprof_alloc_node(sizeof(*store), cpu_to_node(cpu));
-	return store ? &store->base : NULL;
+	if (key->label)
+		funcprof_name_text(namer, key->label);
+	else
+		seq_buf_printf(&namer->out, " %d", key->irq);
+	funcprof_name_text(namer, key->name);
+	seq_buf_printf(&namer->out, " %u", key->position);
+	return 0;
 }
 
-struct funcprof_irq_collector funcprof_dispatch = {
-	.name		= "irqs",
-	.losses		= { "no_entry", "depth", "memory", "events", "unseen" },
-	.live		= &funcprof_dispatch_live,
+/* As in /proc/interrupts: the numbers, then the vectors. */
+static int compare_handlers(const void *left, const void *right)
+{
+	const struct handler_key *a = left, *b = right;
+
+	return !!a->label - !!b->label ?: a->irq - b->irq ?: (int)(a->position - b->position) ?:
+	       strncmp(a->name, b->name, sizeof(a->name));
+}
+
+static const struct funcprof_column columns[] = {
+	{ "irq name position",	FUNCPROF_COLUMN_KEY },
+	{ "hits",		FUNCPROF_COLUMN_SUM,	   offsetof(struct handler, hits) },
+	{ "untimed",		FUNCPROF_COLUMN_SUM,	   offsetof(struct handler, untimed) },
+	{ "delay",		FUNCPROF_COLUMN_DURATIONS, offsetof(struct handler, delay) },
+	{ "run",		FUNCPROF_COLUMN_DURATIONS, offsetof(struct handler, run) },
+	{ "cpu",		FUNCPROF_COLUMN_WORST_CPU },
+	{ "entry_time",		FUNCPROF_COLUMN_AT_WORST,  offsetof(struct handler, entry_ns) },
+	{ "call_time",		FUNCPROF_COLUMN_AT_WORST,  offsetof(struct handler, call_ns) },
+	{ "unhandled",		FUNCPROF_COLUMN_SUM,	   offsetof(struct handler, unhandled) },
+	{}
+};
+
+static const struct funcprof_layout layout = {
+	.file		= "handlers",
+	.per_cpu	= true,
+	.columns	= columns,
+	.key_offset	= offsetof(struct handler, key),
+	.name		= name_handler,
+	.compare	= compare_handlers,
+};
+
+static struct funcprof_collector dispatch_collector = {
+	FUNCPROF_COLLECTOR(dispatch_collector, "irqs"),
+	.steps		= { .hook = dispatch_hook, .unhook = dispatch_unhook },
+	.store_size	= sizeof(struct dispatch_store),
 	.reserve	= SZ_128K,
-	.create		= store_create,
-	.hook		= dispatch_hook,
-	.unhook		= dispatch_unhook,
+	.live		= &funcprof_dispatch_live,
+	.counters = {
+		"lost_no_entry", "lost_depth", "lost_memory", "lost_events", "lost_unseen"
+	},
+	.layout		= &layout,
+	.has_threshold	= true,
 	.max_memory_kb	= 32768,
 };
+
+static int __init dispatch_init(void)
+{
+	return funcprof_register(&dispatch_collector);
+}
+device_initcall(dispatch_init);

@@ -3,7 +3,7 @@
  * funcprof/irqsoff/ and funcprof/preemptoff/.
  */
 #include "collectors/irqsoff/sections.h"
-#include "core/collector_files.h"
+#include "core/format.h"
 #include "lib/memory.h"
 
 #define SUMMARY_COLUMNS								\
@@ -13,6 +13,9 @@
 #define WORST_COLUMNS								\
 	"rank max_ns count total_ns start start_module start_offset "		\
 	"end end_module end_offset cpu pid task start_time end_time"
+
+/* In the cpu column: the row is of all CPUs. */
+#define ALL_CPUS	(-1)
 
 static const u16 default_limits_us[] = {
 	2, 4, 6, 8, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 250, 300, 350, 400, 450, 500,
@@ -58,7 +61,7 @@ static int parse_durations(const struct funcprof_control *control, const char *t
 			return funcprof_refuse_at(control, text, word - copy, -EINVAL,
 						  "Too many durations; the most is "
 						  __stringify(FUNCPROF_MAX_LIMITS));
-		err = funcprof_store_duration(control, word, &list->ns[list->count++]);
+		err = funcprof_read_duration(control, word, &list->ns[list->count++]);
 		if (err)
 			return err;
 	}
@@ -67,16 +70,15 @@ static int parse_durations(const struct funcprof_control *control, const char *t
 
 static int limits_show(struct seq_file *m, const struct funcprof_control *control)
 {
-	const struct funcprof_limits *limits = &to_sections(funcprof_irq_owner(control))->limits;
+	const struct funcprof_limits *limits = &to_sections(control->collector)->limits;
 
-	guard(mutex)(&funcprof_irq_mutex);
 	put_durations(m, limits->ns, limits->count);
 	return 0;
 }
 
 static int limits_store(const struct funcprof_control *control, const char *text)
 {
-	struct funcprof_sections *sections = to_sections(funcprof_irq_owner(control));
+	struct funcprof_sections *sections = to_sections(control->collector);
 	struct funcprof_limits limits;
 	int err = parse_durations(control, text, &limits);
 	unsigned int i;
@@ -91,18 +93,14 @@ static int limits_store(const struct funcprof_control *control, const char *text
 					       "The limits must rise: each above the one before, and the first above 0");
 	}
 
-	guard(mutex)(&funcprof_irq_mutex);
-	if (sections->collector.running)
-		return funcprof_irq_refuse_busy(control, text);
 	sections->limits = limits;
 	return 0;
 }
 
 static int range_show(struct seq_file *m, const struct funcprof_control *control)
 {
-	const struct funcprof_sections *sections = to_sections(funcprof_irq_owner(control));
+	const struct funcprof_sections *sections = to_sections(control->collector);
 
-	guard(mutex)(&funcprof_irq_mutex);
 	put_durations(m, (u64[]){ sections->least_ns, sections->most_ns },
 		      sections->most_ns == U64_MAX ? 1 : 2);
 	return 0;
@@ -110,7 +108,7 @@ static int range_show(struct seq_file *m, const struct funcprof_control *control
 
 static int range_store(const struct funcprof_control *control, const char *text)
 {
-	struct funcprof_sections *sections = to_sections(funcprof_irq_owner(control));
+	struct funcprof_sections *sections = to_sections(control->collector);
 	struct funcprof_limits bounds = { .ns = { 0, U64_MAX } };
 	int err = parse_durations(control, text, &bounds);
 
@@ -123,34 +121,8 @@ static int range_store(const struct funcprof_control *control, const char *text)
 		return funcprof_refuse(control, text, -EINVAL,
 				       "The range is upside down; write the lower bound first");
 
-	guard(mutex)(&funcprof_irq_mutex);
-	if (sections->collector.running)
-		return funcprof_irq_refuse_busy(control, text);
 	sections->least_ns = bounds.ns[0];
 	sections->most_ns = bounds.ns[1];
-	return 0;
-}
-
-static int top_show(struct seq_file *m, const struct funcprof_control *control)
-{
-	guard(mutex)(&funcprof_irq_mutex);
-	seq_printf(m, "%u\n", to_sections(funcprof_irq_owner(control))->nr_worst);
-	return 0;
-}
-
-static int top_store(const struct funcprof_control *control, const char *text)
-{
-	struct funcprof_sections *sections = to_sections(funcprof_irq_owner(control));
-	unsigned int count;
-
-	if (kstrtouint(text, 10, &count) || !count || count > FUNCPROF_MAX_WORST)
-		return funcprof_refuse(control, text, -EINVAL,
-				       "Write a number from 1 to " __stringify(FUNCPROF_MAX_WORST));
-
-	guard(mutex)(&funcprof_irq_mutex);
-	if (sections->collector.running)
-		return funcprof_irq_refuse_busy(control, text);
-	sections->nr_worst = count;
 	return 0;
 }
 
@@ -163,15 +135,17 @@ struct cpu_row {
 };
 
 struct cpu_copy {
-	struct funcprof_irq_stats_copy	times;
+	struct funcprof_stats		stats;
+	struct funcprof_chunk		chunks[FUNCPROF_MAX_CHUNKS];
 	struct funcprof_section_counts	counts;
 };
 
-static void copy_cpu(struct funcprof_irq_store *store, void *data)
+static void copy_cpu(struct funcprof_store *store, void *data)
 {
 	struct cpu_copy *copy = data;
 
-	funcprof_irq_copy_stats(&copy->times, &to_section_store(store)->stats);
+	copy->stats = to_section_store(store)->stats;
+	funcprof_stats_detach(&copy->stats, copy->chunks);
 	copy->counts = to_section_store(store)->counts;
 }
 
@@ -184,7 +158,7 @@ static int add_cpu(struct cpu_row *row, const struct cpu_copy *copy, struct func
 	for (i = 0; i <= row->limits->count; i++)
 		row->counts.buckets[i] += copy->counts.buckets[i];
 	row->counts.inside_ticks += copy->counts.inside_ticks;
-	return funcprof_summary_add(&row->summary, &copy->times.stats, arena);
+	return funcprof_summary_add(&row->summary, &copy->stats, arena);
 }
 
 static struct cpu_row *new_cpu_row(struct funcprof_snapshot *snapshot, int cpu,
@@ -201,7 +175,7 @@ static struct cpu_row *new_cpu_row(struct funcprof_snapshot *snapshot, int cpu,
 }
 
 /* First all CPUs together, then each that has had a section. */
-static int take_cpus(struct funcprof_snapshot *snapshot, struct funcprof_irq_collector *collector)
+static int take_cpus(struct funcprof_snapshot *snapshot, struct funcprof_collection *collection)
 {
 	struct cpu_copy *copy __free(kvfree) = funcprof_alloc(sizeof(*copy));
 	struct funcprof_arena *arena = &snapshot->symtab.arena;
@@ -209,17 +183,18 @@ static int take_cpus(struct funcprof_snapshot *snapshot, struct funcprof_irq_col
 	struct cpu_row *all, *row;
 	int cpu;
 
-	if (!copy || !limits || funcprof_irq_reserve_rows(snapshot, nr_cpu_ids + 1))
+	snapshot->rows = funcprof_arena_alloc(arena, (nr_cpu_ids + 1) * sizeof(void *));
+	if (!copy || !limits || !snapshot->rows)
 		return -ENOMEM;
-	all = new_cpu_row(snapshot, FUNCPROF_ALL_CPUS, limits);
+	all = new_cpu_row(snapshot, ALL_CPUS, limits);
 	if (!all)
 		return -ENOMEM;
 
-	for (cpu = 0; funcprof_irq_find_store(collector->run, &cpu); cpu++) {
+	for (cpu = 0; funcprof_next_store(collection, &cpu); cpu++) {
 		/* They are the same in every store. */
-		*limits = to_section_store(collector->run->stores[cpu])->limits_ns;
-		funcprof_irq_on_cpu(collector, cpu, copy_cpu, copy);
-		if (!funcprof_stats_total(&copy->times.stats))
+		*limits = to_section_store(collection->stores[cpu])->limits_ns;
+		funcprof_on_cpu(collection, cpu, copy_cpu, copy);
+		if (!funcprof_stats_total(&copy->stats))
 			continue;
 		row = new_cpu_row(snapshot, cpu, limits);
 		if (!row || add_cpu(row, copy, arena) || add_cpu(all, copy, arena))
@@ -230,7 +205,7 @@ static int take_cpus(struct funcprof_snapshot *snapshot, struct funcprof_irq_col
 
 static void put_cpu_column(struct seq_file *m, int cpu)
 {
-	if (cpu == FUNCPROF_ALL_CPUS)
+	if (cpu == ALL_CPUS)
 		seq_puts(m, "all");
 	else
 		seq_printf(m, "%d", cpu);
@@ -245,7 +220,7 @@ static void summary_show(struct seq_file *m, const struct funcprof_snapshot *sna
 
 	put_cpu_column(m, row->cpu);
 	funcprof_put_number(m, row->summary.moments.count);
-	funcprof_irq_put_spread(m, &row->summary, snapshot->khz);
+	funcprof_put_durations(m, &row->summary, snapshot->khz);
 	for (i = 0; i < FUNCPROF_SIDES; i++)
 		funcprof_put_number(m, counts->sides[i]);
 	funcprof_put_ticks(m, counts->inside_ticks, snapshot->khz);
@@ -271,49 +246,46 @@ static void histogram_show(struct seq_file *m, const struct funcprof_snapshot *s
 	}
 }
 
-static const struct funcprof_control controls[] __initconst = {
-	{ "limits",	limits_show,	limits_store },
-	{ "range",	range_show,	range_store },
-	{ "top",	top_show,	top_store },
-	{}
-};
-
-static const struct funcprof_irq_table tables[] = {
-	{
-		.name	= "summary",
-		.header	= SUMMARY_COLUMNS "\n",
-		.take	= take_cpus,
-		.show	= summary_show,
-	}, {
-		.name	= "histogram",
-		.header	= "cpu low_ns high_ns count\n",
-		.take	= take_cpus,
-		.show	= histogram_show,
-	}, {
-		.name	= "worst",
-		.header	= WORST_COLUMNS "\n",
-		.take	= funcprof_worst_take,
-		.show	= funcprof_worst_show,
-	}, {
-		.name	= "stacks",
-		.header	= "rank depth frame frame_module frame_offset\n",
-		.take	= funcprof_worst_take,
-		.show	= funcprof_worst_show_stack,
-	},
-	{}
-};
-
-static int __init section_files_init(void)
+static int take(struct funcprof_snapshot *snapshot, const struct funcprof_view *view)
 {
-	unsigned int kind;
-	int err = 0;
+	bool of_cpus = view->show == summary_show || view->show == histogram_show;
+	struct funcprof_collection *collection;
 
-	for (kind = 0; kind < FUNCPROF_SECTION_KINDS && !err; kind++) {
-		struct funcprof_sections *sections = &funcprof_sections[kind];
-
-		set_default_limits(&sections->limits);
-		err = funcprof_irq_create_files(&sections->collector, controls, tables);
-	}
-	return err;
+	guard(mutex)(&view->collector->mutex);
+	collection = view->collector->collection;
+	if (!collection)
+		return 0;
+	snapshot->khz = collection->clock.khz;
+	return of_cpus ? take_cpus(snapshot, collection) : funcprof_worst_take(snapshot, collection);
 }
-device_initcall(section_files_init);
+
+static const struct funcprof_view views[] = {
+	{ "summary", take, SUMMARY_COLUMNS "\n", summary_show },
+	{ "histogram", take, "cpu low_ns high_ns count\n", histogram_show },
+	{ "worst", take, WORST_COLUMNS "\n", funcprof_worst_show },
+	{ "stacks", take, "rank depth frame frame_module frame_offset\n", funcprof_worst_show_stack },
+	{}
+};
+
+int __init funcprof_sections_register(struct funcprof_sections *sections)
+{
+	struct funcprof_collector *collector = &sections->collector;
+	const struct funcprof_control controls[] = {
+		{ "limits", limits_show, limits_store },
+		{ "range", range_show, range_store },
+		{
+			FUNCPROF_NUMBER("top", &sections->nr_worst),
+			.min = 1,
+			.max = FUNCPROF_MAX_WORST,
+			.remedy = "Write a number from 1 to " __stringify(FUNCPROF_MAX_WORST),
+		},
+		{}
+	};
+	int err;
+
+	set_default_limits(&sections->limits);
+	collector->views = views;
+	err = funcprof_register(collector);
+	return err || !collector->dir ? err :
+					funcprof_add_controls(collector, collector->dir, controls);
+}

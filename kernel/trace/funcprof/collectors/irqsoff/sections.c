@@ -7,7 +7,6 @@
  */
 #include <linux/ftrace.h>
 #include <linux/funcprof_irqsoff.h>
-#include <linux/hash.h>
 #include <linux/kprobes.h>
 #include <linux/stacktrace.h>
 
@@ -17,21 +16,25 @@
 #include "collectors/irqsoff/sections.h"
 #include "core/feedback.h"
 #include "hook/call.h"
-#include "lib/memory.h"
 
-enum kind { IRQSOFF, PREEMPTOFF };
+enum kind { IRQSOFF, PREEMPTOFF, KINDS };
 enum { LOST_NO_START, LOST_NO_END, LOST_MEMORY, LOST_EVENTS };
 
 DEFINE_STATIC_KEY_FALSE(funcprof_irqsoff_key);
 DEFINE_PER_CPU(unsigned long, funcprof_lock_caller);
-static DEFINE_PER_CPU(struct funcprof_irq_store *, live_stores[FUNCPROF_SECTION_KINDS]);
+static DEFINE_PER_CPU(struct funcprof_store *, live_stores[KINDS]);
 
 static __always_inline struct funcprof_section_store *live_store(enum kind kind)
 {
-	struct funcprof_irq_store *store = raw_cpu_read(live_stores[kind]);
+	struct funcprof_store *store = raw_cpu_read(live_stores[kind]);
 
 	/* An NMI may have landed in a hook. Its time is part of what it landed in. */
 	return store && !in_nmi() ? to_section_store(store) : NULL;
+}
+
+static __always_inline void lose(struct funcprof_section_store *store, unsigned int counter)
+{
+	funcprof_count(store->keyed.base.collection, counter);
 }
 
 #ifdef CONFIG_FUNCPROF_TIME
@@ -45,19 +48,15 @@ static __always_inline unsigned long real_caller(unsigned long ip)
 #endif
 
 static noinline struct funcprof_site *site_create(struct funcprof_section_store *store,
-						  struct funcprof_site **chain, unsigned long end)
+						  void **chain, unsigned long end)
 {
-	struct funcprof_site *site = funcprof_pool_alloc(&store->base.cursor, sizeof(*site));
+	struct funcprof_site *site = funcprof_pool_alloc(&store->keyed.base.cursor, sizeof(*site));
 
 	if (!site)
 		return NULL;
 	site->start = store->start;
 	site->end = end;
-	site->next = *chain;
-	site->older = store->newest;
-	*chain = site;
-	/* Pairs with the acquire in funcprof_section_sites(). */
-	smp_store_release(&store->newest, site);
+	funcprof_link_add(&store->keyed, chain, &site->link);
 	return site;
 }
 
@@ -65,10 +64,10 @@ static __always_inline struct funcprof_site *site_get(struct funcprof_section_st
 						      unsigned long end)
 {
 	unsigned long start = store->start;
-	struct funcprof_site **chain, *site;
+	void **chain = funcprof_chain(&store->keyed, start + 31 * end);
+	struct funcprof_site *site;
 
-	chain = &store->sites[hash_long(start + 31 * end, FUNCPROF_SITE_BITS)];
-	for (site = *chain; site; site = site->next) {
+	for (site = *chain; site; site = site->link.next) {
 		if (READ_ONCE(site->start) == start && READ_ONCE(site->end) == end)
 			return site;
 	}
@@ -126,14 +125,14 @@ static noinline void note_worst(struct funcprof_section_store *store, struct fun
 static noinline void emit_event(struct funcprof_section_store *store, enum kind kind,
 				unsigned long end, u64 ticks)
 {
-	u64 ns = funcprof_ticks_to_ns(ticks, store->base.clock.khz);
+	u64 ns = funcprof_ticks_to_ns(ticks, store->keyed.base.clock.khz);
 
 	if (!(kind == IRQSOFF ? trace_funcprof_irqsoff_enabled() :
 				trace_funcprof_preemptoff_enabled()))
 		return;
 
 	if (!rcu_is_watching() || funcprof_feedback_mutes_section(ns))
-		store->base.lost[LOST_EVENTS]++;
+		lose(store, LOST_EVENTS);
 	else if (kind == IRQSOFF)
 		trace_funcprof_irqsoff(ns, store->start, end);
 	else
@@ -148,7 +147,7 @@ static __always_inline void count_site(struct funcprof_section_store *store, uns
 	store->counts.sides[FUNCPROF_INSIDE]++;
 	store->counts.inside_ticks += ticks;
 	if (unlikely(!site)) {
-		store->base.lost[LOST_MEMORY]++;
+		lose(store, LOST_MEMORY);
 		return;
 	}
 	site->total += ticks;
@@ -160,10 +159,10 @@ static __always_inline void count_site(struct funcprof_section_store *store, uns
 static __always_inline void section_open(struct funcprof_section_store *store, unsigned long ip)
 {
 	if (unlikely(store->state == FUNCPROF_SECTION_OPEN))
-		store->base.lost[LOST_NO_END]++;
+		lose(store, LOST_NO_END);
 	store->state = FUNCPROF_SECTION_OPEN;
 	store->start = ip;
-	store->since = funcprof_clock_read(&store->base.clock);
+	store->since = funcprof_clock_read(&store->keyed.base.clock);
 }
 
 static __always_inline void section_close(struct funcprof_section_store *store, enum kind kind,
@@ -173,19 +172,20 @@ static __always_inline void section_close(struct funcprof_section_store *store, 
 	unsigned int bucket;
 
 	if (unlikely(store->state != FUNCPROF_SECTION_OPEN)) {
-		store->base.lost[LOST_NO_START] += store->state == FUNCPROF_SECTION_CLOSED;
+		if (store->state == FUNCPROF_SECTION_CLOSED)
+			lose(store, LOST_NO_START);
 		goto out;
 	}
 
-	if (unlikely(!funcprof_stats_add(&store->stats, &store->base.cursor, ticks))) {
-		store->base.lost[LOST_MEMORY]++;
+	if (unlikely(!funcprof_stats_add(&store->stats, &store->keyed.base.cursor, ticks))) {
+		lose(store, LOST_MEMORY);
 		goto out;
 	}
 	for (bucket = 0; ticks >= store->limits[bucket]; bucket++)
 		;
 	store->counts.buckets[bucket]++;
 
-	if (unlikely(ticks >= store->base.threshold))
+	if (unlikely(ticks >= store->keyed.base.threshold))
 		emit_event(store, kind, ip, ticks);
 
 	if (ticks < store->least)
@@ -231,7 +231,7 @@ void __funcprof_irqs_on(unsigned long ip)
 	if (!store)
 		return;
 
-	now = funcprof_clock_read(&store->base.clock);
+	now = funcprof_clock_read(&store->keyed.base.clock);
 	section_close(store, IRQSOFF, irqflags_caller(ip), now);
 }
 
@@ -265,12 +265,12 @@ static void unhook_sections(struct static_key_false *key,
 	unregister_trace_cpu_idle(idle, NULL);
 }
 
-static int irqsoff_hook(void)
+static int irqsoff_hook(struct funcprof_collection *collection)
 {
 	return hook_sections(&funcprof_irqsoff_key, irqsoff_idle);
 }
 
-static void irqsoff_unhook(void)
+static void irqsoff_unhook(struct funcprof_collection *collection)
 {
 	unhook_sections(&funcprof_irqsoff_key, irqsoff_idle);
 }
@@ -302,7 +302,7 @@ void __funcprof_preempt(enum funcprof_preempt_step step, unsigned long ip)
 		store->end = real_caller(ip);
 		break;
 	case FUNCPROF_PREEMPT_ON:
-		now = funcprof_clock_read(&store->base.clock);
+		now = funcprof_clock_read(&store->keyed.base.clock);
 		section_close(store, PREEMPTOFF, store->end ?: real_caller(ip), now);
 		store->end = 0;
 		break;
@@ -320,31 +320,32 @@ static void preemptoff_idle(void *data, unsigned int state, unsigned int cpu)
 								   FUNCPROF_PREEMPT_ON, _RET_IP_);
 }
 
-static int preemptoff_hook(void)
+static int preemptoff_hook(struct funcprof_collection *collection)
 {
 	return hook_sections(&funcprof_preemptoff_key, preemptoff_idle);
 }
 
-static void preemptoff_unhook(void)
+static void preemptoff_unhook(struct funcprof_collection *collection)
 {
 	unhook_sections(&funcprof_preemptoff_key, preemptoff_idle);
 }
 
 #endif /* CONFIG_FUNCPROF_PREEMPTOFF */
 
-static struct funcprof_irq_store *store_create(struct funcprof_irq_collector *collector, int cpu,
-					       u32 khz)
+static struct funcprof_store *store_create(struct funcprof_collection *collection, int cpu)
 {
-	const struct funcprof_sections *sections = to_sections(collector);
+	const struct funcprof_sections *sections = to_sections(collection->collector);
 	const struct funcprof_limits *limits = &sections->limits;
 	struct funcprof_section_store *store;
+	u32 khz = collection->clock.khz;
+	struct funcprof_store *base;
 	unsigned int i;
 
-	store = funcprof_alloc_node(struct_size(store, worst, sections->nr_worst),
-				    cpu_to_node(cpu));
-	if (!store)
+	base = funcprof_store_create(collection, cpu, struct_size(store, worst, sections->nr_worst));
+	if (!base)
 		return NULL;
 
+	store = to_section_store(base);
 	funcprof_stats_init(&store->stats);
 	store->nr_worst = sections->nr_worst;
 	store->least = funcprof_ns_to_ticks(sections->least_ns, khz);
@@ -354,35 +355,45 @@ static struct funcprof_irq_store *store_create(struct funcprof_irq_collector *co
 	for (i = 0; i < limits->count; i++)
 		store->limits[i] = funcprof_ns_to_ticks(limits->ns[i], khz);
 	store->limits[i] = U64_MAX;
-	return &store->base;
+	return base;
 }
 
 /* A CPU goes down, or to sleep, in a section. Forget that before it is back. */
-static void store_resume(struct funcprof_irq_store *store)
+static void store_resume(struct funcprof_store *store)
 {
 	to_section_store(store)->state = FUNCPROF_SECTION_UNKNOWN;
 }
 
 /* All memory is allocated at the start: a refill would be a long section itself. */
-#define SECTIONS(kind, prefix) {						\
-	.collector = {								\
-		.name		= #prefix,					\
-		.losses		= { "no_start", "no_end", "memory", "events" },	\
-		.live		= &live_stores[kind],				\
-		.reserve	= SIZE_MAX,					\
-		.create		= store_create,					\
-		.resume		= store_resume,					\
-		.hook		= prefix##_hook,				\
-		.unhook		= prefix##_unhook,				\
-		.max_memory_kb	= 512,						\
-	},									\
-	.most_ns	= U64_MAX,						\
-	.nr_worst	= 8,							\
+#define SECTIONS(kind, prefix) {							\
+	.collector = {									\
+		FUNCPROF_COLLECTOR(prefix##_sections.collector, #prefix),		\
+		.steps = {								\
+			.create_store	= store_create,					\
+			.hook		= prefix##_hook,				\
+			.resume_store	= store_resume,					\
+			.retire		= funcprof_worst_retire,			\
+			.unhook		= prefix##_unhook,				\
+		},									\
+		.reserve	= SIZE_MAX,						\
+		.live		= &live_stores[kind],					\
+		.counters = { "lost_no_start", "lost_no_end", "lost_memory", "lost_events" }, \
+		.has_threshold	= true,							\
+		.max_memory_kb	= 512,							\
+	},										\
+	.most_ns	= U64_MAX,							\
+	.nr_worst	= 8,								\
 }
 
-struct funcprof_sections funcprof_sections[FUNCPROF_SECTION_KINDS] = {
-	[IRQSOFF] = SECTIONS(IRQSOFF, irqsoff),
+static int __init sections_init(void)
+{
+	static struct funcprof_sections irqsoff_sections = SECTIONS(IRQSOFF, irqsoff);
+	int err = funcprof_sections_register(&irqsoff_sections);
 #ifdef CONFIG_FUNCPROF_PREEMPTOFF
-	[PREEMPTOFF] = SECTIONS(PREEMPTOFF, preemptoff),
+	static struct funcprof_sections preemptoff_sections = SECTIONS(PREEMPTOFF, preemptoff);
+
+	err = err ?: funcprof_sections_register(&preemptoff_sections);
 #endif
-};
+	return err;
+}
+device_initcall(sections_init);

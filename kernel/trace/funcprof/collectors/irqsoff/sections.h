@@ -7,14 +7,11 @@
 
 #include <linux/sched.h>
 
-#include "core/collector.h"
-
-struct funcprof_snapshot;
-struct seq_file;
+#include "core/files.h"
+#include "core/items.h"
 
 #define FUNCPROF_MAX_LIMITS	64
 #define FUNCPROF_MAX_WORST	256
-#define FUNCPROF_SITE_BITS	10
 #define FUNCPROF_SECTION_FRAMES	40
 
 /* The histogram's limits in nanoseconds, rising. */
@@ -25,13 +22,12 @@ struct funcprof_limits {
 
 /* The sections that began and ended at the same two places, on one CPU. */
 struct funcprof_site {
-	struct funcprof_site	*next;	/* in its hash chain */
+	struct funcprof_link	link;
 	unsigned long		start;
 	unsigned long		end;
 	u64			count;
 	u64			total;
 	u64			max;	/* the longest that has been among the worst */
-	struct funcprof_site	*older;	/* in the list of all */
 };
 
 /* A site's worst section. @end_ns is of local_clock(), as the trace's times are. */
@@ -62,7 +58,7 @@ enum funcprof_section_state {
 
 /**
  * struct funcprof_section_store - one CPU's sections; all times are in ticks
- * @base: the common part
+ * @keyed: the common part, which holds the sites
  * @state: whether a section is open
  * @since: when that began
  * @start: where it began
@@ -74,13 +70,11 @@ enum funcprof_section_state {
  * @counts: likewise
  * @limits: those of the histogram, then U64_MAX
  * @limits_ns: the same as they were asked for
- * @newest: the list of all sites, which only grows at its head
- * @sites: the same by their two places
  * @nr_worst: the length of @worst
  * @worst: this CPU's worst sites, in no order. The machine's are among the CPUs'.
  */
 struct funcprof_section_store {
-	struct funcprof_irq_store	base;
+	struct funcprof_keyed_store	keyed;
 	enum funcprof_section_state	state;
 	u64				since;
 	unsigned long			start;
@@ -92,8 +86,6 @@ struct funcprof_section_store {
 	struct funcprof_section_counts	counts;
 	u64				limits[FUNCPROF_MAX_LIMITS + 1];
 	struct funcprof_limits		limits_ns;
-	struct funcprof_site		*newest;
-	struct funcprof_site		*sites[1 << FUNCPROF_SITE_BITS];
 	unsigned int			nr_worst;
 	struct funcprof_occurrence	worst[];
 };
@@ -107,7 +99,7 @@ struct funcprof_section_store {
  * @nr_worst: the length of that list
  */
 struct funcprof_sections {
-	struct funcprof_irq_collector	collector;
+	struct funcprof_collector	collector;
 	struct funcprof_limits		limits;
 	u64				least_ns;
 	u64				most_ns;
@@ -115,21 +107,14 @@ struct funcprof_sections {
 };
 
 #define to_sections(pointer)		container_of(pointer, struct funcprof_sections, collector)
-#define to_section_store(pointer)	container_of(pointer, struct funcprof_section_store, base)
+#define to_section_store(pointer)	container_of(pointer, struct funcprof_section_store, keyed.base)
 
-/* Interrupts-off, then preemption-off if the kernel has it. */
-#define FUNCPROF_SECTION_KINDS	(1 + IS_ENABLED(CONFIG_FUNCPROF_PREEMPTOFF))
-extern struct funcprof_sections funcprof_sections[FUNCPROF_SECTION_KINDS];
+/* files.c */
+int funcprof_sections_register(struct funcprof_sections *sections);
 
-/* The sites of @store. Each one's @older stays as it is. */
-static inline struct funcprof_site *funcprof_section_sites(struct funcprof_section_store *store)
-{
-	/* Pairs with the release in site_create(). */
-	return smp_load_acquire(&store->newest);
-}
-
-int funcprof_worst_take(struct funcprof_snapshot *snapshot,
-			struct funcprof_irq_collector *collector);
+/* worst.c */
+int funcprof_worst_take(struct funcprof_snapshot *snapshot, struct funcprof_collection *collection);
+void funcprof_worst_retire(const struct funcprof_going *going);
 void funcprof_worst_show(struct seq_file *m, const struct funcprof_snapshot *snapshot,
 			 const void *row);
 void funcprof_worst_show_stack(struct seq_file *m, const struct funcprof_snapshot *snapshot,

@@ -2,12 +2,10 @@
 /*
  * The worst distinct sections: merging the CPUs' lists, and naming their places.
  */
-#include <linux/module.h>
-#include <linux/slab.h>
 #include <linux/sort.h>
 
 #include "collectors/irqsoff/sections.h"
-#include "core/collector_files.h"
+#include "core/format.h"
 
 /* A site on all CPUs. */
 struct worst_row {
@@ -26,7 +24,7 @@ struct slot_read {
 	struct funcprof_occurrence	copy;
 };
 
-static void copy_slot(struct funcprof_irq_store *store, void *data)
+static void copy_slot(struct funcprof_store *store, void *data)
 {
 	struct slot_read *read = data;
 
@@ -38,7 +36,7 @@ struct site_read {
 	struct worst_row		*row;
 };
 
-static void add_site(struct funcprof_irq_store *store, void *data)
+static void add_site(struct funcprof_store *store, void *data)
 {
 	struct site_read *read = data;
 
@@ -92,16 +90,16 @@ static struct worst_row *find_row(struct funcprof_snapshot *snapshot,
 }
 
 /* Merge the list of @cpu into the rows, and keep the worst. */
-static int add_worst(struct funcprof_snapshot *snapshot, struct funcprof_irq_collector *collector,
+static int add_worst(struct funcprof_snapshot *snapshot, struct funcprof_collection *collection,
 		     int cpu)
 {
-	size_t most = to_section_store(collector->run->stores[cpu])->nr_worst;
+	size_t most = to_section_store(collection->stores[cpu])->nr_worst;
 	struct slot_read read;
 
 	for (read.index = 0; read.index < most; read.index++) {
 		struct worst_row *row;
 
-		funcprof_irq_on_cpu(collector, cpu, copy_slot, &read);
+		funcprof_on_cpu(collection, cpu, copy_slot, &read);
 		if (!read.copy.site)
 			break;
 		row = find_row(snapshot, read.copy.site, true);
@@ -119,19 +117,18 @@ static int add_worst(struct funcprof_snapshot *snapshot, struct funcprof_irq_col
 }
 
 /* A site counts on every CPU, also where it is not among the worst. */
-static int add_counts(struct funcprof_snapshot *snapshot, struct funcprof_irq_collector *collector,
+static int add_counts(struct funcprof_snapshot *snapshot, struct funcprof_collection *collection,
 		      int cpu)
 {
 	struct funcprof_site *site;
 
-	site = funcprof_section_sites(to_section_store(collector->run->stores[cpu]));
-	for (; site; site = site->older) {
+	for (site = funcprof_newest(collection->stores[cpu]); site; site = site->link.older) {
 		struct site_read read = { site, find_row(snapshot, site, false) };
 
 		if (IS_ERR(read.row))
 			return PTR_ERR(read.row);
 		if (read.row)
-			funcprof_irq_on_cpu(collector, cpu, add_site, &read);
+			funcprof_on_cpu(collection, cpu, add_site, &read);
 		cond_resched();
 	}
 	return 0;
@@ -149,17 +146,19 @@ static int name_frames(struct funcprof_snapshot *snapshot, struct worst_row *row
 	return 0;
 }
 
-int funcprof_worst_take(struct funcprof_snapshot *snapshot,
-			struct funcprof_irq_collector *collector)
+int funcprof_worst_take(struct funcprof_snapshot *snapshot, struct funcprof_collection *collection)
 {
-	int err = funcprof_irq_reserve_rows(snapshot, 2 * FUNCPROF_MAX_WORST);
+	int cpu, err = funcprof_symtab_init(&snapshot->symtab, 1024, &collection->retired);
 	size_t i;
-	int cpu;
 
-	for (cpu = 0; funcprof_irq_find_store(collector->run, &cpu); cpu++)
-		err = err ?: add_worst(snapshot, collector, cpu);
-	for (cpu = 0; funcprof_irq_find_store(collector->run, &cpu); cpu++)
-		err = err ?: add_counts(snapshot, collector, cpu);
+	snapshot->rows = funcprof_arena_alloc(&snapshot->symtab.arena,
+					      2 * FUNCPROF_MAX_WORST * sizeof(void *));
+	if (!snapshot->rows)
+		return -ENOMEM;
+	for (cpu = 0; funcprof_next_store(collection, &cpu); cpu++)
+		err = err ?: add_worst(snapshot, collection, cpu);
+	for (cpu = 0; funcprof_next_store(collection, &cpu); cpu++)
+		err = err ?: add_counts(snapshot, collection, cpu);
 
 	for (i = 0; i < snapshot->nr_rows && !err; i++) {
 		struct worst_row *row = snapshot->rows[i];
@@ -189,8 +188,9 @@ void funcprof_worst_show(struct seq_file *m, const struct funcprof_snapshot *sna
 	funcprof_put_ticks(m, row->total, snapshot->khz);
 	put_place(m, row->start);
 	put_place(m, row->end);
-	seq_printf(m, " %d %d", row->cpu, row->worst.pid);
-	funcprof_irq_put_text(m, row->worst.comm);
+	seq_printf(m, " %d %d ", row->cpu, row->worst.pid);
+	seq_escape_str(m, *row->worst.comm ? row->worst.comm : "-", FUNCPROF_ESCAPE_FLAGS,
+		       FUNCPROF_ESCAPED);
 	seq_printf(m, " %llu %llu\n", funcprof_elapsed(ns, row->worst.end_ns), row->worst.end_ns);
 }
 
@@ -207,72 +207,27 @@ void funcprof_worst_show_stack(struct seq_file *m, const struct funcprof_snapsho
 	}
 }
 
-#ifdef CONFIG_MODULES
-
-struct freed_text {
-	const struct module	*mod;
-	bool			init_only;
-	struct funcprof_symtab	*retired;
-};
-
-/* A hook may put another frame at @address meanwhile, which then stays. */
-static void retire(unsigned long *address, const struct freed_text *text)
-{
-	unsigned long old = READ_ONCE(*address);
-
-	if (text->init_only ? within_module_init(old, text->mod) : within_module(old, text->mod))
-		cmpxchg(address, old, funcprof_symtab_retire(text->retired, old));
-}
-
-static void retire_store(struct funcprof_section_store *store, const struct freed_text *text)
+static void retire_store(struct funcprof_section_store *store, const struct funcprof_going *going)
 {
 	struct funcprof_site *site;
 	unsigned int i, frame;
 
-	for (site = funcprof_section_sites(store); site; site = site->older) {
-		retire(&site->start, text);
-		retire(&site->end, text);
+	for (site = funcprof_newest(&store->keyed.base); site; site = site->link.older) {
+		funcprof_retire(going, &site->start);
+		funcprof_retire(going, &site->end);
 	}
 	for (i = 0; i < store->nr_worst; i++) {
 		for (frame = 0; frame < FUNCPROF_SECTION_FRAMES; frame++)
-			retire(&store->worst[i].frames[frame], text);
+			funcprof_retire(going, &store->worst[i].frames[frame]);
 	}
-	cond_resched();
 }
 
 /* Keep the names of the places in a module's text, which is about to be freed. */
-static int worst_module_event(struct notifier_block *block, unsigned long state, void *mod)
+void funcprof_worst_retire(const struct funcprof_going *going)
 {
-	struct freed_text text = { .mod = mod, .init_only = state == MODULE_STATE_LIVE };
-	unsigned int kind;
+	struct funcprof_store *store;
 	int cpu;
 
-	if (!text.init_only && state != MODULE_STATE_GOING)
-		return NOTIFY_DONE;
-
-	guard(mutex)(&funcprof_irq_mutex);
-	for (kind = 0; kind < FUNCPROF_SECTION_KINDS; kind++) {
-		struct funcprof_irq_run *run = funcprof_sections[kind].collector.run;
-
-		if (!run)
-			continue;
-		text.retired = &run->retired;
-		for (cpu = 0; funcprof_irq_find_store(run, &cpu); cpu++)
-			retire_store(to_section_store(run->stores[cpu]), &text);
-		funcprof_symtab_retire_done(text.retired);
-	}
-	return NOTIFY_OK;
+	for (cpu = 0; (store = funcprof_next_store(going->collection, &cpu)); cpu++)
+		retire_store(to_section_store(store), going);
 }
-
-static int __init worst_init(void)
-{
-	static struct notifier_block notifier = {
-		.notifier_call = worst_module_event,
-		.priority = INT_MIN,
-	};
-
-	return register_module_notifier(&notifier);
-}
-subsys_initcall(worst_init);
-
-#endif /* CONFIG_MODULES */

@@ -1,27 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The lock-wait collector. waits.c pairs the beginning of a wait with its end,
- * and table.c adds it to a record of that CPU. Readers name the records, and
- * add up those that have the same name.
+ * and table.c adds it to an item of that CPU, which names.c puts into words.
  */
 #ifndef _FUNCPROF_LOCKS_H
 #define _FUNCPROF_LOCKS_H
 
 #include <linux/funcprof_locks.h>
-#include <linux/mutex.h>
 #include <linux/sched.h>
-#include <linux/seqlock.h>
 
-#include <asm/local.h>
-
-#include "collectors/functions/snapshot.h"
-#include "lib/clock.h"
-#include "lib/pool.h"
+#include "core/files.h"
+#include "core/items.h"
 
 #define FUNCPROF_LOCK_FRAMES	16
 #define FUNCPROF_LOCK_MAX_NAMES	16
 #define FUNCPROF_LOCK_MAX_PIDS	64
-#define FUNCPROF_LOCK_HASH_BITS	10
 #define FUNCPROF_ALL_LOCK_TYPES	((1U << FUNCPROF_LOCK_TYPES) - 1)
 
 /* A lock with no symbol is named by this and funcprof_lock_alias(), in hexadecimal. */
@@ -45,7 +38,6 @@ enum funcprof_lock_counter {
 	FUNCPROF_WAITS_LOST_MEMORY,
 	FUNCPROF_WAITS_LOST_WAITERS,
 	FUNCPROF_WAITS_LOST_NESTED,
-	FUNCPROF_LOCK_COUNTERS
 };
 
 /* The lists of a scope, as they were written. */
@@ -59,7 +51,6 @@ enum funcprof_lock_list {
 struct funcprof_lock_settings {
 	unsigned int	groups;		/* a bit for each enum funcprof_lock_group */
 	unsigned int	types;		/* a bit for each enum funcprof_lock_type */
-	unsigned int	max_memory_kb;
 	u64		filter_ns;
 };
 
@@ -109,7 +100,7 @@ struct funcprof_sleeper {
 	struct funcprof_wait	wait;
 };
 
-/* Compared as words, so the padding is zero, as is whatever the groups leave out. */
+/* The padding is zero, as is whatever the groups leave out. An item ends with the last frame. */
 struct funcprof_lock_key {
 	u8				type;
 	u8				nr_frames;	/* the waiter's, the caller first */
@@ -118,87 +109,49 @@ struct funcprof_lock_key {
 	struct funcprof_lock_task	owner;
 	u64				cgroup;
 	unsigned long			lock;
+	unsigned long			frames[2 * FUNCPROF_LOCK_FRAMES];
 };
 
-/**
- * struct funcprof_lock_record - the waits of one key that ended on one CPU
- * @next: in its hash chain
- * @older: in the list of all, which readers walk
- * @name: its key columns as text, once they were needed; under funcprof_locks_mutex
- * @id: counts up over all CPUs, as records are made
- * @retired: a module that it refers to is gone, so no new wait may match it
- * @seq: lets readers on other CPUs copy @failed and @stats
- * @failed: waits that ended without the lock
- * @stats: the durations, in ticks
- * @key: what its waits have in common
- * @frames: the key's return addresses
- */
-struct funcprof_lock_record {
-	struct funcprof_lock_record	*next;
-	struct funcprof_lock_record	*older;
-	const char			*name;
-	unsigned int			id;
-	bool				retired;
-	seqcount_t			seq;
+/* The waits of one key that ended on one CPU. Those that @failed ended without the lock. */
+struct funcprof_lock_item {
+	struct funcprof_item		item;
 	u64				failed;
 	struct funcprof_stats		stats;
 	struct funcprof_lock_key	key;
-	unsigned long			frames[];
 };
 
-/* One CPU's records. Only that CPU writes, with interrupts off and @busy set. */
-struct funcprof_lock_table {
+/* A hook sets @busy while it writes to the store. @key is that of the wait that it is adding. */
+struct funcprof_lock_store {
+	struct funcprof_keyed_store	keyed;
 	bool				busy;
-	struct funcprof_lock_record	*newest;
-	struct funcprof_cursor		cursor;
-	struct funcprof_pool		pool;
-	struct funcprof_lock_key	key;	/* of the wait that is being added */
-	unsigned long			frames[2 * FUNCPROF_LOCK_FRAMES];
-	struct funcprof_lock_record	*chains[1 << FUNCPROF_LOCK_HASH_BITS];
-};
-
-struct funcprof_lock_cpu {
-	/* A wait that spins stays on its CPU: one for each interrupt_context_level(). */
-	struct funcprof_wait		spinning[4];
-	local_t				counters[FUNCPROF_LOCK_COUNTERS];
-	struct funcprof_lock_table	*table;
+	struct funcprof_lock_key	key;
 };
 
 /**
- * struct funcprof_locks - all that is collected from one start to its stop
- * @cpus: each CPU's part
+ * struct funcprof_locks - a collection of lock waits
+ * @base: the common part
  * @sleepers: a hash table by task, while running
  * @owners: one for each of @sleepers, if the groups ask for owners
  * @sleeper_bits: the log2 of how many slots a task can hash to
  * @narrowed: the types or the scope leave some waits out
- * @clock: what the ticks are of
  * @filter: the duration filter, in ticks
  * @settings: as they were at the start
  * @scope: likewise
- * @last_id: of the newest record
- * @names: holds the records' names
  * @open: the waits that were in progress at the stop
- * @started_ns: when it started
- * @stopped_ns: when it stopped
- * @clock_unstable: whether Linux had stopped trusting @clock by then
  */
 struct funcprof_locks {
-	struct funcprof_lock_cpu __percpu	*cpus;
-	struct funcprof_sleeper			*sleepers;
-	struct funcprof_lock_owner		*owners;
-	unsigned int				sleeper_bits;
-	bool					narrowed;
-	struct funcprof_clock			clock;
-	u64					filter;
-	struct funcprof_lock_settings		settings;
-	struct funcprof_lock_scope		scope;
-	atomic_t				last_id;
-	struct funcprof_arena			names;
-	unsigned long				open;
-	u64					started_ns;
-	u64					stopped_ns;
-	bool					clock_unstable;
+	struct funcprof_collection	base;
+	struct funcprof_sleeper		*sleepers;
+	struct funcprof_lock_owner	*owners;
+	unsigned int			sleeper_bits;
+	bool				narrowed;
+	u64				filter;
+	struct funcprof_lock_settings	settings;
+	struct funcprof_lock_scope	scope;
+	unsigned long			open;
 };
+
+#define to_locks(collection)	container_of(collection, struct funcprof_locks, base)
 
 static inline bool funcprof_locks_by(const struct funcprof_locks *locks,
 				     enum funcprof_lock_group group)
@@ -206,45 +159,18 @@ static inline bool funcprof_locks_by(const struct funcprof_locks *locks,
 	return locks->settings.groups & BIT(group);
 }
 
-/* NULL until @cpu has been online. Hotplug can set it at any time while waits are collected. */
-static inline struct funcprof_lock_table *funcprof_lock_table(const struct funcprof_locks *locks,
-							      int cpu)
-{
-	/* Pairs with the release in make_table(). */
-	return smp_load_acquire(&per_cpu_ptr(locks->cpus, cpu)->table);
-}
+/* control.c: the settings of the last collection, or with none those of the next. */
+const struct funcprof_lock_settings *funcprof_shown_lock_settings(void);
 
-/* The newest record of @cpu; the rest follow by ->older. */
-static inline struct funcprof_lock_record *funcprof_lock_records(const struct funcprof_locks *locks,
-								 int cpu)
-{
-	struct funcprof_lock_table *table = funcprof_lock_table(locks, cpu);
-
-	/* Pairs with the release in new_record(). */
-	return table ? smp_load_acquire(&table->newest) : NULL;
-}
-
-/* With preemption off. */
-static __always_inline void funcprof_locks_count(struct funcprof_locks *locks,
-						 enum funcprof_lock_counter counter)
-{
-	local_inc(&raw_cpu_ptr(locks->cpus)->counters[counter]);
-}
-
-/* control.c. The mutex guards the variables, and its functions need it. */
-extern struct mutex funcprof_locks_mutex;
+/* settings.c; the collector's mutex guards these. */
 extern struct funcprof_lock_settings funcprof_lock_settings;
 extern char *funcprof_lock_lists[FUNCPROF_LOCK_LISTS];
-extern struct funcprof_locks *funcprof_locks;
-extern bool funcprof_locks_running;
-
-int funcprof_locks_start(void);
-void funcprof_locks_stop(void);
-void funcprof_locks_free(void);
+extern const struct funcprof_control funcprof_lock_controls[];
 
 /* waits.c */
-int funcprof_waits_attach(struct funcprof_locks *locks);
-void funcprof_waits_detach(struct funcprof_locks *locks);
+int funcprof_waits_hook(struct funcprof_collection *collection);
+void funcprof_waits_record(struct funcprof_collection *collection, bool on);
+void funcprof_waits_unhook(struct funcprof_collection *collection);
 unsigned long funcprof_waits_open(const struct funcprof_locks *locks);
 
 /* stack.c */
@@ -255,12 +181,12 @@ void funcprof_lock_note_owner(struct funcprof_lock_owner *owner, const struct fu
 			      bool with_stack);
 
 /* table.c */
+DECLARE_PER_CPU(struct funcprof_store *, funcprof_lock_store);
+
 void funcprof_locks_add(struct funcprof_locks *locks, const struct funcprof_wait *wait, u64 ticks,
 			bool failed, const struct funcprof_lock_owner *owner, unsigned long from);
 
 /* scope.c */
-u64 funcprof_lock_alias(unsigned long lock);
-void funcprof_lock_alias_init(void);
 int funcprof_lock_scope_parse(struct funcprof_lock_scope *scope, enum funcprof_lock_list list,
 			      const char *text, size_t *error_at);
 void funcprof_lock_scope_free(struct funcprof_lock_scope *scope);
@@ -269,19 +195,9 @@ bool funcprof_lock_scope_has(const struct funcprof_lock_scope *scope, unsigned l
 /* names.c */
 extern const char * const funcprof_lock_type_names[FUNCPROF_LOCK_TYPES + 1];
 extern const char * const funcprof_lock_group_names[FUNCPROF_LOCK_GROUPS + 1];
-extern const char * const funcprof_lock_group_columns[FUNCPROF_LOCK_GROUPS];
+extern const struct funcprof_layout funcprof_lock_layout;
 
-int funcprof_locks_name(struct funcprof_locks *locks);
-
-/* snapshot.c */
-struct funcprof_lock_row {
-	struct funcprof_lock_row	*next;
-	unsigned int			id;
-	u64				failed;
-	struct funcprof_summary		summary;
-	char				name[];
-};
-
-int funcprof_locks_snapshot(struct funcprof_snapshot *snapshot);
+u64 funcprof_lock_alias(unsigned long lock);
+void funcprof_lock_alias_init(void);
 
 #endif /* _FUNCPROF_LOCKS_H */

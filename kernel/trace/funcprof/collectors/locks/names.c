@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A record's key as the text of its columns. A record keeps its name, which so
- * outlives the modules and cgroups in it.
+ * The columns of funcprof/locks/waits, and the names of what is in a key.
  */
 #include <linux/cgroup.h>
 #include <linux/kallsyms.h>
-#include <linux/seq_buf.h>
-#include <linux/sizes.h>
-#include <linux/string_helpers.h>
+#include <linux/random.h>
+#include <linux/siphash.h>
 
 #include "collectors/locks/locks.h"
-#include "lib/memory.h"
 
 const char * const funcprof_lock_type_names[FUNCPROF_LOCK_TYPES + 1] = {
 	[FUNCPROF_SPINLOCK]	= "spinlock",
@@ -37,7 +34,7 @@ const char * const funcprof_lock_group_names[FUNCPROF_LOCK_GROUPS + 1] = {
 	[FUNCPROF_BY_OWNER_STACK]	= "owner_stack",
 };
 
-const char * const funcprof_lock_group_columns[FUNCPROF_LOCK_GROUPS] = {
+static const char * const group_columns[FUNCPROF_LOCK_GROUPS] = {
 	[FUNCPROF_BY_CALLER]		= "caller module offset",
 	[FUNCPROF_BY_LOCK]		= "lock lock_id",
 	[FUNCPROF_BY_TASK]		= "pid task",
@@ -47,44 +44,37 @@ const char * const funcprof_lock_group_columns[FUNCPROF_LOCK_GROUPS] = {
 	[FUNCPROF_BY_OWNER_STACK]	= "owner_stack",
 };
 
-struct namer {
-	struct funcprof_symtab	symtab;
-	struct seq_buf		out;
-	char			scratch[PATH_MAX];
-	/* Holds two stacks of the longest symbols, and a path that is all escapes. */
-	char			text[SZ_64K - 2 * PATH_MAX];
-};
+static siphash_aligned_key_t alias_key;
 
-/* Other people's text, with whatever could split a row escaped. */
-static void put_text(struct namer *namer, const char *text)
+/* Before the first alias. That is later than boot, when there is little entropy. */
+void funcprof_lock_alias_init(void)
 {
-	char *room;
-	size_t size;
-
-	seq_buf_puts(&namer->out, *text ? " " : " -");
-	size = seq_buf_get_buf(&namer->out, &room);
-	seq_buf_commit(&namer->out, min_t(size_t, size,
-					  string_escape_str(text, room, size, ESCAPE_OCTAL |
-							    ESCAPE_NAP | ESCAPE_APPEND, " ;\\")));
+	get_random_sleepable_once(&alias_key, sizeof(alias_key));
 }
 
-static void put_task(struct namer *namer, const struct funcprof_lock_task *task)
+/* 48 bits that stand for @lock until the next boot, and do not give its address away. */
+u64 funcprof_lock_alias(unsigned long lock)
+{
+	return siphash_1u64(lock, &alias_key) >> 16 | 1;
+}
+
+static void put_task(struct funcprof_namer *namer, const struct funcprof_lock_task *task)
 {
 	seq_buf_printf(&namer->out, " %d", task->pid);
-	put_text(namer, task->pid || *task->comm ? task->comm : "[unknown]");
+	funcprof_name_text(namer, task->pid || *task->comm ? task->comm : "[unknown]");
 }
 
-static void put_cgroup(struct namer *namer, u64 id)
+static void put_cgroup(struct funcprof_namer *namer, u64 id)
 {
 	*namer->scratch = '\0';
 	if (id) {
 		snprintf(namer->scratch, PATH_MAX, "#%llu", id);
 		cgroup_path_from_kernfs_id(id, namer->scratch, PATH_MAX);
 	}
-	put_text(namer, namer->scratch);
+	funcprof_name_text(namer, namer->scratch);
 }
 
-static void put_lock(struct namer *namer, unsigned long lock)
+static void put_lock(struct funcprof_namer *namer, unsigned long lock)
 {
 	u64 alias = funcprof_lock_alias(lock);
 	unsigned long offset;
@@ -100,31 +90,16 @@ static void put_lock(struct namer *namer, unsigned long lock)
 	seq_buf_printf(&namer->out, " " FUNCPROF_ALIAS_PREFIX "%012llx", alias);
 }
 
-/* A call that does not return can be the last instruction of its function. */
-static const struct funcprof_place *call_site(struct namer *namer, unsigned long return_address)
-{
-	return funcprof_symtab_lookup(&namer->symtab, return_address - 1);
-}
-
-static int put_caller(struct namer *namer, unsigned long return_address)
-{
-	const struct funcprof_place *place = call_site(namer, return_address);
-
-	if (!place)
-		return -ENOMEM;
-	seq_buf_printf(&namer->out, " %s %s %lu", place->symbol->name, place->symbol->module,
-		       place->symbol->offset);
-	return 0;
-}
-
-static int put_stack(struct namer *namer, const unsigned long *frames, unsigned int count)
+static int put_stack(struct funcprof_namer *namer, const unsigned long *frames, unsigned int count)
 {
 	unsigned int i;
 
 	if (!count)
 		seq_buf_puts(&namer->out, " -");
 	for (i = 0; i < count; i++) {
-		const struct funcprof_place *place = call_site(namer, frames[i]);
+		/* A call that does not return can be the last instruction of its function. */
+		const struct funcprof_place *place = funcprof_symtab_lookup(&namer->symtab,
+									    frames[i] - 1);
 
 		if (!place)
 			return -ENOMEM;
@@ -137,17 +112,15 @@ static int put_stack(struct namer *namer, const unsigned long *frames, unsigned 
 	return 0;
 }
 
-static int name_record(struct namer *namer, struct funcprof_locks *locks,
-		       struct funcprof_lock_record *record)
+static int name_key(struct funcprof_namer *namer, const void *data)
 {
-	const struct funcprof_lock_key *key = &record->key;
-	char *name;
+	const struct funcprof_locks *locks = to_locks(namer->collection);
+	const struct funcprof_lock_key *key = data;
 	int err = 0;
 
-	seq_buf_init(&namer->out, namer->text, sizeof(namer->text));
-	seq_buf_puts(&namer->out, funcprof_lock_type_names[key->type]);
+	seq_buf_printf(&namer->out, " %s", funcprof_lock_type_names[key->type]);
 	if (funcprof_locks_by(locks, FUNCPROF_BY_CALLER))
-		err = put_caller(namer, key->nr_frames ? record->frames[0] : 0);
+		err = funcprof_name_function(namer, key->nr_frames ? key->frames[0] - 1 : 0);
 	if (funcprof_locks_by(locks, FUNCPROF_BY_LOCK))
 		put_lock(namer, key->lock);
 	if (funcprof_locks_by(locks, FUNCPROF_BY_TASK))
@@ -157,42 +130,35 @@ static int name_record(struct namer *namer, struct funcprof_locks *locks,
 	if (funcprof_locks_by(locks, FUNCPROF_BY_OWNER))
 		put_task(namer, &key->owner);
 	if (funcprof_locks_by(locks, FUNCPROF_BY_STACK) && !err)
-		err = put_stack(namer, record->frames, key->nr_frames);
+		err = put_stack(namer, key->frames, key->nr_frames);
 	if (funcprof_locks_by(locks, FUNCPROF_BY_OWNER_STACK) && !err)
-		err = put_stack(namer, record->frames + key->nr_frames, key->nr_owner_frames);
-
-	name = err ? NULL : funcprof_arena_alloc(&locks->names, seq_buf_used(&namer->out) + 1);
-	if (!name)
-		return -ENOMEM;
-	record->name = memcpy(name, namer->text, seq_buf_used(&namer->out));
-	return 0;
-}
-
-static int name_records(struct namer *namer, struct funcprof_locks *locks)
-{
-	struct funcprof_lock_record *record;
-	int cpu;
-
-	for_each_possible_cpu(cpu) {
-		for (record = funcprof_lock_records(locks, cpu); record; record = record->older) {
-			if (!record->name && name_record(namer, locks, record))
-				return -ENOMEM;
-			cond_resched();
-		}
-	}
-	return 0;
-}
-
-/* Name the records that have no name yet. */
-int funcprof_locks_name(struct funcprof_locks *locks)
-{
-	struct namer *namer __free(kvfree) = funcprof_alloc(sizeof(*namer));
-	int err;
-
-	lockdep_assert_held(&funcprof_locks_mutex);
-	if (!namer || funcprof_symtab_init(&namer->symtab, atomic_read(&locks->last_id), NULL))
-		return -ENOMEM;
-	err = name_records(namer, locks);
-	funcprof_symtab_free(&namer->symtab);
+		err = put_stack(namer, key->frames + key->nr_frames, key->nr_owner_frames);
 	return err;
 }
+
+static void name_columns(struct seq_buf *out)
+{
+	unsigned long groups = funcprof_shown_lock_settings()->groups;
+	unsigned int group;
+
+	seq_buf_puts(out, " type");
+	for_each_set_bit(group, &groups, FUNCPROF_LOCK_GROUPS)
+		seq_buf_printf(out, " %s", group_columns[group]);
+}
+
+static const struct funcprof_column columns[] = {
+	{ "id",		FUNCPROF_COLUMN_ID },
+	{ "count",	FUNCPROF_COLUMN_COUNT },
+	{ "failed",	FUNCPROF_COLUMN_SUM,	   offsetof(struct funcprof_lock_item, failed) },
+	{ "",		FUNCPROF_COLUMN_DURATIONS, offsetof(struct funcprof_lock_item, stats) },
+	{ "",		FUNCPROF_COLUMN_KEY },
+	{}
+};
+
+const struct funcprof_layout funcprof_lock_layout = {
+	.file		= "waits",
+	.columns	= columns,
+	.key_offset	= offsetof(struct funcprof_lock_item, key),
+	.name		= name_key,
+	.name_columns	= name_columns,
+};

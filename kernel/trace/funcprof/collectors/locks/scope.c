@@ -6,25 +6,9 @@
  */
 #include <linux/cgroup.h>
 #include <linux/kallsyms.h>
-#include <linux/random.h>
-#include <linux/siphash.h>
 
 #include "collectors/locks/locks.h"
 #include "lib/memory.h"
-
-static siphash_aligned_key_t alias_key;
-
-/* Before the first alias. That is later than boot, when there is little entropy. */
-void funcprof_lock_alias_init(void)
-{
-	get_random_sleepable_once(&alias_key, sizeof(alias_key));
-}
-
-/* 48 bits that stand for @lock until the next boot, and do not give its address away. */
-u64 funcprof_lock_alias(unsigned long lock)
-{
-	return siphash_1u64(lock, &alias_key) >> 16 | 1;
-}
 
 /* An alias; a symbol, for every lock within it; or SYMBOL+OFFSET for one. */
 static int parse_lock(struct funcprof_lock_scope *scope, char *word)

@@ -21,7 +21,6 @@
 #include <trace/events/lock.h>
 
 #include "collectors/locks/locks.h"
-#include "hook/hook.h"
 #include "lib/memory.h"
 
 #define MIN_SLEEPERS	4096
@@ -35,6 +34,10 @@ static DEFINE_STATIC_KEY_FALSE(filter_key);
 
 /* What the hooks add to. It is cleared a grace period before it is changed. */
 static struct funcprof_locks *active __read_mostly;
+
+/* A wait that spins stays on its CPU: one for each interrupt_context_level(). */
+#define LEVELS	4
+static DEFINE_PER_CPU(struct funcprof_wait, spinning[LEVELS]);
 
 /* How many of this CPU's spinning[] are in use: mostly none, which spares a look. */
 static DEFINE_PER_CPU(unsigned int, nr_spinning);
@@ -118,7 +121,7 @@ static __always_inline void start_wait(const struct funcprof_locks *locks,
 	barrier();
 	wait->type = type;
 	wait->wanted = true;
-	wait->start = funcprof_clock_read(&locks->clock);
+	wait->start = funcprof_clock_read(&locks->base.clock);
 }
 
 static struct funcprof_lock_owner *owner_of(const struct funcprof_locks *locks,
@@ -139,7 +142,7 @@ static noinline void begin_sleeping_slow(struct funcprof_locks *locks, void *loc
 		if (++slot <= home + MAX_PROBES)
 			continue;
 		if (is_wanted(locks, lock, type))
-			funcprof_locks_count(locks, FUNCPROF_WAITS_LOST_WAITERS);
+			funcprof_count(&locks->base, FUNCPROF_WAITS_LOST_WAITERS);
 		return;
 	}
 	if (slot != home)
@@ -172,7 +175,7 @@ static __always_inline void begin_spinning(struct funcprof_locks *locks, void *l
 					   unsigned int type)
 {
 	unsigned int level = interrupt_context_level();
-	struct funcprof_wait *wait = &raw_cpu_ptr(locks->cpus)->spinning[level];
+	struct funcprof_wait *wait = raw_cpu_ptr(&spinning[level]);
 
 	if (wait->lock)
 		return;
@@ -211,9 +214,9 @@ static __always_inline bool passes(struct funcprof_locks *locks, const struct fu
 {
 	if (!wait->wanted)
 		return false;
-	*ticks = funcprof_elapsed(wait->start, funcprof_clock_read(&locks->clock));
+	*ticks = funcprof_elapsed(wait->start, funcprof_clock_read(&locks->base.clock));
 	if (static_branch_unlikely(&filter_key) && *ticks < locks->filter) {
-		funcprof_locks_count(locks, FUNCPROF_WAITS_FILTERED);
+		funcprof_count(&locks->base, FUNCPROF_WAITS_FILTERED);
 		return false;
 	}
 	return true;
@@ -234,7 +237,7 @@ static noinline void end_sleeping(struct funcprof_locks *locks, void *lock, int 
 
 static noinline void end_any(struct funcprof_locks *locks, void *lock, int ret, unsigned long from)
 {
-	struct funcprof_wait *wait = &raw_cpu_ptr(locks->cpus)->spinning[interrupt_context_level()];
+	struct funcprof_wait *wait = raw_cpu_ptr(&spinning[interrupt_context_level()]);
 	u64 ticks;
 
 	if (wait->lock != lock) {
@@ -318,11 +321,11 @@ unsigned long funcprof_waits_open(const struct funcprof_locks *locks)
 		open += data_race(locks->sleepers[i].task && locks->sleepers[i].wait.wanted);
 	}
 	for_each_possible_cpu(cpu) {
-		const struct funcprof_lock_cpu *part = per_cpu_ptr(locks->cpus, cpu);
+		const struct funcprof_wait *waits = per_cpu(spinning, cpu);
 
-		for (i = 0; i < ARRAY_SIZE(part->spinning); i++) {
+		for (i = 0; i < LEVELS; i++) {
 			/* Likewise. */
-			open += data_race(part->spinning[i].lock && part->spinning[i].wanted);
+			open += data_race(waits[i].lock && waits[i].wanted);
 		}
 	}
 	return open;
@@ -336,9 +339,9 @@ static void free_sleepers(struct funcprof_locks *locks)
 	locks->owners = NULL;
 }
 
-/* Start adding waits to @locks. */
-int funcprof_waits_attach(struct funcprof_locks *locks)
+int funcprof_waits_hook(struct funcprof_collection *collection)
 {
+	struct funcprof_locks *locks = to_locks(collection);
 	bool owners = funcprof_locks_by(locks, FUNCPROF_BY_OWNER) ||
 		      funcprof_locks_by(locks, FUNCPROF_BY_OWNER_STACK);
 	int cpu, err = -ENOMEM;
@@ -352,8 +355,10 @@ int funcprof_waits_attach(struct funcprof_locks *locks)
 	if (!locks->sleepers || (owners && !locks->owners))
 		goto free;
 
-	for_each_possible_cpu(cpu)
+	for_each_possible_cpu(cpu) {
+		memset(per_cpu(spinning, cpu), 0, LEVELS * sizeof(struct funcprof_wait));
 		per_cpu(nr_spinning, cpu) = 0;
+	}
 	err = register_trace_contention_end(probe_end, NULL);
 	if (err)
 		goto free;
@@ -363,9 +368,6 @@ int funcprof_waits_attach(struct funcprof_locks *locks)
 	static_branch_enable(&funcprof_locks_key);
 	if (locks->filter)
 		static_branch_enable(&filter_key);
-
-	/* Last, so that no wait begins whose end could be missed. The hooks depend on it. */
-	smp_store_release(&active, locks);
 	return 0;
 
 unregister:
@@ -375,13 +377,22 @@ free:
 	return err;
 }
 
-/* When this returns, no hook uses @locks. */
-void funcprof_waits_detach(struct funcprof_locks *locks)
+/* Every hook is in place, so no wait begins whose end could be missed. */
+void funcprof_waits_record(struct funcprof_collection *collection, bool on)
 {
-	WRITE_ONCE(active, NULL);
+	/* The hooks read the collection through this pointer. */
+	smp_store_release(&active, on ? to_locks(collection) : NULL);
+	if (on)
+		return;
 	synchronize_rcu();
 	/* See active_for_hook(). */
 	kick_all_cpus_sync();
+}
+
+void funcprof_waits_unhook(struct funcprof_collection *collection)
+{
+	struct funcprof_locks *locks = to_locks(collection);
+
 	static_branch_disable(&filter_key);
 	static_branch_disable(&funcprof_locks_key);
 	unregister_trace_contention_begin(probe_begin, NULL);
@@ -389,4 +400,5 @@ void funcprof_waits_detach(struct funcprof_locks *locks)
 
 	locks->open = funcprof_waits_open(locks);
 	free_sleepers(locks);
+	funcprof_lock_scope_free(&locks->scope);
 }

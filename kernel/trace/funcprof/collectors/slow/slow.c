@@ -1,48 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Slow calls: the threshold, and the trace event for a call that reaches it.
+ * Slow calls: the threshold, and the trace event for a call that reaches it. They are found
+ * by the profiler and kept in the trace, so this adds only two files to the profiler's.
  */
 #include <linux/uaccess.h>
 
-#include "collectors/functions/control.h"
 #include "core/feedback.h"
+#include "core/files.h"
 #include "hook/slow.h"
 
 #define CREATE_TRACE_POINTS
 #include <trace/events/funcprof.h>
 
-/* Written under funcprof_mutex, and read by each CPU as it is refreshed. */
-static atomic64_t threshold_ns;
-
 /* Slow calls that returned where RCU cannot be used, or whose event would feed a loop. */
 static atomic_long_t missed;
-
-u64 funcprof_slow_threshold(void)
-{
-	return atomic64_read(&threshold_ns);
-}
-
-void funcprof_slow_set_threshold(u64 ns)
-{
-	lockdep_assert_held(&funcprof_mutex);
-	atomic64_set(&threshold_ns, ns);
-	funcprof_refresh();
-}
-
-unsigned long funcprof_slow_missed(void)
-{
-	return atomic_long_read(&missed);
-}
-
-/* The threshold in ticks, rounded up, or U64_MAX. Calibration must see none. */
-u64 funcprof_slow_limit(void)
-{
-	u64 ns = funcprof_slow_threshold();
-
-	if (!ns || !READ_ONCE(funcprof_run.recording))
-		return U64_MAX;
-	return funcprof_ns_to_ticks(ns, funcprof_run.clock.khz);
-}
 
 struct slow_return {
 	const struct funcprof_call	*call;
@@ -106,3 +77,44 @@ void funcprof_slow_report(struct funcprof_cpu *cpu, struct funcprof_call *call, 
 
 	funcprof_call_out(cpu, emit, &event);
 }
+
+/* With its unit, so that what is read can be written back. */
+static int threshold_show(struct seq_file *m, const struct funcprof_control *control)
+{
+	u64 ns = atomic64_read(&funcprof_run.slow_ns);
+
+	seq_printf(m, "%llu%s\n", ns, ns ? "ns" : "");
+	return 0;
+}
+
+static int threshold_store(const struct funcprof_control *control, const char *text)
+{
+	u64 ns;
+	int err = funcprof_read_duration(control, text, &ns);
+
+	if (err)
+		return err;
+	atomic64_set(&funcprof_run.slow_ns, ns);
+	funcprof_refresh();
+	return 0;
+}
+
+static int missed_show(struct seq_file *m, const struct funcprof_control *control)
+{
+	seq_printf(m, "%lu\n", atomic_long_read(&missed));
+	return 0;
+}
+
+static int __init slow_init(void)
+{
+	static const struct funcprof_control controls[] __initconst = {
+		{ "slow_threshold", threshold_show, threshold_store, .any_time = true },
+		{ "slow_missed", missed_show },
+		{}
+	};
+
+	if (!funcprof_profiler.dir)
+		return 0;
+	return funcprof_add_controls(&funcprof_profiler, funcprof_profiler.dir, controls);
+}
+device_initcall(slow_init);

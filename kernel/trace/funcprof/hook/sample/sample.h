@@ -66,7 +66,7 @@ enum funcprof_role funcprof_turn_take(struct funcprof_cpu *cpu, struct funcprof_
 				      struct funcprof_sample *sample, u64 now);
 void funcprof_turn_grant(struct funcprof_cpu *cpu, struct funcprof_sampler *sampler, u64 now);
 void funcprof_turns_rig(struct funcprof_table *table, bool timed);
-/* This one may sleep, and needs funcprof_mutex. */
+/* This one may sleep, and needs the profiler's mutex. */
 void funcprof_turns_stop(struct funcprof_profile *profile);
 
 /* sample.c */

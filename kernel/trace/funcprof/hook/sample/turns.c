@@ -294,11 +294,11 @@ enum funcprof_role funcprof_turn_take(struct funcprof_cpu *cpu, struct funcprof_
 void funcprof_turns_stop(struct funcprof_profile *profile)
 {
 	struct funcprof_record *record;
-	struct funcprof_store *store;
+	struct funcprof_tables *store;
 	int cpu;
 
 	for_each_possible_cpu(cpu) {
-		store = funcprof_store_of(profile, cpu);
+		store = funcprof_tables_of(profile, cpu);
 		if (!store)
 			continue;
 		/* An NMI's calls never pass a counter. */

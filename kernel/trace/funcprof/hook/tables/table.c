@@ -78,25 +78,25 @@ struct funcprof_record *__funcprof_table_get(struct funcprof_table *table, unsig
 }
 
 /* Allocate up to @slots pointers, in at most an eighth of @cap, and set @mask to match. */
-static void *alloc_slots(struct funcprof_store *store, size_t slots, size_t cap,
+static void *alloc_slots(struct funcprof_tables *store, size_t slots, size_t cap,
 			 unsigned long *mask)
 {
 	size_t bytes = rounddown_pow_of_two(min(slots * sizeof(void *), cap / 8));
-	void *memory = funcprof_alloc_unfaulting(&bytes, __GFP_ZERO, store->pool.node);
+	void *memory = funcprof_alloc_unfaulting(&bytes, __GFP_ZERO, store->base.pool.node);
 
 	*mask = bytes / sizeof(void *) - 1;
-	store->fixed_bytes += bytes;
+	store->base.fixed_bytes += bytes;
 	return memory;
 }
 
 /* @table gets 1/@share of the hash slots and paths that @cap allows. */
-static int table_init(struct funcprof_table *table, struct funcprof_store *store,
+static int table_init(struct funcprof_table *table, struct funcprof_tables *store,
 		      enum funcprof_mode mode, size_t cap, unsigned int share)
 {
 	size_t i;
 
 	cap /= share;
-	table->cursor.pool = &store->pool;
+	table->cursor.pool = &store->base.pool;
 	table->record_size = record_sizes[mode];
 	table->random = get_random_u32();
 
@@ -118,36 +118,36 @@ static int table_init(struct funcprof_table *table, struct funcprof_store *store
 }
 
 /* A store for @cpu that never takes more than @cap_kb, or NULL for lack of memory. */
-struct funcprof_store *funcprof_store_create(int cpu, enum funcprof_mode mode, unsigned int cap_kb)
+struct funcprof_tables *funcprof_tables_create(int cpu, enum funcprof_mode mode,
+					       unsigned int cap_kb)
 {
 	size_t cap = min_t(u64, (u64)cap_kb * SZ_1K, SIZE_MAX);
-	struct funcprof_store *store;
+	struct funcprof_tables *store;
 
 	store = funcprof_alloc_node(sizeof(*store), cpu_to_node(cpu));
 	if (!store)
 		return NULL;
-	store->fixed_bytes = sizeof(*store);
+	store->base.fixed_bytes = sizeof(*store);
 
 	/* An empty pool first: it gives the node, and makes the store safe to destroy. */
-	funcprof_pool_init(&store->pool, cpu, 0, 0);
+	funcprof_pool_init(&store->base.pool, cpu, 0, 0);
 	if (table_init(&store->normal, store, mode, cap, 1) ||
 	    table_init(&store->nmi, store, mode, cap, NMI_SHARE) ||
-	    funcprof_pool_init(&store->pool, cpu, RESERVE_BYTES, cap - store->fixed_bytes)) {
-		funcprof_store_destroy(store);
+	    funcprof_pool_init(&store->base.pool, cpu, RESERVE_BYTES,
+			       cap - store->base.fixed_bytes)) {
+		funcprof_tables_destroy(&store->base);
 		return NULL;
 	}
 	return store;
 }
 
-void funcprof_store_destroy(struct funcprof_store *store)
+void funcprof_tables_destroy(struct funcprof_store *base)
 {
-	if (!store)
-		return;
+	struct funcprof_tables *store = to_tables(base);
 
-	funcprof_pool_destroy(&store->pool);
 	kvfree(store->normal.hash.slots);
 	kvfree(store->normal.path_slots);
 	kvfree(store->nmi.hash.slots);
 	kvfree(store->nmi.path_slots);
-	kvfree(store);
+	funcprof_store_destroy(base);
 }

@@ -8,8 +8,8 @@
 #ifndef _FUNCPROF_TABLE_H
 #define _FUNCPROF_TABLE_H
 
+#include "core/collector.h"
 #include "hook/tables/route.h"
-#include "lib/pool.h"
 #include "lib/stats.h"
 
 enum funcprof_mode {
@@ -132,26 +132,24 @@ struct funcprof_table {
 };
 
 /**
- * struct funcprof_store - all that one CPU records
+ * struct funcprof_tables - the profiler's store: all that one CPU records
+ * @base: its pool has the pages of both tables
  * @normal: for tasks, and soft and hard interrupts
  * @nmi: for NMIs
  * @nmis: how many NMIs have used @nmi; tells a reader that it was interrupted
- * @pool: the pages of both
- * @fixed_bytes: memory that is not in @pool
  */
-struct funcprof_store {
+struct funcprof_tables {
+	struct funcprof_store	base;
 	struct funcprof_table	normal;
 	struct funcprof_table	nmi;
 	unsigned int		nmis;
-	struct funcprof_pool	pool;
-	size_t			fixed_bytes;
 };
 
-#define FUNCPROF_MIN_MEMORY_KB	16
-#define FUNCPROF_MAX_MEMORY_KB	4194304
+#define to_tables(store)	container_of(store, struct funcprof_tables, base)
 
-struct funcprof_store *funcprof_store_create(int cpu, enum funcprof_mode mode, unsigned int cap_kb);
-void funcprof_store_destroy(struct funcprof_store *store);
+struct funcprof_tables *funcprof_tables_create(int cpu, enum funcprof_mode mode,
+					       unsigned int cap_kb);
+void funcprof_tables_destroy(struct funcprof_store *store);
 struct funcprof_record *__funcprof_table_get(struct funcprof_table *table, unsigned long ip);
 
 /* Functions are spread evenly through the text, so their address is hash enough. */

@@ -101,7 +101,7 @@ void funcprof_tallies_create(struct funcprof_profile *profile)
 	struct funcprof_tallies *tallies;
 
 	if ((mode != FUNCPROF_MODE_COUNT && mode != FUNCPROF_MODE_SAMPLE) ||
-	    profile->settings.max_memory_kb < MIN_MEMORY_KB || !funcprof_can_spare(tallies_bytes()))
+	    profile->base.max_memory_kb < MIN_MEMORY_KB || !funcprof_can_spare(tallies_bytes()))
 		return;
 
 	tallies = funcprof_alloc(sizeof(*tallies));
@@ -198,20 +198,19 @@ static int fold(unsigned long ip, unsigned long hits, int cpu, void *data)
  */
 void funcprof_tallies_fold(struct funcprof_profile *profile)
 {
-	struct funcprof_store *store;
+	struct funcprof_tables *store;
 	int cpu;
 
 	for_each_possible_cpu(cpu) {
-		store = funcprof_store_of(profile, cpu);
+		store = funcprof_tables_of(profile, cpu);
 		if (store)
 			funcprof_tallies_walk(profile, cpu, fold, &store->normal);
 	}
 	funcprof_tallies_destroy(profile);
 }
 
-/* Let @retire replace each function's address with one that no call will match. */
-void funcprof_tallies_retire(struct funcprof_profile *profile,
-			     void (*retire)(unsigned long *ip, void *data), void *data)
+/* Replace the address of each function that is going with one that no call will match. */
+void funcprof_tallies_retire(struct funcprof_profile *profile, const struct funcprof_going *going)
 {
 	struct tally_slot *slot;
 	unsigned long site, ip;
@@ -223,7 +222,7 @@ void funcprof_tallies_retire(struct funcprof_profile *profile,
 		if (!site)
 			continue;
 		ip = site - MCOUNT_INSN_SIZE;
-		retire(&ip, data);
+		funcprof_retire(going, &ip);
 		WRITE_ONCE(slot->site, ip + MCOUNT_INSN_SIZE);
 	}
 }

@@ -49,15 +49,14 @@ static __always_inline long *funcprof_tally_find(unsigned long ip)
 /* The same, but new if need be. */
 long *funcprof_tally_here(unsigned long ip);
 
-/* These may sleep, and need funcprof_mutex. They do nothing for a profile without tallies. */
+/* These may sleep, and need the profiler's mutex. Without tallies they do nothing. */
 void funcprof_tallies_create(struct funcprof_profile *profile);
 void funcprof_tallies_clear(struct funcprof_profile *profile);
 void funcprof_tallies_fold(struct funcprof_profile *profile);
 void funcprof_tallies_destroy(struct funcprof_profile *profile);
 int funcprof_tallies_walk(struct funcprof_profile *profile, int cpu, funcprof_tally_visitor *visit,
 			  void *data);
-void funcprof_tallies_retire(struct funcprof_profile *profile,
-			     void (*retire)(unsigned long *ip, void *data), void *data);
+void funcprof_tallies_retire(struct funcprof_profile *profile, const struct funcprof_going *going);
 size_t funcprof_tallies_bytes(const struct funcprof_profile *profile);
 size_t funcprof_tallies_count(const struct funcprof_profile *profile);
 
@@ -78,8 +77,7 @@ static inline void funcprof_tallies_clear(struct funcprof_profile *profile) { }
 static inline void funcprof_tallies_fold(struct funcprof_profile *profile) { }
 static inline void funcprof_tallies_destroy(struct funcprof_profile *profile) { }
 static inline void funcprof_tallies_retire(struct funcprof_profile *profile,
-					   void (*retire)(unsigned long *ip, void *data),
-					   void *data) { }
+					   const struct funcprof_going *going) { }
 
 static inline int funcprof_tallies_walk(struct funcprof_profile *profile, int cpu,
 					funcprof_tally_visitor *visit, void *data)
