@@ -79,7 +79,7 @@ new_files() {
 
 # The files of Linux's own that the patches change.
 patched_files() {
-	sed -n 's|^+++ b/\([^[:space:]]*\).*|\1|p' "$TOP"/patches/*.patch | sort -u
+	sed -n 's|^+++ b/\([^[:space:]]*\).*|\1|p' "$TOP"/patches/{,fixes/}*.patch | sort -u
 }
 
 # The objects that those become, on the architecture that is selected.
