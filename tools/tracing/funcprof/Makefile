@@ -3,7 +3,7 @@
 # make [O=DIR] [CROSS_COMPILE=PREFIX] [all|install|check|lint|bench|man|clean]
 #
 # Nothing is listed here by name:
-#   FOLDER/*.c        is built in; a verb is a file in cmd/, see cmd/cmd.h
+#   FOLDER/*.c        is built in; a verb is a file in cmd/, and a collector one in collectors/
 #   FOLDER/libs       names the pkg-config packages that the folder needs
 #   FOLDER/rules.mk   adds rules; what it generates goes to $(GEN) and $(GENERATED)
 #   tests/test-*.c    is a cmocka program; tests/test-*.sh prints TAP, see tests/lib.sh
@@ -98,7 +98,6 @@ install: all man
 TESTS ?= $(basename $(notdir $(wildcard tests/test-*.c tests/test-*.sh tests/fuzz-*.c)))
 TEST_PROGRAMS := $(patsubst %.c,$(SAN)/%,$(wildcard $(TESTS:%=tests/%.c)))
 TEST_SCRIPTS := $(wildcard $(TESTS:%=tests/%.sh))
-TEST_HELPERS := $(patsubst %.c,$(SAN)/%,$(wildcard tests/helper-*.c))
 SAN_OBJECTS := $(SOURCES:%.c=$(SAN)/%.o)
 
 $(SAN)/%.o: %.c Makefile | $(GENERATED)
@@ -115,12 +114,9 @@ $(SAN)/tests/test-%: $(SAN)/tests/test-%.o $(SAN_OBJECTS)
 $(SAN)/tests/fuzz-%: $(SAN)/tests/fuzz-%.o $(SAN_OBJECTS)
 	$(Q)$(CLANG) $(SAN_CFLAGS) -fsanitize=fuzzer -o $@ $^ $(PACKAGE_LIBS)
 
-$(SAN)/tests/helper-%: $(SAN)/tests/helper-%.o
-	$(Q)$(CLANG) $(SAN_CFLAGS) -o $@ $^ $(PACKAGE_LIBS)
-
 # ASan cannot run under a limit on memory, so the tests of that take the plain command.
-check: $(SAN)/funcprof $(OUT)/funcprof $(TEST_PROGRAMS) $(TEST_HELPERS)
-	@FUNCPROF=$(SAN)/funcprof PLAIN_FUNCPROF=$(OUT)/funcprof HELPERS=$(SAN)/tests O=$(OUT) \
+check: $(SAN)/funcprof $(OUT)/funcprof $(TEST_PROGRAMS)
+	@FUNCPROF=$(SAN)/funcprof PLAIN_FUNCPROF=$(OUT)/funcprof O=$(OUT) \
 		tests/run.sh $(TEST_PROGRAMS) $(TEST_SCRIPTS)
 
 # Linters. LINT=FILE... checks only those C files.

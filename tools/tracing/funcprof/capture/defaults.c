@@ -4,9 +4,10 @@
 #include <string.h>
 
 #include "capture/changes.h"
+#include "profile/descriptor.h"
 
 /* In an order that the kernel accepts: a switch comes before its settings. */
-static const char *const defaults[][2] = {
+static const struct phrase of_profiler[] = {
 	{ "function_profile_enabled", "0" },
 	{ "set_ftrace_filter", "" },
 	{ "set_ftrace_notrace", "" },
@@ -28,34 +29,32 @@ static const char *const defaults[][2] = {
 	{ "funcprof/cgroup", "" },
 	{ "funcprof/pids", "" },
 	{ "funcprof/notrace_pids", "" },
-
-	{ "funcprof/locks/enable", "0" },
-	{ "funcprof/locks/group_by", "" },
-	{ "funcprof/locks/types", "" },
-	{ "funcprof/locks/lock_names", "" },
-	{ "funcprof/locks/pids", "" },
-	{ "funcprof/locks/cgroup", "" },
-	{ "funcprof/locks/duration_filter", "0ns" },
-	{ "funcprof/locks/max_memory_kb", "8192" },
-
-	{ "funcprof/irqs/enable", "0" },
-	{ "funcprof/irqs/threshold", "0ns" },
-	{ "funcprof/irqs/max_memory_kb", "32768" },
-
-	{ "funcprof/irqsoff/enable", "0" },
-	{ "funcprof/irqsoff/threshold", "0ns" },
-	{ "funcprof/irqsoff/limits", "" },
-	{ "funcprof/irqsoff/range", "" },
-	{ "funcprof/irqsoff/top", "8" },
-	{ "funcprof/irqsoff/max_memory_kb", "512" },
-
-	{ "funcprof/preemptoff/enable", "0" },
-	{ "funcprof/preemptoff/threshold", "0ns" },
-	{ "funcprof/preemptoff/limits", "" },
-	{ "funcprof/preemptoff/range", "" },
-	{ "funcprof/preemptoff/top", "8" },
-	{ "funcprof/preemptoff/max_memory_kb", "512" },
 };
+
+/* Those, and then each collector's. */
+static const struct pairs *all_defaults(void)
+{
+	const struct descriptor *descriptor;
+	static struct pairs all;
+
+	if (all.count)
+		return &all;
+	for (size_t i = 0; i < ARRAY_SIZE(of_profiler); i++)
+		funcprof_set(&all, of_profiler[i].key, "%s", of_profiler[i].text);
+	for (int i = 0; (descriptor = funcprof_descriptor(i)); i++) {
+		const struct phrase *setting = &(const struct phrase){ "enable", "0" };
+
+		for (int j = 0; descriptor->folder && setting->key; j++) {
+			char *file = funcprof_asprintf("funcprof/%s/%s", descriptor->folder,
+						       setting->key);
+
+			funcprof_set(&all, file, "%s", setting->text);
+			free(file);
+			setting = &descriptor->defaults[j];
+		}
+	}
+	return &all;
+}
 
 static bool inheriting;
 
@@ -79,20 +78,20 @@ static int set_default(const char *file, const char *text)
 
 int funcprof_set_or_default(const char *file, const char *text)
 {
+	const char *usual = funcprof_get(all_defaults(), file);
+
 	if (text)
 		return funcprof_tracefs_set(file, text);
-	for (size_t i = 0; i < ARRAY_SIZE(defaults) && !inheriting; i++)
-		if (!strcmp(file, defaults[i][0]) && funcprof_tracefs_has(file))
-			return set_default(file, defaults[i][1]);
-	return 0;
+	return usual && !inheriting && funcprof_tracefs_has(file) ? set_default(file, usual) : 0;
 }
 
 int funcprof_visit_defaults(int (*use)(const char *file, const char *text))
 {
+	const struct pairs *all = all_defaults();
 	int result = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(defaults); i++)
-		if (funcprof_tracefs_has(defaults[i][0]))
-			result |= use(defaults[i][0], defaults[i][1]);
+	for (size_t i = 0; i < all->count; i++)
+		if (funcprof_tracefs_has(all->items[i].key))
+			result |= use(all->items[i].key, all->items[i].value);
 	return result;
 }

@@ -3,16 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/magic.h>
-#include <mntent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mount.h>
 #include <sys/vfs.h>
+#include <tracefs.h>
 #include <unistd.h>
 
 #include "capture/tracefs.h"
-
-#define USUAL_PLACE "/sys/kernel/tracing"
 
 static char *root_path;
 static int root = -1;
@@ -30,44 +27,23 @@ int funcprof_tracefs_fail(const char *action, const char *file)
 	return funcprof_error("cannot %s %s/%s: %m%s", action, root_path, file, remedy());
 }
 
-static bool is_tracefs(const char *path)
+static char *find_tracefs(bool may_mount)
 {
-	struct statfs about;
+	const char *path = NULL;
 
-	return !statfs(path, &about) && (u32)about.f_type == TRACEFS_MAGIC;
-}
-
-static char *find_mounted(void)
-{
-	const struct mntent *entry;
-	char *path = NULL;
-	FILE *mounts;
-
-	if (is_tracefs(USUAL_PLACE))
-		return funcprof_strdup(USUAL_PLACE);
-	mounts = setmntent("/proc/mounts", "re");
-	if (!mounts) {
-		funcprof_check_memory();
-		return NULL;
-	}
-	while (!path && (entry = getmntent(mounts)))
-		if (!strcmp(entry->mnt_type, "tracefs"))
-			path = funcprof_strdup(entry->mnt_dir);
-	endmntent(mounts);
-	return path;
-}
-
-static char *mount_tracefs(void)
-{
-	if (!mount("tracefs", USUAL_PLACE, "tracefs", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL))
-		return funcprof_strdup(USUAL_PLACE);
-	if (errno == ENOENT && access("/sys/kernel", F_OK))
-		funcprof_print_error("/sys is not mounted: run 'mount -t sysfs none /sys'");
+	if (tracefs_tracing_dir_is_mounted(may_mount, &path) >= 0 && path)
+		return funcprof_strdup(path);
+	funcprof_check_memory();
+	if (!may_mount)
+		funcprof_print_error("tracefs is not mounted");
+	else if (errno == ENOENT && (access("/sys/kernel", F_OK) || access("/proc/mounts", F_OK)))
+		funcprof_print_error("/sys or /proc is not mounted: run %s",
+				     "'mount -t sysfs none /sys; mount -t proc none /proc'");
 	else if (errno == ENOENT || errno == ENODEV)
 		funcprof_print_error("this kernel has no tracefs, and so no function profiler\n%s",
 				     "Boot one built with CONFIG_FUNCPROF or CONFIG_FUNCTION_PROFILER.");
 	else
-		funcprof_print_error("cannot mount tracefs on %s: %m%s", USUAL_PLACE, remedy());
+		funcprof_print_error("cannot mount tracefs: %m%s", remedy());
 	return NULL;
 }
 
@@ -78,10 +54,7 @@ int funcprof_tracefs_open(bool may_mount)
 	if (root >= 0)
 		return 0;
 	free(root_path);
-	root_path = chosen && *chosen ? funcprof_strdup(chosen) : find_mounted();
-	if (!root_path && !may_mount)
-		return funcprof_error("tracefs is not mounted");
-	root_path = root_path ?: mount_tracefs();
+	root_path = chosen && *chosen ? funcprof_strdup(chosen) : find_tracefs(may_mount);
 	if (!root_path)
 		return -1;
 	root = open(root_path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -102,7 +75,9 @@ int funcprof_tracefs_fd(void)
 
 bool funcprof_tracefs_is_real(void)
 {
-	return is_tracefs(root_path);
+	struct statfs about;
+
+	return !statfs(root_path, &about) && (u32)about.f_type == TRACEFS_MAGIC;
 }
 
 bool funcprof_tracefs_has(const char *file)

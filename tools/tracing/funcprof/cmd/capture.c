@@ -9,10 +9,8 @@
 #include "cmd/debug.h"
 #include "profile/input.h"
 
-/* The kernel's limits. */
+/* The kernel's limit. */
 #define PID_LIMIT (4 * 1024 * 1024)
-#define MEMORY_MIN_KB 16
-#define MEMORY_MAX_KB 4194304
 
 enum {
 	OPTION_FUNCTIONS_FROM = 0x1200, OPTION_EXCLUDE_FROM, OPTION_SUBTREE_DEPTH, OPTION_COUNT,

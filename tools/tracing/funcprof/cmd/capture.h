@@ -19,7 +19,8 @@ bool funcprof_profiler_is_custom(const struct profiler *profiler);
 /*
  * Something that record runs beside the profiler, and saves as sections of the
  * profile; report shows those with no further code. A file adds one with
- * FUNCPROF_COLLECTOR(). Each function does nothing unless its options ask.
+ * FUNCPROF_COLLECTOR(), if a descriptor's plain option will not do for it.
+ * Each function does nothing unless its options ask.
  */
 struct collector {
 	/* Its options for record. It keeps their values itself. */

@@ -2,16 +2,19 @@
 /* funcprof diff: what got slower, faster, appeared or went. */
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/text.h"
 #include "base/units.h"
 #include "cmd/shared.h"
 #include "profile/diff.h"
+#include "profile/groups.h"
 #include "profile/merge.h"
 #include "profile/stats.h"
 #include "view/summary.h"
 
 struct diff {
-	const char *files[2];
+	const char *files[2], *section;
 	enum format format;
 	struct filter filter;
 	struct keys metrics;
@@ -30,8 +33,14 @@ struct diff {
 
 enum {
 	OPTION_METRIC = OPTION_LONG_ONLY, OPTION_TOP, OPTION_FAIL_ABOVE, OPTION_MIN_CHANGE,
-	OPTION_NO_NOISE,
+	OPTION_NO_NOISE, OPTION_SECTION,
 };
+
+static bool has_filter(const struct diff *diff)
+{
+	return diff->filter.include.count || diff->filter.exclude.count ||
+	       diff->filter.modules.count;
+}
 
 static error_t parse(int key, char *arg, struct argp_state *state)
 {
@@ -59,6 +68,9 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	case OPTION_NO_NOISE:
 		diff->no_noise = true;
 		return 0;
+	case OPTION_SECTION:
+		diff->section = arg;
+		return 0;
 	case ARGP_KEY_ARG:
 		if (state->arg_num < ARRAY_SIZE(diff->files))
 			diff->files[state->arg_num] = arg;
@@ -66,6 +78,8 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	case ARGP_KEY_END:
 		if (state->arg_num != ARRAY_SIZE(diff->files))
 			return funcprof_error("give two profiles: funcprof diff BEFORE AFTER");
+		if (diff->section && has_filter(diff))
+			return funcprof_error("-f, -x and -m choose functions; leave out --section");
 		return 0;
 	}
 	return ARGP_ERR_UNKNOWN;
@@ -75,6 +89,8 @@ static const struct argp argp = {
 	.options = (const struct argp_option[]){
 		{ "metric", OPTION_METRIC, "KEY", 0,
 		  "The figure to compare: total (the default), avg, self, hits, p99, ...", 0 },
+		{ "section", OPTION_SECTION, "NAME", 0,
+		  "Only this table of a collector, such as lock_waits", 0 },
 		{ "top", OPTION_TOP, "N", 0, "Show the N largest changes", 0 },
 		{ "min-change", OPTION_MIN_CHANGE, "TIME", 0, "Ignore smaller changes", 0 },
 		{ "no-noise", OPTION_NO_NOISE, NULL, 0, "Leave out changes within the noise", 0 },
@@ -87,6 +103,7 @@ static const struct argp argp = {
 	.doc = "Show what got slower or faster, appeared or went, largest first.\vExamples:\n"
 	       "  funcprof diff old.data new.data\n"
 	       "  funcprof diff --metric avg -f 'ext4_*' old.data new.data\n"
+	       "  funcprof diff --section lock_waits old.data new.data\n"
 	       "  funcprof diff --fail-above 10% --min-change 1ms old.data new.data",
 	.children = (const struct argp_child[]){
 		{ .argp = &funcprof_filter_argp }, { .argp = &funcprof_format_argp }, {}
@@ -145,7 +162,7 @@ static void get_cell(void *data, size_t row, size_t column, struct cell *cell)
 	};
 
 	*cell = cells[diff->keys[column]];
-	if (diff->keys[column] == DIFF_FUNCTION && diff->format == FORMAT_TABLE) {
+	if (diff->keys[column] == DIFF_FUNCTION && (diff->format == FORMAT_TABLE || diff->section)) {
 		free(diff->text);
 		diff->text = funcprof_display_name(function);
 		cell->text = diff->text;
@@ -158,7 +175,8 @@ static void print_heading(const struct diff *diff)
 
 	for (size_t i = 0; i < diff->count; i++)
 		verdicts[diff->changes[i].verdict]++;
-	funcprof_print_comment(STYLE_DIM, "%s from %s to %s", funcprof_metric_names[diff->metric],
+	funcprof_print_comment(STYLE_DIM, "%s%s%s from %s to %s", diff->section ?: "",
+			       diff->section ? ": " : "", funcprof_metric_names[diff->metric],
 			       diff->before->name, diff->after->name);
 	funcprof_print_comment(STYLE_DIM, "%zu up, %zu down, %zu new, %zu gone, %zu %s, %zu same",
 			       verdicts[VERDICT_UP], verdicts[VERDICT_DOWN], verdicts[VERDICT_NEW],
@@ -189,7 +207,8 @@ static void keep_changes(struct diff *diff, u64 min_change, unsigned int hidden)
 	diff->count = kept;
 }
 
-static void print_changes(struct diff *diff)
+/* Prints them, in JSON after the members of @head; or with @quiet, only returns their JSON. */
+static json_t *show_changes(struct diff *diff, json_t *head, bool quiet)
 {
 	static const int for_people[] = {
 		DIFF_VERDICT, DIFF_CHANGE, DIFF_PERCENT, DIFF_NOISE, DIFF_BEFORE, DIFF_AFTER,
@@ -197,7 +216,8 @@ static void print_changes(struct diff *diff)
 	};
 	enum cell_type figure = is_count(diff) ? CELL_COUNT : CELL_DURATION;
 	const struct column all[NR_DIFF_COLUMNS] = {
-		{ "function", CELL_TEXT }, { "module", CELL_TEXT }, { "offset", CELL_COUNT },
+		{ diff->section ? "key" : "function", CELL_TEXT },
+		{ "module", CELL_TEXT }, { "offset", CELL_COUNT },
 		{ "metric", CELL_TEXT }, { "verdict", CELL_TEXT }, { "before", figure },
 		{ "after", figure }, { "change", is_count(diff) ? CELL_COUNT_CHANGE : CELL_CHANGE },
 		{ "change_percent", CELL_PERCENT_CHANGE }, { "noise", figure },
@@ -207,11 +227,16 @@ static void print_changes(struct diff *diff)
 	struct column columns[NR_DIFF_COLUMNS];
 	int keys[NR_DIFF_COLUMNS];
 	struct table table = { .columns = columns, .get = get_cell, .data = diff, .name = "changes",
-			       .nr_columns = people ? ARRAY_SIZE(for_people) : NR_DIFF_COLUMNS };
+			       .head = head };
+	json_t *rows = NULL;
 
-	for (size_t i = 0; i < table.nr_columns; i++) {
-		keys[i] = people ? for_people[i] : (int)i;
-		columns[i] = all[keys[i]];
+	for (size_t i = 0; i < (people ? ARRAY_SIZE(for_people) : NR_DIFF_COLUMNS); i++) {
+		int key = people ? for_people[i] : (int)i;
+
+		if (diff->section && (key == DIFF_MODULE || key == DIFF_OFFSET))
+			continue;
+		keys[table.nr_columns] = key;
+		columns[table.nr_columns++] = all[key];
 	}
 	funcprof_start_pager();
 	if (people)
@@ -220,8 +245,12 @@ static void print_changes(struct diff *diff)
 			      (diff->no_noise ? BIT(VERDICT_NOISE) : 0));
 	table.nr_rows = min_u64(diff->count, diff->top ?: U64_MAX);
 	diff->keys = keys;
-	funcprof_table_print(&table, diff->format, stdout);
+	if (quiet)
+		rows = funcprof_table_json(&table);
+	else
+		funcprof_table_print(&table, diff->format, stdout);
 	diff->keys = NULL;
+	return rows;
 }
 
 static int check_limit(const struct diff *diff)
@@ -240,9 +269,9 @@ static int check_limit(const struct diff *diff)
 	}
 	if (!worst)
 		return 0;
-	funcprof_note("%s rose by more than %g%% in %zu function%s; most in %s",
+	funcprof_note("%s rose by more than %g%% in %zu %s%s; most in %s",
 		      funcprof_metric_names[diff->metric], diff->fail_above, count,
-		      count == 1 ? "" : "s", worst->name);
+		      diff->section ? "row" : "function", count == 1 ? "" : "s", worst->name);
 	return EXIT_FINDING;
 }
 
@@ -253,7 +282,7 @@ static int check_profile(const struct diff *diff, const struct profile *profile)
 		return funcprof_error("%s has no %s; choose another --metric", profile->name,
 				      funcprof_metric_names[diff->metric]);
 	/* A job that recorded nothing must not pass for one that got no slower. */
-	if (diff->fail_above >= 0 && !profile->nr_functions)
+	if (diff->fail_above >= 0 && !profile->nr_functions && !diff->section)
 		return funcprof_error("%s has no calls, so --fail-above has nothing to judge",
 				      profile->name);
 	funcprof_warn_of_losses(profile);
@@ -262,11 +291,116 @@ static int check_profile(const struct diff *diff, const struct profile *profile)
 	return 0;
 }
 
+static void find_changes(struct diff *diff)
+{
+	diff->changes = funcprof_diff(diff->before, diff->after, diff->metric, &diff->filter,
+				      &diff->count);
+}
+
+static void free_results(struct diff *diff)
+{
+	free(diff->changes);
+	free(diff->text);
+	funcprof_profile_free(diff->before);
+	funcprof_profile_free(diff->after);
+}
+
+/* The section @name of the later profile, if both have it and its rows can be compared. */
+static const struct section *comparable(const struct diff *diff, const char *name)
+{
+	const struct section *section = funcprof_section(diff->after, name);
+
+	return section && section->kind && section->kind->keys &&
+	       funcprof_section(diff->before, name) ? section : NULL;
+}
+
+/* Gives @part, in place of the two profiles, the rows of their sections @name. */
+static int take_section(struct diff *part, const struct diff *diff, const char *name)
+{
+	const struct section *a = funcprof_section(diff->before, name), *b = comparable(diff, name);
+	const struct table_kind *kind;
+	const struct descriptor *descriptor = funcprof_descriptor_of(name, &kind);
+	struct strings keys = {};
+
+	if (funcprof_check_tables(diff->before, descriptor) ||
+	    funcprof_check_tables(diff->after, descriptor))
+		return -1;
+	if (kind == descriptor->tables || diff->section) {
+		funcprof_warn_of_collector(diff->before, descriptor);
+		funcprof_warn_of_collector(diff->after, descriptor);
+	}
+	funcprof_common_columns(&keys, kind->keys, a, b);
+	*part = *diff;
+	part->section = name;
+	part->changes = NULL;
+	part->text = NULL;
+	part->before = funcprof_table_as_profile(diff->before, a, &keys);
+	part->after = funcprof_table_as_profile(diff->after, b, &keys);
+	funcprof_strings_free(&keys);
+	return 0;
+}
+
+/* Prints the changes in each collector's tables for people, or adds them to @json. */
+static int show_sections(const struct diff *diff, json_t *json)
+{
+	for (size_t i = 0; i < diff->after->nr_sections && !has_filter(diff); i++) {
+		const struct section *section = comparable(diff, diff->after->sections[i]->name);
+		struct diff part;
+
+		if (!section || section->kind->minor)
+			continue;
+		if (take_section(&part, diff, section->name))
+			return -1;
+		if (!diff->metrics.count && !diff->min_change_text)
+			part.metric = METRIC_TOTAL;
+		if (part.before->metrics & part.after->metrics & BIT(part.metric)) {
+			find_changes(&part);
+			keep_changes(&part, part.min_change, 0);
+			if (!json)
+				putchar('\n');
+			json_object_set_new(json, section->name, show_changes(&part, NULL, json));
+		}
+		free_results(&part);
+	}
+	return 0;
+}
+
+static int show_all(struct diff *diff)
+{
+	json_t *head = json_pack("{s{}}", "sections"), *sections = json_object_get(head, "sections");
+	int result = diff->format == FORMAT_JSON ? show_sections(diff, sections) : 0;
+
+	if (!result)
+		show_changes(diff, json_object_size(sections) ? head : NULL, false);
+	json_decref(head);
+	return diff->format == FORMAT_TABLE ? show_sections(diff, NULL) : result;
+}
+
+static int choose_section(struct diff *diff)
+{
+	const char *names[PROFILE_MAX_SECTIONS + 1] = {};
+	struct diff part;
+	size_t count = 0;
+
+	for (size_t i = 0; i < diff->after->nr_sections; i++)
+		if (comparable(diff, diff->after->sections[i]->name))
+			names[count++] = diff->after->sections[i]->name;
+	if (!count)
+		return funcprof_error("no collector has data in both profiles; %s",
+				      "record both with --locks, --irqs, --irqsoff or --slow");
+	if (funcprof_choose("--section", diff->section, names) < 0 ||
+	    take_section(&part, diff, diff->section))
+		return -1;
+	free_results(diff);
+	*diff = part;
+	return 0;
+}
+
 static int compare(struct diff *diff)
 {
 	diff->before = funcprof_load(diff->files[0]);
 	diff->after = diff->before ? funcprof_load(diff->files[1]) : NULL;
-	if (!diff->after)
+	if (!diff->after || (diff->section && choose_section(diff)))
 		return -1;
 	diff->metric = funcprof_is_timed(diff->before) && funcprof_is_timed(diff->after) ?
 		       METRIC_TOTAL : METRIC_HITS;
@@ -286,13 +420,11 @@ static int compare(struct diff *diff)
 		funcprof_warn("only one of the profiles has the profiler's own cost taken out");
 
 	funcprof_align(&diff->before, &diff->after);
-	diff->changes = funcprof_diff(diff->before, diff->after, diff->metric, &diff->filter,
-				      &diff->count);
+	find_changes(diff);
 	if (!diff->count && funcprof_require_matches(diff->after, &diff->filter))
 		return -1;
 	keep_changes(diff, diff->min_change, 0);
-	print_changes(diff);
-	return check_limit(diff);
+	return show_all(diff) ?: check_limit(diff);
 }
 
 static int run(int argc, char **argv)
@@ -300,11 +432,8 @@ static int run(int argc, char **argv)
 	struct diff diff = { .fail_above = -1 };
 	int result = funcprof_parse_args(&argp, argc, argv, &diff) ?: compare(&diff);
 
-	free(diff.changes);
-	free(diff.text);
+	free_results(&diff);
 	funcprof_filter_free(&diff.filter);
-	funcprof_profile_free(diff.before);
-	funcprof_profile_free(diff.after);
 	return result;
 }
 

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "capture/changes.h"
-#include "capture/irqs.h"
+#include "capture/collector.h"
 #include "cmd/capture.h"
 #include "cmd/debug.h"
 #include "symbols/sections.h"
@@ -16,18 +16,16 @@
 /* The kernel's limits. */
 #define MAX_WORST 256
 #define MAX_LIMITS 64
-#define MEMORY_MIN_KB 64
-#define MEMORY_MAX_KB 65536
 
 struct request {
-	enum irq_kind kind;
+	const struct descriptor *descriptor;
 	struct workload workload;
 	const char *input, *output, *show;
 	enum format format;
 	struct debug_options debug;
 	u64 fail_above_ns;
 
-	struct irq_settings settings;
+	struct pairs settings;		/* by the names of the kernel's files */
 	u64 least_ns, most_ns;
 };
 
@@ -36,26 +34,20 @@ enum {
 	OPTION_MIN, OPTION_MAX, OPTION_FAIL_ABOVE, OPTION_MAX_MEMORY,
 };
 
-static void replace(char **text, char *new)
-{
-	free(*text);
-	*text = new;
-}
-
 static int check_common(struct request *request)
 {
 	bool to_stdout = request->output && !strcmp(request->output, "-");
-	const struct irq_settings *settings = &request->settings;
+	const char *tables[ARRAY_SIZE(request->descriptor->tables)];
 
-	if (request->input && (request->workload.command || request->workload.duration_ns ||
-			       settings->threshold || settings->limits || settings->range ||
-			       settings->top || settings->max_memory_kb))
+	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
+		tables[i] = request->descriptor->tables[i].file;
+	if (request->input &&
+	    (request->workload.command || request->workload.duration_ns || request->settings.count))
 		return funcprof_error("-i shows what was saved; %s",
 				      "leave out the command and the options for measuring");
 	if (to_stdout)
 		return funcprof_error("the table goes to stdout; give -o a file");
-	if (request->show &&
-	    funcprof_choose("--show", request->show, funcprof_irq_kinds[request->kind].tables) < 0)
+	if (request->show && funcprof_choose("--show", request->show, tables) < 0)
 		return -1;
 	request->workload.quiet_command = request->format != FORMAT_TABLE;
 	return 0;
@@ -64,7 +56,7 @@ static int check_common(struct request *request)
 static error_t parse_common(int key, char *arg, struct argp_state *state)
 {
 	struct request *request = state->input;
-	u64 ns, kb;
+	u64 ns;
 
 	switch (key) {
 	case ARGP_KEY_INIT:
@@ -80,12 +72,10 @@ static error_t parse_common(int key, char *arg, struct argp_state *state)
 	case OPTION_THRESHOLD:
 		if (funcprof_parse_duration("--threshold", arg, NSEC_PER_USEC, &ns))
 			return -1;
-		replace(&request->settings.threshold, funcprof_asprintf("%lluns", ns));
+		funcprof_set(&request->settings, "threshold", "%lluns", ns);
 		return 0;
 	case OPTION_MAX_MEMORY:
-		request->settings.max_memory_kb = arg;
-		return funcprof_parse_number("--max-memory", arg, MEMORY_MIN_KB, MEMORY_MAX_KB,
-					     &kb);
+		return funcprof_parse_max_memory(arg, &request->settings);
 	case ARGP_KEY_SUCCESS:
 		return check_common(request);
 	}
@@ -127,7 +117,7 @@ static int parse_limits(struct request *request, const char *list)
 		funcprof_strings_addf(&limits, "%lluns", ns);
 		last = ns;
 	}
-	replace(&request->settings.limits, funcprof_strings_join(&limits, " "));
+	funcprof_set_list(&request->settings, "limits", &limits);
 	funcprof_strings_free(&words);
 	funcprof_strings_free(&limits);
 	return result;
@@ -139,8 +129,8 @@ static int parse_bound(struct request *request, const char *option, const char *
 		return -1;
 	if (request->least_ns > request->most_ns)
 		return funcprof_error("the range is upside down: --min is above --max");
-	replace(&request->settings.range, funcprof_asprintf("%lluns %lluns", request->least_ns,
-							    request->most_ns));
+	funcprof_set(&request->settings, "range", "%lluns %lluns", request->least_ns,
+		     request->most_ns);
 	return 0;
 }
 
@@ -153,17 +143,17 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = request;
-		if (request->kind != IRQ_DISPATCH)
+		if (request->descriptor != &funcprof_irqs)
 			state->child_inputs[1] = &request->debug;
 		return 0;
 	case OPTION_SHOW:
 		request->show = arg;
 		return 0;
 	case OPTION_PREEMPT:
-		request->kind = IRQ_PREEMPTOFF;
+		request->descriptor = &funcprof_preemptoff;
 		return 0;
 	case OPTION_TOP:
-		request->settings.top = arg;
+		funcprof_set(&request->settings, "top", "%s", arg);
 		return funcprof_parse_number("--top", arg, 1, MAX_WORST, &number);
 	case OPTION_LIMITS:
 		return parse_limits(request, arg);
@@ -232,22 +222,22 @@ static int try_output(const char *file)
 static struct profile *measure(struct request *request)
 {
 	struct workload *workload = &request->workload;
-	enum irq_kind kind = request->kind;
+	const struct descriptor *descriptor = request->descriptor;
 	struct profile *profile;
 
 	/* The fork comes first, or the child would hold our claim until its exec. */
-	if (funcprof_irq_find(kind) || try_output(request->output) ||
-	    funcprof_workload_prepare(workload) || funcprof_irq_claim(kind) ||
-	    funcprof_irq_configure(kind, &request->settings) ||
-	    funcprof_irq_start(kind) || funcprof_workload_start(workload))
+	if (funcprof_collector_find(descriptor) || try_output(request->output) ||
+	    funcprof_workload_prepare(workload) ||
+	    funcprof_collector_prepare(descriptor, &request->settings) ||
+	    funcprof_collector_start(descriptor) || funcprof_workload_start(workload))
 		return NULL;
 	if (!workload->command && !workload->duration_ns)
 		funcprof_note("measuring; Ctrl-C stops");
 	while (funcprof_workload_wait(workload, 0, -1) != WAKE_END)
 		;
 
-	profile = funcprof_irq_stop(kind) ? NULL : funcprof_irq_empty_profile();
-	if (profile && funcprof_irq_read(kind, profile)) {
+	profile = funcprof_collector_stop(descriptor) ? NULL : funcprof_empty_profile();
+	if (profile && funcprof_collector_read(descriptor, profile)) {
 		funcprof_profile_free(profile);
 		return NULL;
 	}
@@ -257,17 +247,16 @@ static struct profile *measure(struct request *request)
 /* The longest section counts, also if it is outside the range of the list. */
 static int judge(const struct request *request, const struct profile *profile)
 {
+	const struct rows *rows = funcprof_part_rows(profile, request->descriptor, "summary");
 	char longest[UNITS_MAX], limit[UNITS_MAX];
-	struct rows rows;
 	u64 max_ns = 0;
 
 	if (request->fail_above_ns == U64_MAX)
 		return 0;
-	if (!funcprof_irq_rows(profile, request->kind, "summary", &rows))
+	if (!rows->nr_columns)
 		return funcprof_error("%s has no summary of its sections", profile->name);
-	for (size_t i = 0; i < rows.nr_rows; i++)
-		max_ns = max_u64(max_ns, funcprof_rows_number(&rows, i, "max_ns"));
-	funcprof_rows_free(&rows);
+	for (size_t i = 0; i < rows->nr_rows; i++)
+		max_ns = max_u64(max_ns, funcprof_rows_number(rows, i, "max_ns"));
 	if (max_ns <= request->fail_above_ns)
 		return 0;
 	funcprof_note("the longest section, %s, is above %s",
@@ -279,20 +268,22 @@ static int judge(const struct request *request, const struct profile *profile)
 /* Whatever fails, what was measured is still saved and shown. */
 static int present(const struct request *request, struct profile *profile)
 {
-	int result = funcprof_add_section_sources(profile, request->kind, &request->debug);
+	int result = funcprof_add_section_sources(profile, request->descriptor, &request->debug);
 
 	if (result && request->input)
 		return -1;
 	if (request->output)
 		result |= funcprof_save(profile, request->output);
-	funcprof_irq_add_newer_columns(profile);
-	result |= funcprof_print_irq_data(profile, request->kind, request->show, request->format);
+	result |= funcprof_print_irq_data(profile, request->descriptor, request->show,
+					  request->format);
 	return result ?: judge(request, profile);
 }
 
-static int run(const struct argp *argp, enum irq_kind kind, int argc, char **argv)
+static int run(const struct argp *argp, const struct descriptor *descriptor, int argc, char **argv)
 {
-	struct request request = { .kind = kind, .most_ns = U64_MAX, .fail_above_ns = U64_MAX };
+	struct request request = {
+		.descriptor = descriptor, .most_ns = U64_MAX, .fail_above_ns = U64_MAX
+	};
 	struct profile *profile = NULL;
 	int result, status;
 
@@ -308,20 +299,18 @@ static int run(const struct argp *argp, enum irq_kind kind, int argc, char **arg
 	funcprof_profile_free(profile);
 	funcprof_workload_free(&request.workload);
 	funcprof_strings_free(&request.debug.modules);
-	free(request.settings.threshold);
-	free(request.settings.limits);
-	free(request.settings.range);
+	funcprof_pairs_free(&request.settings);
 	return result < 0 ? -1 : status ?: result;
 }
 
 static int run_irqsoff(int argc, char **argv)
 {
-	return run(&irqsoff_argp, IRQ_IRQSOFF, argc, argv);
+	return run(&irqsoff_argp, &funcprof_irqsoff, argc, argv);
 }
 
 static int run_irqs(int argc, char **argv)
 {
-	return run(&irqs_argp, IRQ_DISPATCH, argc, argv);
+	return run(&irqs_argp, &funcprof_irqs, argc, argv);
 }
 
 static const struct verb irqsoff_verb = {

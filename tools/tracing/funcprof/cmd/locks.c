@@ -5,14 +5,12 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "capture/changes.h"
-#include "capture/locks.h"
+#include "capture/collector.h"
 #include "cmd/capture.h"
 #include "view/locks.h"
 
-/* The kernel's limits. */
+/* The kernel's limit. */
 #define PID_MAX (4 * 1024 * 1024)
-#define TABLE_MIN_KB 16
-#define TABLE_MAX_KB 4194304
 
 static const char *const groups[] = {
 	"caller", "lock", "task", "cgroup", "owner", "stack", "owner_stack", NULL
@@ -22,6 +20,14 @@ static const char *const types[] = {
 	"spinlock", "mutex", "rtmutex", "semaphore", "rwlock", "rwlock-read", "rwlock-write",
 	"rwsem", "rwsem-read", "rwsem-write", "percpu", "percpu-read", "percpu-write",
 	"rt", "rt-read", "rt-write", NULL
+};
+
+/* What the user asked for. Empty or NULL is the kernel's default. */
+struct lock_request {
+	struct strings groups, types, names, pids;
+	const char *cgroup;
+	u64 filter_ns;
+	struct pairs settings;		/* by the names of the kernel's files */
 };
 
 struct locks_options {
@@ -106,7 +112,6 @@ static int finish_options(struct locks_options *options)
 static error_t parse_collecting(int key, const char *arg, struct locks_options *options)
 {
 	struct lock_request *request = &options->request;
-	u64 number;
 
 	switch (key) {
 	case 'b':
@@ -133,9 +138,7 @@ static error_t parse_collecting(int key, const char *arg, struct locks_options *
 		return funcprof_parse_duration("--duration-filter", arg, NSEC_PER_USEC,
 					       &request->filter_ns);
 	case OPTION_MAX_MEMORY:
-		request->max_memory_kb = arg;
-		return funcprof_parse_number("--max-memory", arg, TABLE_MIN_KB, TABLE_MAX_KB,
-					     &number);
+		return funcprof_parse_max_memory(arg, &request->settings);
 	}
 	return ARGP_ERR_UNKNOWN;
 }
@@ -203,6 +206,26 @@ static const struct argp locks_argp = {
 	},
 };
 
+static int start_locks(struct lock_request *request)
+{
+	struct pairs *settings = &request->settings;
+
+	funcprof_set_list(settings, "group_by", &request->groups);
+	funcprof_set_list(settings, "types", &request->types);
+	funcprof_set_list(settings, "lock_names", &request->names);
+	funcprof_set_list(settings, "pids", &request->pids);
+	funcprof_set(settings, "cgroup", "%s", request->cgroup ?: "");
+	funcprof_set(settings, "duration_filter", "%lluns", request->filter_ns);
+	return funcprof_collector_prepare(&funcprof_locks, settings) ?:
+	       funcprof_collector_start(&funcprof_locks);
+}
+
+static int stop_and_read(struct profile *profile)
+{
+	return funcprof_collector_stop(&funcprof_locks) ?:
+	       funcprof_collector_read(&funcprof_locks, profile);
+}
+
 static int watch(struct locks_options *options, struct profile *profile)
 {
 	struct workload *workload = &options->workload;
@@ -212,24 +235,13 @@ static int watch(struct locks_options *options, struct profile *profile)
 		return -1;
 	if (options->only_command)
 		funcprof_strings_addf(&options->request.pids, "%d", workload->child);
-	if (funcprof_locks_start(&options->request) || funcprof_workload_start(workload))
+	if (start_locks(&options->request) || funcprof_workload_start(workload))
 		return -1;
 	if (!workload->command && !workload->duration_ns)
 		funcprof_note("collecting lock waits; Ctrl-C stops and shows them");
 	while (funcprof_workload_wait(workload, 0, -1) != WAKE_END)
 		;
-	return funcprof_locks_collect(profile);
-}
-
-static int show(const struct profile *profile, const struct lock_view *view)
-{
-	struct lock_waits locks;
-	int result = funcprof_locks_load(&locks, profile);
-
-	if (!result)
-		funcprof_print_locks(&locks, view);
-	funcprof_locks_free(&locks);
-	return result;
+	return stop_and_read(profile);
 }
 
 static int watch_and_show(struct locks_options *options)
@@ -240,7 +252,7 @@ static int watch_and_show(struct locks_options *options)
 	int restored = funcprof_tracefs_restore();
 	int status = funcprof_workload_finish(&options->workload);
 
-	result = result ?: show(profile, &options->view);
+	result = result ?: funcprof_print_locks(profile, &options->view);
 	funcprof_profile_free(profile);
 	return (result || restored) && !options->workload.failed ? -1 : status;
 }
@@ -248,7 +260,7 @@ static int watch_and_show(struct locks_options *options)
 static int load_and_show(const struct locks_options *options)
 {
 	struct profile *profile = funcprof_load(options->input);
-	int result = profile ? show(profile, &options->view) : -1;
+	int result = profile ? funcprof_print_locks(profile, &options->view) : -1;
 
 	funcprof_profile_free(profile);
 	return result;
@@ -261,7 +273,11 @@ static int run_locks(int argc, char **argv)
 
 	if (!result)
 		result = options.input ? load_and_show(&options) : watch_and_show(&options);
-	funcprof_lock_request_free(&options.request);
+	funcprof_strings_free(&options.request.groups);
+	funcprof_strings_free(&options.request.types);
+	funcprof_strings_free(&options.request.names);
+	funcprof_strings_free(&options.request.pids);
+	funcprof_pairs_free(&options.request.settings);
 	funcprof_workload_free(&options.workload);
 	return result;
 }
@@ -318,23 +334,19 @@ static bool started;
 static int start_recorded(void)
 {
 	started = recording;
-	return recording ? funcprof_locks_start(&recorded) : 0;
+	return recording ? start_locks(&recorded) : 0;
 }
 
 static int save_recorded(struct profile *profile)
 {
-	struct lock_waits locks = {};
-	int result;
-
 	if (recording && !started)
 		funcprof_warn("--snapshot saves no lock waits; see funcprof/locks/waits");
 	if (!started)
 		return 0;
-	result = funcprof_locks_collect(profile) ?: funcprof_locks_load(&locks, profile);
-	if (!result)
-		funcprof_warn_of_lock_losses(&locks);
-	funcprof_locks_free(&locks);
-	return result;
+	if (stop_and_read(profile))
+		return -1;
+	funcprof_warn_of_collector(profile, &funcprof_locks);
+	return 0;
 }
 
 static const struct collector locks_collector = {

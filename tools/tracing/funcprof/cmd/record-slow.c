@@ -2,6 +2,7 @@
 /* funcprof record --slow: save the slow calls with the profile. */
 #include "base/units.h"
 #include "cmd/live.h"
+#include "collectors/collectors.h"
 #include "view/slow.h"
 
 enum { OPTION_SLOW = 0x1580, OPTION_SLOW_STACK, OPTION_SLOW_BUFFER };

@@ -23,9 +23,7 @@ static int flame_section(const struct export *export, FILE *out)
 static int (*const sections[])(const struct export *export, FILE *out) = {
 	flame_section,
 	funcprof_html_functions,
-	funcprof_html_slow_calls,
-	funcprof_html_locks,
-	funcprof_html_irqs,
+	funcprof_html_collectors,
 };
 
 static void put_element(FILE *out, const char *tag, const char *class, const char *text)

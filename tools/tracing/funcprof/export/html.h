@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The sections of the HTML report. To add one, write a function that describes
- * its table and calls funcprof_html_table(), or does nothing if the profile has
- * no such data; and list it in sections[] in html.c. Sorting, filtering and the
- * drawing of histograms come with the table.
+ * The sections of the HTML report. Sorting, filtering and the drawing of histograms come
+ * with each table. A collector's descriptor lists its own.
  */
 #ifndef FUNCPROF_HTML_H
 #define FUNCPROF_HTML_H
@@ -37,8 +35,6 @@ void funcprof_html_heading(FILE *out, const char *title, const char *note);
 
 /* The sections. Each returns 0, or -1 after an error. */
 int funcprof_html_functions(const struct export *export, FILE *out);
-int funcprof_html_slow_calls(const struct export *export, FILE *out);
-int funcprof_html_locks(const struct export *export, FILE *out);
-int funcprof_html_irqs(const struct export *export, FILE *out);
+int funcprof_html_collectors(const struct export *export, FILE *out);
 
 #endif

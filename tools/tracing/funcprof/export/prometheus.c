@@ -7,9 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "base/units.h"
 #include "export/export.h"
 #include "export/quote.h"
+#include "profile/groups.h"
 #include "profile/stats.h"
 
 #define LOSS_PREFIX "lost_"
@@ -36,6 +38,17 @@ static const struct family {
 	{ METRIC_MAX, "function_max_seconds", "The longest completed call." },
 };
 
+/* For the rows of a collector's table, after its name. */
+static const struct family row_families[] = {
+	{ METRIC_HITS, "events", "How many there were during the recording." },
+	{ METRIC_TOTAL, "time_seconds", "The sum of their durations." },
+	{ METRIC_AVG, "avg_seconds", "Their mean duration." },
+	{ METRIC_P50, "p50_seconds", "Their median duration." },
+	{ METRIC_P90, "p90_seconds", "The 90th percentile of their durations." },
+	{ METRIC_P99, "p99_seconds", "The 99th percentile of their durations." },
+	{ METRIC_MAX, "max_seconds", "The longest of them." },
+};
+
 static const char *const own_labels[] = {
 	"function", "module", "offset", "reason", "kernel", "arch", "build_id", "mode",
 	"le", "quantile",
@@ -45,6 +58,7 @@ struct writer {
 	const struct export *export;
 	FILE *out;
 	bool labelled;		/* the line in hand has a label */
+	struct strings keys;	/* the labels of a collector's rows; none for functions */
 };
 
 int funcprof_add_label(struct export *export, const char *text)
@@ -86,6 +100,22 @@ static void put_label(struct writer *writer, const char *name, const char *value
 	fprintf(writer->out, "%c%s=", writer->labelled ? ',' : '{', name);
 	funcprof_put_label_value(writer->out, value);
 	writer->labelled = true;
+}
+
+/* One whose name --label can have taken. */
+static void put_own_label(struct writer *writer, const char *name, const char *value)
+{
+	const struct strings *taken = &writer->export->label_names;
+	char *own = funcprof_strdup(name);
+
+	for (size_t i = 0; i < taken->count; i++) {
+		if (!strcmp(taken->items[i], name)) {
+			free(own);
+			own = funcprof_asprintf("row_%s", name);
+		}
+	}
+	put_label(writer, own, value);
+	free(own);
 }
 
 static void start_line(struct writer *writer, const char *name)
@@ -134,10 +164,11 @@ static void put_info(struct writer *writer)
 			   duration, true);
 }
 
-static void put_losses(struct writer *writer)
+/* The profiler's if @collector is NULL. @lines counts those of the family so far. */
+static void put_losses(struct writer *writer, const struct pairs *status, const char *collector,
+		       size_t *lines)
 {
-	const struct pairs *status = &writer->export->profile->status;
-	size_t lines = 0;
+	const char *name = collector ? "lost_events" : "lost_calls";
 
 	for (size_t i = 0; i < status->count; i++) {
 		const struct pair *pair = &status->items[i];
@@ -146,9 +177,11 @@ static void put_losses(struct writer *writer)
 		if (strncmp(pair->key, LOSS_PREFIX, strlen(LOSS_PREFIX)) ||
 		    !funcprof_scan_u64(pair->value, &count))
 			continue;
-		if (!lines++)
-			put_help(writer, "lost_calls", "Calls that were not recorded in full.");
-		start_line(writer, "lost_calls");
+		if (!(*lines)++)
+			put_help(writer, name, collector ? "What a collector did not record in full." :
+							   "Calls that were not recorded in full.");
+		start_line(writer, name);
+		put_own_label(writer, "collector", collector);
 		put_label(writer, "reason", pair->key + strlen(LOSS_PREFIX));
 		end_line(writer, count, false);
 	}
@@ -160,25 +193,43 @@ static bool is_known(const struct function *function, enum metric metric)
 	return !(BIT(metric) & METRICS_PER_CALL) || funcprof_completed(function->value);
 }
 
+static void put_function_labels(struct writer *writer, const struct function *function)
+{
+	char offset[UNITS_MAX];
+
+	put_label(writer, "function", function->name);
+	put_label(writer, "module", function->module);
+	/* It changes with every build, so only where the name will not do. */
+	if (function->ambiguous) {
+		snprintf(offset, sizeof(offset), "%llu", function->offset);
+		put_label(writer, "offset", offset);
+	}
+}
+
+static void put_row_labels(struct writer *writer, const struct function *row)
+{
+	struct strings cells = {};
+
+	funcprof_strings_split(&cells, row->name, " ");
+	for (size_t i = 0; i < cells.count && i < writer->keys.count; i++) {
+		char *text = funcprof_unescape(cells.items[i]);
+
+		put_own_label(writer, writer->keys.items[i], text);
+		free(text);
+	}
+	funcprof_strings_free(&cells);
+}
+
 static void put_family(struct writer *writer, const struct family *family,
 		       struct function *const *functions, size_t count)
 {
 	put_help(writer, family->name, family->help);
 	for (size_t i = 0; i < count; i++) {
-		const struct function *function = functions[i];
-		char offset[UNITS_MAX];
-
-		if (!is_known(function, family->metric))
+		if (!is_known(functions[i], family->metric))
 			continue;
 		start_line(writer, family->name);
-		put_label(writer, "function", function->name);
-		put_label(writer, "module", function->module);
-		/* It changes with every build, so only where the name will not do. */
-		if (function->ambiguous) {
-			snprintf(offset, sizeof(offset), "%llu", function->offset);
-			put_label(writer, "offset", offset);
-		}
-		end_line(writer, function->value[family->metric],
+		(writer->keys.count ? put_row_labels : put_function_labels)(writer, functions[i]);
+		end_line(writer, functions[i]->value[family->metric],
 			 !(BIT(family->metric) & METRICS_COUNTS));
 	}
 }
@@ -192,20 +243,77 @@ static int compare_rank(const void *left, const void *right, void *data)
 	return cmp_u64(b->value[metric], a->value[metric]) ?: cmp_u64(a->index, b->index);
 }
 
-int funcprof_export_prometheus(const struct export *export, FILE *out)
+/* The functions of @profile, the largest @metric first. Free the array. */
+static struct function **rank_by(const struct profile *profile, enum metric metric)
 {
-	const struct profile *profile = export->profile;
 	struct function **ranked = funcprof_calloc(profile->nr_functions, sizeof(*ranked));
-	size_t count = min_u64(export->top ?: U64_MAX, profile->nr_functions);
-	enum metric rank = funcprof_ranking_metric(profile);
-	struct writer writer = { .export = export, .out = out };
 
 	for (size_t i = 0; i < profile->nr_functions; i++)
 		ranked[i] = profile->functions[i];
-	qsort_r(ranked, profile->nr_functions, sizeof(*ranked), compare_rank, &rank);
+	qsort_r(ranked, profile->nr_functions, sizeof(*ranked), compare_rank, &metric);
+	return ranked;
+}
+
+static void put_table(struct writer *writer, const struct section *section, const char *prefix)
+{
+	const struct table_kind *kind = section->kind;
+	char name[2 * SECTION_NAME_MAX];
+	struct function **ranked;
+	struct profile *rows;
+	size_t count;
+
+	funcprof_common_columns(&writer->keys, kind->keys, section, section);
+	rows = funcprof_table_as_profile(writer->export->profile, section, &writer->keys);
+	funcprof_strings_add(&writer->keys, "kind");
+	ranked = rank_by(rows, METRIC_TOTAL);
+	count = min_u64(writer->export->top ?: U64_MAX, rows->nr_functions);
+
+	snprintf(name, sizeof(name), "%s_%s_omitted_rows", prefix, kind->series ?: kind->file);
+	put_single(writer, name, "Rows that --top left out.", rows->nr_functions - count, false);
+	for (const struct family *at = row_families; at < row_families + ARRAY_SIZE(row_families);
+	     at++) {
+		snprintf(name, sizeof(name), "%s_%s_%s", prefix, kind->series ?: kind->file,
+			 at->name);
+		if (funcprof_has(rows, at->metric))
+			put_family(writer, &(struct family){ at->metric, name, at->help }, ranked,
+				   count);
+	}
+	funcprof_strings_free(&writer->keys);
+	funcprof_profile_free(rows);
+	free(ranked);
+}
+
+static int put_collectors(struct writer *writer)
+{
+	const struct profile *profile = writer->export->profile;
+	const struct descriptor *descriptor;
+	size_t lines = 0;
+
+	for (int i = 0; (descriptor = funcprof_descriptor(i)); i++)
+		put_losses(writer, funcprof_part_status(profile, descriptor),
+			   descriptor->folder ?: descriptor->prefix, &lines);
+	for (int i = 0; (descriptor = funcprof_descriptor(i)); i++) {
+		if (funcprof_check_tables(profile, descriptor))
+			return -1;
+		for (const struct table_kind *kind = descriptor->tables; kind->file; kind++)
+			if (kind->keys && !kind->minor &&
+			    funcprof_part(profile, descriptor, kind->file))
+				put_table(writer, funcprof_part(profile, descriptor, kind->file),
+					  descriptor->prefix);
+	}
+	return 0;
+}
+
+int funcprof_export_prometheus(const struct export *export, FILE *out)
+{
+	const struct profile *profile = export->profile;
+	size_t count = min_u64(export->top ?: U64_MAX, profile->nr_functions);
+	enum metric rank = funcprof_ranking_metric(profile);
+	struct function **ranked = rank_by(profile, rank);
+	struct writer writer = { .export = export, .out = out };
 
 	put_info(&writer);
-	put_losses(&writer);
+	put_losses(&writer, &profile->status, NULL, &(size_t){ 0 });
 	put_single(&writer, "omitted_functions", "Functions that --top left out.",
 		   profile->nr_functions - count, false);
 	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
@@ -217,5 +325,5 @@ int funcprof_export_prometheus(const struct export *export, FILE *out)
 			put_family(&writer, &families[i], ranked, count);
 	}
 	free(ranked);
-	return 0;
+	return put_collectors(&writer);
 }

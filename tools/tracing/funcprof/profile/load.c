@@ -8,8 +8,7 @@
 #include <string.h>
 
 #include "base/units.h"
-#include "profile/irqs.h"
-#include "profile/locks.h"
+#include "profile/descriptor.h"
 #include "profile/stats.h"
 #include "profile/tables.h"
 
@@ -42,11 +41,7 @@ static void end_section(struct loader *loader)
 {
 	if (loader->section && loader->section_name) {
 		fclose(loader->section);
-		if (!loader->saved && !strcmp(loader->section_name, LOCK_STATUS))
-			funcprof_locks_set_status(loader->profile, loader->section_text);
-		else
-			funcprof_set_section(loader->profile, loader->section_name,
-					     loader->section_text);
+		funcprof_set_section(loader->profile, loader->section_name, loader->section_text);
 	}
 	free(loader->section_name);
 	loader->section_name = NULL;
@@ -67,9 +62,10 @@ static int begin_section(struct loader *loader)
  * The NAME of "==> folder/NAME <==", as tail and head print it; or NULL. A
  * collector's folder is part of the name: irqs_status, lock_waits.
  */
-static char *heading(char *line)
+static char *heading(char *line, char buffer[SECTION_NAME_MAX])
 {
-	char *end, *slash, *folder;
+	const struct descriptor *descriptor;
+	char *end, *slash;
 
 	line += strspn(line, " \t");
 	end = strncmp(line, "==> ", 4) ? NULL : strstr(line + 4, " <==");
@@ -79,11 +75,9 @@ static char *heading(char *line)
 	slash = strrchr(line, '/');
 	if (!slash)
 		return line + 4;
-	*slash = '_';
-	folder = (strrchr(line, '/') ?: line + 3) + 1;
-	if (slash - folder == strlen("locks") && !strncmp(folder, "locks", strlen("locks")))
-		return memmove(folder + 1, folder, strlen("lock"));
-	return funcprof_is_irq_folder(folder, slash - folder) ? folder : slash + 1;
+	*slash = '\0';
+	descriptor = funcprof_descriptor_in((strrchr(line, '/') ?: line + 3) + 1);
+	return descriptor ? funcprof_section_name(buffer, descriptor, slash + 1) : slash + 1;
 }
 
 static int read_heading(struct loader *loader, const char *name)
@@ -253,10 +247,9 @@ static int read_captured_header(struct loader *loader, const struct fields *fiel
 /* Whether the last heading was of a collector's status, which is not the profiler's. */
 static bool is_collector_status(const struct loader *loader)
 {
-	const char *name = loader->section_name, *end = name ? strchr(name, '_') : NULL;
+	const struct table_kind *kind;
 
-	return end && !strcmp(end, "_status") &&
-	       (!strcmp(name, LOCK_STATUS) || funcprof_is_irq_folder(name, end - name));
+	return loader->section_name && funcprof_descriptor_of(loader->section_name, &kind) && !kind;
 }
 
 static int read_captured_line(struct loader *loader, char *line)
@@ -315,6 +308,7 @@ static int read_version(struct loader *loader, const char *text)
 
 static int read_line(struct loader *loader, char *line)
 {
+	char buffer[SECTION_NAME_MAX];
 	const char *name;
 
 	if (!loader->saved)
@@ -327,7 +321,7 @@ static int read_line(struct loader *loader, char *line)
 	if (loader->state == AT_END)
 		return funcprof_input_error(loader->input, "text after the end of the profile; %s",
 					    "to add up profiles, use funcprof merge");
-	name = heading(line);
+	name = heading(line, buffer);
 	if (name)
 		return read_heading(loader, name);
 	return loader->saved ? read_saved_line(loader, line) : read_captured_line(loader, line);
@@ -354,16 +348,17 @@ static void use_stock_tables(struct loader *loader)
 	stock->stock = true;
 	stock->status = rest->status;
 	rest->status = (struct pairs){};
+	funcprof_swap_sections(stock, rest);
 	loader->profile = stock;
 	loader->stock.profile = rest;
 }
 
 static bool has_collector_data(const struct profile *profile)
 {
-	for (int kind = 0; kind < NR_IRQ_KINDS; kind++)
-		if (funcprof_has_irq_data(profile, kind))
+	for (size_t i = 0; i < profile->nr_sections; i++)
+		if (profile->sections[i]->kind && profile->sections[i]->kind->keys)
 			return true;
-	return funcprof_section(profile, LOCK_WAITS);
+	return false;
 }
 
 static int finish(struct loader *loader)

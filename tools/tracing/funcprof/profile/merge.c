@@ -128,9 +128,7 @@ static void apply_blur(struct profile **profile, const struct blur *blur)
 	new->settings = old->settings;
 	old->status = (struct pairs){};
 	old->settings = (struct pairs){};
-	for (size_t i = 0; i < old->nr_sections; i++)
-		funcprof_set_section(new, old->sections[i].name,
-				     funcprof_strdup(old->sections[i].text));
+	funcprof_swap_sections(new, old);
 	for (size_t i = 0; i < old->build_ids.count; i++)
 		if (!blurs_offsets(blur, old->build_ids.items[i].key))
 			funcprof_set(&new->build_ids, old->build_ids.items[i].key, "%s",
@@ -188,26 +186,6 @@ void funcprof_align(struct profile **a, struct profile **b)
 	funcprof_profile_free(blur.offsets);
 }
 
-/* Counters add up. Any other key, but for those of trouble, stays only if both agree on it. */
-static void merge_pairs(struct pairs *sum, const struct pairs *from)
-{
-	for (size_t i = sum->count; i--;) {
-		const struct pair *pair = &sum->items[i];
-		const char *other = funcprof_get(from, pair->key);
-
-		if (!funcprof_is_counter(pair->key) && !funcprof_is_trouble(pair->key) &&
-		    (!other || strcmp(other, pair->value)))
-			funcprof_unset(sum, pair->key);
-	}
-	for (size_t i = 0; i < from->count; i++) {
-		const char *key = from->items[i].key;
-
-		if (funcprof_is_counter(key))
-			funcprof_set(sum, key, "%llu", add_sat(funcprof_get_u64(sum, key),
-							       funcprof_get_u64(from, key)));
-	}
-}
-
 static void merge_keys(struct profile *sum, const struct profile *from)
 {
 	double a = funcprof_sum(sum, METRIC_HITS), b = funcprof_sum(from, METRIC_HITS);
@@ -218,17 +196,14 @@ static void merge_keys(struct profile *sum, const struct profile *from)
 	bool all_busy = funcprof_get(&sum->status, "busy_ns") &&
 			funcprof_get(&from->status, "busy_ns");
 
-	for (size_t i = 0; i < from->build_ids.count; i++)
-		funcprof_set(&sum->build_ids, from->build_ids.items[i].key, "%s",
-			     from->build_ids.items[i].value);
-	merge_pairs(&sum->status, &from->status);
-	funcprof_merge_trouble(&sum->status, &from->status);
+	funcprof_copy_pairs(&sum->build_ids, &from->build_ids);
+	funcprof_merge_status(&sum->status, &from->status);
 	/* A profile of an older kernel has neither of these. */
 	if (funcprof_get(&sum->status, "overhead_ns"))
 		funcprof_set(&sum->status, "overhead_ns", "%llu", overhead);
 	if (!all_busy)
 		funcprof_unset(&sum->status, "busy_ns");
-	merge_pairs(&sum->settings, &from->settings);
+	funcprof_merge_status(&sum->settings, &from->settings);
 	funcprof_set(&sum->settings, "runs", "%llu", runs);
 	if (a_cost && b_cost && a + b)
 		funcprof_set(&sum->status, "cost_ns", "%llu",
@@ -259,16 +234,8 @@ static void keep_only(struct profile *profile, u32 parts, u32 metrics)
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		if (dropped & BIT(i))
 			funcprof_warn("%s are left out: not every profile has them", names[i]);
-	if (profile->metrics & ~metrics)
+	if (profile->nr_functions && profile->metrics & ~metrics)
 		funcprof_warn("some columns are left out: not every profile has them");
-	while (profile->nr_sections) {
-		struct section *section = &profile->sections[--profile->nr_sections];
-
-		funcprof_warn("%s: '%s' is left out: it cannot be added up", profile->name,
-			      section->name);
-		free(section->name);
-		free(section->text);
-	}
 	if (dropped & (PART_PATHS | PART_CALLERS)) {
 		profile->nr_paths = 0;
 		profile->paths[0].first_child = 0;
@@ -292,13 +259,20 @@ int funcprof_merge(struct profile **sum, struct profile *from)
 		       (from->nr_functions && funcprof_is_sampled(from));
 	int result = 0;
 
-	(*sum)->metrics |= optional;
+	if (funcprof_merge_sections(*sum, from)) {
+		funcprof_profile_free(from);
+		return -1;
+	}
+	/* A profile of only a collector's data has no say in the columns of functions. */
+	if (!both && (*sum)->nr_functions + from->nr_functions)
+		metrics = ((*sum)->nr_functions ? *sum : from)->metrics;
+	(*sum)->metrics |= both ? optional : metrics;
 	if (both && funcprof_is_timed(*sum) != funcprof_is_timed(from))
 		metrics &= BIT(METRIC_HITS);
 	if (!(parts & PART_HISTOGRAMS))
 		metrics &= ~METRICS_PERCENTILES;
-	if (funcprof_get_u64(&(*sum)->status, "compensate") !=
-	    funcprof_get_u64(&from->status, "compensate"))
+	if (both && funcprof_get_u64(&(*sum)->status, "compensate") !=
+		    funcprof_get_u64(&from->status, "compensate"))
 		funcprof_warn("not every profile has the profiler's own cost taken out");
 	keep_only(*sum, parts, metrics);
 	keep_only(from, parts, metrics);

@@ -15,5 +15,7 @@ void funcprof_align(struct profile **a, struct profile **b);
 
 /* Adds @from to *@sum, and frees it. What only one of them has is dropped, with a warning. */
 int funcprof_merge(struct profile **sum, struct profile *from);
+/* merge-sections.c: the part of that which is the collectors'. */
+int funcprof_merge_sections(struct profile *sum, const struct profile *from);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A profile in memory: its symbols, paths, keys and sections. */
+/* A profile in memory: its symbols, paths and keys. */
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +29,7 @@ struct profile *funcprof_profile_new(const char *name)
 	return profile;
 }
 
-static void free_pairs(struct pairs *pairs)
+void funcprof_pairs_free(struct pairs *pairs)
 {
 	for (size_t i = 0; i < pairs->count; i++) {
 		free(pairs->items[i].key);
@@ -48,13 +48,11 @@ void funcprof_profile_free(struct profile *profile)
 		free(profile->symbols[i]->source);
 		free(profile->symbols[i]);
 	}
-	for (size_t i = 0; i < profile->nr_sections; i++) {
-		free(profile->sections[i].name);
-		free(profile->sections[i].text);
-	}
-	free_pairs(&profile->status);
-	free_pairs(&profile->settings);
-	free_pairs(&profile->build_ids);
+	for (size_t i = 0; i < profile->nr_sections; i++)
+		funcprof_section_free(profile->sections[i]);
+	funcprof_pairs_free(&profile->status);
+	funcprof_pairs_free(&profile->settings);
+	funcprof_pairs_free(&profile->build_ids);
 	free(profile->sections);
 	free(profile->functions);
 	free(profile->symbols);
@@ -249,26 +247,14 @@ const char *funcprof_build_id(const struct profile *profile, const char *module)
 	return id && *id ? id : NULL;
 }
 
-const struct section *funcprof_section(const struct profile *profile, const char *name)
+void funcprof_swap_sections(struct profile *a, struct profile *b)
 {
-	for (size_t i = 0; i < profile->nr_sections; i++)
-		if (!strcmp(profile->sections[i].name, name))
-			return &profile->sections[i];
-	return NULL;
-}
+	struct profile old = *a;
 
-void funcprof_set_section(struct profile *profile, const char *name, char *text)
-{
-	struct section *section = (struct section *)funcprof_section(profile, name);
-
-	if (!section) {
-		profile->sections = funcprof_grow(profile->sections, profile->nr_sections,
-						  sizeof(*section));
-		section = &profile->sections[profile->nr_sections++];
-		section->name = funcprof_strdup(name);
-	}
-	free(section->text);
-	section->text = text;
+	a->sections = b->sections;
+	a->nr_sections = b->nr_sections;
+	b->sections = old.sections;
+	b->nr_sections = old.nr_sections;
 }
 
 static struct pair *find_pair(const struct pairs *pairs, const char *key)
@@ -314,6 +300,12 @@ void funcprof_set(struct pairs *pairs, const char *key, const char *format, ...)
 	}
 	free(pair->value);
 	pair->value = funcprof_strdup(value);
+}
+
+void funcprof_copy_pairs(struct pairs *to, const struct pairs *from)
+{
+	for (size_t i = 0; i < from->count; i++)
+		funcprof_set(to, from->items[i].key, "%s", from->items[i].value);
 }
 
 void funcprof_unset(struct pairs *pairs, const char *key)

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "base/base.h"
+#include "profile/rows.h"
 
 #define PROFILE_DEFAULT_FILE "funcprof.data"
 
@@ -97,9 +97,13 @@ struct pairs {
 	size_t count;
 };
 
-/* A part of the file that the model does not interpret; see profile/rows.h. */
+/* One of a collector's files, or any further part of a saved profile. */
 struct section {
 	char *name, *text;
+	const struct table_kind *kind;	/* if a descriptor has it as a table */
+	struct rows rows;		/* with no columns if it is no table */
+	bool is_text[FIELDS_MAX];	/* for each column; the others hold numbers, or "-" */
+	struct pairs pairs;		/* if it is a collector's status */
 };
 
 struct profile {
@@ -123,7 +127,7 @@ struct profile {
 	struct pairs settings;		/* how it was recorded: command, host, date, ... */
 	struct pairs build_ids;		/* module name -> build id in hex */
 
-	struct section *sections;
+	struct section **sections;
 	size_t nr_sections;
 
 	struct slot *slots;		/* private: a hash table of the symbols */
@@ -173,15 +177,24 @@ bool funcprof_has_stacks(const struct profile *profile);
 #define NO_STACKS_REASON "sample mode knows a call's caller, but not its whole path"
 /* The build id of "vmlinux" or of a module, in hex; NULL if it is not known. */
 const char *funcprof_build_id(const struct profile *profile, const char *module);
-const struct section *funcprof_section(const struct profile *profile, const char *name);
-/* Adds or replaces a section, and takes over @text. */
-void funcprof_set_section(struct profile *profile, const char *name, char *text);
+void funcprof_swap_sections(struct profile *a, struct profile *b);
 
 /* NULL, or 0, for a key that is not there. */
 const char *funcprof_get(const struct pairs *pairs, const char *key);
 u64 funcprof_get_u64(const struct pairs *pairs, const char *key);
 __printf(3, 4) void funcprof_set(struct pairs *pairs, const char *key, const char *format, ...);
 void funcprof_unset(struct pairs *pairs, const char *key);
+void funcprof_copy_pairs(struct pairs *to, const struct pairs *from);
+void funcprof_pairs_free(struct pairs *pairs);
+
+/* section.c */
+const struct section *funcprof_section(const struct profile *profile, const char *name);
+/* Adds or replaces a section, and takes over @text. */
+void funcprof_set_section(struct profile *profile, const char *name, char *text);
+void funcprof_section_free(struct section *section);
+/* From "key: value" lines, and back; or to a table of one row, with only the numbers. */
+void funcprof_parse_pairs(struct pairs *pairs, const char *text);
+char *funcprof_status_text(const struct pairs *status, bool as_table);
 
 /*
  * load.c: a saved profile, or captured text of the tracefs files or of

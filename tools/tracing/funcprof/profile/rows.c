@@ -39,6 +39,28 @@ bool funcprof_is_number(const char *text)
 	return *text && !text[strspn(text, "0123456789")];
 }
 
+bool funcprof_ends_with(const char *text, const char *end)
+{
+	return strlen(text) >= strlen(end) && !strcmp(text + strlen(text) - strlen(end), end);
+}
+
+void funcprof_put_fields(FILE *out, struct strings *fields)
+{
+	for (size_t i = 0; i < fields->count; i++)
+		fprintf(out, "%s%c", fields->items[i], i + 1 < fields->count ? ' ' : '\n');
+	funcprof_strings_free(fields);
+}
+
+bool funcprof_lists(const char *list, const char *name)
+{
+	for (size_t length; list && *list; list += length + !!list[length]) {
+		length = strcspn(list, " ");
+		if (length == strlen(name) && !strncmp(list, name, length))
+			return true;
+	}
+	return false;
+}
+
 static bool is_header(const struct fields *fields)
 {
 	for (size_t i = 0; i < fields->count; i++) {

@@ -17,10 +17,16 @@ void funcprof_split_fields(char *line, struct fields *fields);
 /* The index of the field that reads @name, or -1. */
 int funcprof_find_field(const struct fields *fields, const char *name);
 bool funcprof_is_number(const char *text);
+bool funcprof_ends_with(const char *text, const char *end);
+
+/* Writes them as one line, unless there are none, and empties the list. */
+void funcprof_put_fields(FILE *out, struct strings *fields);
+/* Whether @name is one of the words of @list, which may be NULL. */
+bool funcprof_lists(const char *list, const char *name);
 
 /* A whole table, such as a profile's section. */
 struct rows {
-	char **names;			/* of the columns */
+	char **names;			/* of the columns; @cells follow them */
 	char **cells;			/* row after row */
 	size_t nr_columns, nr_rows;
 	char *text;			/* holds the strings */

@@ -52,7 +52,7 @@ static void write_symbol(FILE *out, const struct profile *profile, const struct 
 			symbol ? symbol->offset : 0);
 }
 
-static void write_header(FILE *out, const struct profile *profile, enum table_kind kind)
+static void write_header(FILE *out, const struct profile *profile, enum own_table kind)
 {
 	fprintf(out, "==> %s <==\n%sfunction%s", funcprof_table_names[kind],
 		kind == TABLE_PATHS ? "id parent " : "", profile->stock ? "" : " module offset");
@@ -139,7 +139,7 @@ static void write_text(const struct profile *profile, FILE *out)
 	write_histograms(out, profile);
 	write_paths(out, profile);
 	for (size_t i = 0; i < profile->nr_sections; i++) {
-		const struct section *section = &profile->sections[i];
+		const struct section *section = profile->sections[i];
 		size_t length = strlen(section->text);
 
 		fprintf(out, "==> %s <==\n%s%s", section->name, section->text,

@@ -133,19 +133,22 @@ static int compare_buckets(const void *left, const void *right)
 	return cmp_u64(a->low_ns, b->low_ns) ?: cmp_u64(a->high_ns, b->high_ns);
 }
 
-static void tidy_buckets(struct function *function)
+void funcprof_tidy_buckets(struct function *function, bool widen)
 {
 	struct bucket *last = function->buckets;
 	bool overlap = false;
 
+	if (function->nr_buckets < 2)
+		return;
 	qsort(function->buckets, function->nr_buckets, sizeof(*last), compare_buckets);
 	for (size_t i = 1; i < function->nr_buckets; i++) {
 		const struct bucket *next = &function->buckets[i];
 
-		if (compare_buckets(last, next)) {
+		if (widen ? next->low_ns >= last->high_ns : compare_buckets(last, next)) {
 			overlap |= next->low_ns < last->high_ns;
 			*++last = *next;
 		} else {
+			last->high_ns = max_u64(last->high_ns, next->high_ns);
 			last->count = add_sat(last->count, next->count);
 		}
 	}
@@ -175,8 +178,7 @@ static void tidy_cpus(struct function *function)
 
 void funcprof_tidy(struct function *function)
 {
-	if (function->nr_buckets > 1)
-		tidy_buckets(function);
+	funcprof_tidy_buckets(function, false);
 	if (function->nr_cpus > 1)
 		tidy_cpus(function);
 }
@@ -258,6 +260,7 @@ bool funcprof_is_counter(const char *key)
 {
 	static const char *const keys[] = {
 		"clamped", "duration_ns", "steal_ns", "guest_ns", "busy_ns", "overhead_ns",
+		"filtered", "open",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)

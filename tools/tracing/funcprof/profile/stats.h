@@ -27,6 +27,8 @@ void funcprof_add_bucket(struct function *function, struct bucket bucket);
 void funcprof_add_cpu_row(struct function *function, u32 cpu, const u64 value[NR_METRICS]);
 /* Sorts its buckets and per-CPU rows, and adds up those that coincide or overlap. */
 void funcprof_tidy(struct function *function);
+/* Only the buckets. With @widen, those that overlap become one, which blurs nothing. */
+void funcprof_tidy_buckets(struct function *function, bool widen);
 
 /* From its histogram, if it has one. */
 void funcprof_set_percentiles(struct function *function);

@@ -9,7 +9,7 @@
 #define PROFILE_MAGIC "funcprof profile "
 #define PROFILE_VERSION 1
 
-enum table_kind { TABLE_FUNCTIONS, TABLE_PER_CPU, TABLE_HISTOGRAMS, TABLE_PATHS, NR_TABLES };
+enum own_table { TABLE_FUNCTIONS, TABLE_PER_CPU, TABLE_HISTOGRAMS, TABLE_PATHS, NR_TABLES };
 
 extern const char *const funcprof_table_names[NR_TABLES];
 
@@ -23,7 +23,7 @@ enum {
 };
 
 struct layout {
-	enum table_kind kind;
+	enum own_table kind;
 	size_t nr_fields;
 	int field[NR_COLUMNS];		/* where each column is, or -1 */
 	u32 metrics;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "profile/stats.h"
 #include "profile/trouble.h"
 
 #define AT_LIMIT "memory_limit_reached"
@@ -12,7 +13,7 @@
 
 static const char *const flags[] = { AT_LIMIT, "ftrace_disabled", "clock_unstable" };
 
-const char *funcprof_memory_cause(const struct pairs *status)
+static const char *memory_cause(const struct pairs *status)
 {
 	bool at_limit = funcprof_get_u64(status, AT_LIMIT);
 	bool failures = funcprof_get_u64(status, FAILURES);
@@ -40,9 +41,34 @@ static void describe_time(const struct pairs *status, const char *key, const cha
 				      funcprof_format_duration(time, ns), meaning);
 }
 
-void funcprof_describe_doubts(const struct pairs *status, const char *prefix,
-			      struct strings *lines)
+static const char *explain(const struct phrase *losses, const char *key)
 {
+	while (losses->key && strcmp(losses->key, key))
+		losses++;
+	return losses->text;
+}
+
+void funcprof_describe_trouble(const struct pairs *status, const char *prefix,
+			       const struct phrase *losses, struct strings *lines)
+{
+	static const struct phrase usual[] = {
+		{ "lost_memory", "were not recorded in full, for lack of memory: " },
+		{ "lost_events", "events of --threshold were not emitted; the tables have them" },
+		{ "lost_cpus", "CPUs were not watched: there was no memory when they came online" },
+		{ NULL, "were lost" }
+	};
+
+	for (size_t i = 0; i < status->count; i++) {
+		const char *key = status->items[i].key;
+		const char *text = explain(losses, key) ?: explain(usual, key);
+		u64 count;
+
+		if (!strncmp(key, "lost_", strlen("lost_")) &&
+		    funcprof_scan_u64(status->items[i].value, &count) && count)
+			funcprof_strings_addf(lines, "%s%s: %llu %s%s", prefix, key, count, text,
+					      funcprof_ends_with(text, ": ") ? memory_cause(status) :
+									       "");
+	}
 	if (funcprof_get_u64(status, "ftrace_disabled"))
 		funcprof_strings_addf(lines, "%sftrace_disabled: %s; %s", prefix,
 				      "no call was seen while kernel.ftrace_enabled was 0",
@@ -57,7 +83,7 @@ void funcprof_describe_doubts(const struct pairs *status, const char *prefix,
 		      "ran KVM guests, and is self time of the function that enters them", lines);
 }
 
-bool funcprof_is_trouble(const char *key)
+static bool is_trouble(const char *key)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(flags); i++)
 		if (!strcmp(key, flags[i]))
@@ -65,8 +91,23 @@ bool funcprof_is_trouble(const char *key)
 	return !strcmp(key, FAILURES);
 }
 
-void funcprof_merge_trouble(struct pairs *sum, const struct pairs *from)
+void funcprof_merge_status(struct pairs *sum, const struct pairs *from)
 {
+	for (size_t i = sum->count; i--;) {
+		const struct pair *pair = &sum->items[i];
+		const char *other = funcprof_get(from, pair->key);
+
+		if (!funcprof_is_counter(pair->key) && !is_trouble(pair->key) &&
+		    (!other || strcmp(other, pair->value)))
+			funcprof_unset(sum, pair->key);
+	}
+	for (size_t i = 0; i < from->count; i++) {
+		const char *key = from->items[i].key;
+
+		if (funcprof_is_counter(key))
+			funcprof_set(sum, key, "%llu", add_sat(funcprof_get_u64(sum, key),
+							       funcprof_get_u64(from, key)));
+	}
 	/* A flag is set if either run set it, and clear only if both say so. */
 	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
 		if (funcprof_get_u64(from, flags[i]))

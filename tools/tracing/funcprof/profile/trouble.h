@@ -5,14 +5,18 @@
 
 #include "profile/profile.h"
 
-/* Why there was no memory for something, and the remedy. It follows "for lack of memory: ". */
-const char *funcprof_memory_cause(const struct pairs *status);
-/* Adds a sentence, after @prefix, for each thing that puts the counts or the times in doubt. */
-void funcprof_describe_doubts(const struct pairs *status, const char *prefix,
-			      struct strings *lines);
-/* Gives @sum what holds for both runs, of the keys that are not plain counters. */
-void funcprof_merge_trouble(struct pairs *sum, const struct pairs *from);
-/* Whether @key is one of those. */
-bool funcprof_is_trouble(const char *key);
+/* A key and its text, in a list that ends with an empty one. */
+struct phrase {
+	const char *key, *text;
+};
+
+/*
+ * Adds a sentence, after @prefix, for each loss and for each thing that puts the figures in
+ * doubt. @losses says what follows a count; after one that ends in ": " comes why memory was short.
+ */
+void funcprof_describe_trouble(const struct pairs *status, const char *prefix,
+			       const struct phrase *losses, struct strings *lines);
+/* Counters add up, trouble in either run stays, and any other key only if both agree on it. */
+void funcprof_merge_status(struct pairs *sum, const struct pairs *from);
 
 #endif

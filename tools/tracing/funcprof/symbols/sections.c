@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From the places in the interrupt collectors' tables to lines of source. */
+/* From the places in a collector's tables to lines of source. */
 #include <dwarf.h>
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -87,7 +87,7 @@ static struct place place_of(struct debug *debug, const char *site, const char *
 static const char *cell_of(const struct rows *rows, size_t row, const char *place,
 			   const char *suffix)
 {
-	char column[IRQ_SECTION_MAX];
+	char column[SECTION_NAME_MAX];
 
 	snprintf(column, sizeof(column), "%s%s", place, suffix);
 	return funcprof_rows_text(rows, row, column);
@@ -111,50 +111,36 @@ static void add_source(struct strings *fields, struct debug *debug, const struct
 	free(file);
 }
 
-/* Line 0 is the header. */
-static char *line_with_sources(struct debug *debug, const struct rows *rows, size_t line,
-			       const char *const *places)
+static void add_columns(struct debug *debug, struct profile *profile, const struct section *section)
 {
-	struct strings fields = {};
-	char *text;
+	const struct rows *rows = &section->rows;
+	struct strings places = {};
+	char *text = NULL;
+	FILE *out = funcprof_open_text(&text, NULL);
 
-	for (size_t i = 0; i < rows->nr_columns; i++)
-		if (strcmp(strrchr(rows->names[i], '_') ?: "", SOURCE_SUFFIX))
-			funcprof_strings_add(&fields, line ? funcprof_rows_cell(rows, line - 1, i) :
-							     rows->names[i]);
-	for (; *places; places++) {
-		if (line)
-			add_source(&fields, debug, rows, line - 1, *places);
-		else
-			funcprof_strings_addf(&fields, "%s" SOURCE_SUFFIX, *places);
+	funcprof_strings_split(&places, section->kind->places, " ");
+	/* Line 0 is the header. */
+	for (size_t line = 0; line <= rows->nr_rows; line++) {
+		struct strings fields = {};
+
+		for (size_t i = 0; i < rows->nr_columns; i++)
+			if (!funcprof_ends_with(rows->names[i], SOURCE_SUFFIX))
+				funcprof_strings_add(&fields,
+						     rows->names[line * rows->nr_columns + i]);
+		for (size_t i = 0; i < places.count; i++) {
+			if (line)
+				add_source(&fields, debug, rows, line - 1, places.items[i]);
+			else
+				funcprof_strings_addf(&fields, "%s" SOURCE_SUFFIX, places.items[i]);
+		}
+		funcprof_put_fields(out, &fields);
 	}
-	text = funcprof_strings_join(&fields, " ");
-	funcprof_strings_free(&fields);
-	return text;
+	fclose(out);
+	funcprof_set_section(profile, section->name, text);
+	funcprof_strings_free(&places);
 }
 
-static void add_columns(struct debug *debug, struct profile *profile, enum irq_kind kind,
-			const char *file, const char *const *places)
-{
-	char name[IRQ_SECTION_MAX];
-	struct strings lines = {};
-	struct rows rows;
-
-	if (!funcprof_irq_rows(profile, kind, file, &rows))
-		return;
-	for (size_t line = 0; line <= rows.nr_rows; line++) {
-		char *text = line_with_sources(debug, &rows, line, places);
-
-		funcprof_strings_add(&lines, text);
-		free(text);
-	}
-	funcprof_set_section(profile, funcprof_irq_section(name, kind, file),
-			     funcprof_strings_join(&lines, "\n"));
-	funcprof_strings_free(&lines);
-	funcprof_rows_free(&rows);
-}
-
-int funcprof_add_section_sources(struct profile *profile, enum irq_kind kind,
+int funcprof_add_section_sources(struct profile *profile, const struct descriptor *descriptor,
 				 const struct debug_options *options)
 {
 	struct debug *debug = funcprof_debug_open(options, profile, TARGET_PROFILE);
@@ -162,8 +148,9 @@ int funcprof_add_section_sources(struct profile *profile, enum irq_kind kind,
 
 	if (!debug)
 		return -1;
-	add_columns(debug, profile, kind, "worst", (const char *const[]){ "start", "end", NULL });
-	add_columns(debug, profile, kind, "stacks", (const char *const[]){ "frame", NULL });
+	for (const struct table_kind *kind = descriptor->tables; kind->file; kind++)
+		if (kind->places && funcprof_part_rows(profile, descriptor, kind->file)->nr_columns)
+			add_columns(debug, profile, funcprof_part(profile, descriptor, kind->file));
 	if (options->vmlinux || options->modules.count)
 		result = funcprof_report_debug_problems(debug, true);
 	funcprof_debug_close(debug);

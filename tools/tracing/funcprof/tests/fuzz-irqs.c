@@ -5,21 +5,24 @@
 
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
 {
+	static const struct descriptor *const all[] = {
+		&funcprof_irqsoff, &funcprof_preemptoff, &funcprof_irqs,
+	};
 	struct profile *profile;
 	bool found = false;
 
 	funcprof_mute(true);
 	profile = funcprof_load_memory("fuzz", data, size);
-	for (enum irq_kind kind = 0; profile && kind < NR_IRQ_KINDS; kind++) {
-		const char *const *table = funcprof_irq_kinds[kind].tables;
+	for (size_t i = 0; profile && i < ARRAY_SIZE(all); i++) {
+		const struct table_kind *kind = all[i]->tables;
 
-		if (!funcprof_has_irq_data(profile, kind))
+		if (!funcprof_has_data(profile, all[i]))
 			continue;
 		found = true;
-		/* The NULL at the end asks for the overview. */
+		/* The empty one at the end asks for the overview. */
 		do
-			funcprof_print_irq_data(profile, kind, *table, size % 3);
-		while (*table++);
+			funcprof_print_irq_data(profile, all[i], kind->file, size % 3);
+		while (kind++->file);
 	}
 	if (found)
 		export_to_nowhere(profile, funcprof_export_html, WEIGHT_CALLS);

@@ -5,18 +5,15 @@
 
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
 {
-	struct lock_waits locks = {};
 	struct profile *profile;
 
 	funcprof_mute(true);
 	profile = funcprof_load_memory("fuzz", data, size);
-	if (profile && !funcprof_locks_load(&locks, profile))
-		for (enum format format = FORMAT_TABLE; format <= FORMAT_JSON; format++)
-			funcprof_print_locks(&locks, &(struct lock_view){
-				.sort = format, .histograms = true, .format = format });
-	if (locks.waits.nr_rows)
+	for (enum format format = FORMAT_TABLE; profile && format <= FORMAT_JSON; format++)
+		funcprof_print_locks(profile, &(struct lock_view){
+			.sort = format, .histograms = true, .format = format });
+	if (profile && funcprof_has_data(profile, &funcprof_locks))
 		export_to_nowhere(profile, funcprof_export_html, WEIGHT_CALLS);
-	funcprof_locks_free(&locks);
 	funcprof_profile_free(profile);
 	return 0;
 }

@@ -3,8 +3,7 @@
 # For tests/test-*.sh: source this, define functions named test_WHAT_IT_SHOWS and
 # end with run_tests. Each runs under "set -e" in an empty folder of its own.
 # "funcprof" is the sanitized command, $DATA is tests/data, $SOURCE is the
-# command's source folder, and $HELPERS holds the built tests/helper-*.c.
-# $PLAIN_FUNCPROF is the command without the sanitizers.
+# command's source folder, and $PLAIN_FUNCPROF is the command without the sanitizers.
 
 : "${FUNCPROF:?run this through make check}"
 SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)

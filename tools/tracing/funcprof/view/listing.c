@@ -245,7 +245,7 @@ static void print_excerpt(const struct excerpt *excerpt, const struct listing_vi
 
 enum { COL_FUNCTION, COL_FILE, COL_LINE, COL_CODE, COL_HITS, COL_TOTAL, COL_TEXT };
 
-struct rows {
+struct listed {
 	const struct excerpt *excerpts;
 	bool has_paths;
 	char *text;
@@ -253,7 +253,7 @@ struct rows {
 
 static void get_cell(void *data, size_t row, size_t column, struct cell *cell)
 {
-	struct rows *rows = data;
+	struct listed *rows = data;
 	const struct excerpt *excerpt = rows->excerpts;
 	const struct line *line;
 
@@ -298,7 +298,7 @@ static void print_table(const struct excerpt *excerpts, size_t count,
 		[COL_TOTAL] = { "total_ns", CELL_DURATION },
 		[COL_TEXT] = { "text", CELL_TEXT },
 	};
-	struct rows rows = { .excerpts = excerpts, .has_paths = has_paths(view) };
+	struct listed rows = { .excerpts = excerpts, .has_paths = has_paths(view) };
 	struct table table = {
 		.columns = columns,
 		.nr_columns = ARRAY_SIZE(columns),

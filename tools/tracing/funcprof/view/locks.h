@@ -3,7 +3,7 @@
 #ifndef FUNCPROF_VIEW_LOCKS_H
 #define FUNCPROF_VIEW_LOCKS_H
 
-#include "profile/locks.h"
+#include "collectors/collectors.h"
 #include "view/table.h"
 
 /* "total", "count" and so on, then NULL. */
@@ -16,30 +16,7 @@ struct lock_view {
 	enum format format;
 };
 
-struct lock_table {
-	struct table table;		/* its data is this struct */
-
-	/* private */
-	const struct lock_waits *locks;
-	struct lock_order *order;
-	struct column columns[FIELDS_MAX + 1];
-	int sources[FIELDS_MAX + 1];	/* the columns of locks->waits; -1 is the histogram */
-	char *text;
-};
-
-void funcprof_lock_table(struct lock_table *table, const struct lock_waits *locks,
-			 const struct lock_view *view);
-void funcprof_lock_table_free(struct lock_table *table);
-/* @table is a struct lock_table. Returns the number of buckets. */
-size_t funcprof_lock_table_histogram(void *table, size_t row, const struct bucket **buckets);
-
-/* "2 waits, 25.0 ms in all; 1 shorter than 3.00 ms left out". Free it. */
-char *funcprof_describe_locks(const struct lock_waits *locks);
-/* Adds a line for each way in which waits were lost. */
-void funcprof_describe_lock_losses(const struct lock_waits *locks, struct strings *lines);
-void funcprof_warn_of_lock_losses(const struct lock_waits *locks);
-
-/* On stdout. */
-void funcprof_print_locks(const struct lock_waits *locks, const struct lock_view *view);
+/* On stdout. An error if @profile has none, or if they are damaged. */
+int funcprof_print_locks(const struct profile *profile, const struct lock_view *view);
 
 #endif

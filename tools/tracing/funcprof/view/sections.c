@@ -5,64 +5,161 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "profile/rows.h"
 #include "view/sections.h"
 
-struct section_table {
-	struct table table;
-	struct rows rows;
-	struct column columns[FIELDS_MAX];
+/* In place of a column of the section. */
+enum { SOURCE_NONE = -1, SOURCE_HISTOGRAM = -2 };
+
+size_t funcprof_section_histogram(void *data, size_t row, const struct bucket **buckets)
+{
+	struct section_table *table = data;
+	const struct member member = { NULL, &table->linked, table->order[row] };
+
+	free(table->row.buckets);
+	table->row = (struct function){};
+	if (table->durations)
+		funcprof_add_up(&member, 1, table->durations, &table->row);
+	*buckets = table->row.buckets;
+	return table->row.nr_buckets;
+}
+
+static char *histogram_text(struct section_table *table, size_t row)
+{
+	const struct bucket *buckets;
+	size_t count = funcprof_section_histogram(table, row, &buckets);
+	struct strings parts = {};
 	char *text;
-};
+
+	for (size_t i = 0; i < count; i++)
+		funcprof_strings_addf(&parts, "%llu-%llu:%llu", buckets[i].low_ns,
+				      buckets[i].high_ns, buckets[i].count);
+	text = funcprof_strings_join(&parts, " ");
+	funcprof_strings_free(&parts);
+	return text;
+}
+
+/* A time as the trace prints it; a place with its line, if that is known; NULL for "-". */
+static char *readable_text(const struct rows *rows, size_t row, const char *column)
+{
+	const char *text = funcprof_rows_text(rows, row, column), *source;
+	u64 ns = funcprof_rows_number(rows, row, column);
+	char name[SECTION_NAME_MAX], *joined, *plain;
+
+	if (funcprof_ends_with(column, "_time"))
+		return funcprof_asprintf("%llu.%06llu", ns / NSEC_PER_SEC,
+					 ns % NSEC_PER_SEC / NSEC_PER_USEC);
+	snprintf(name, sizeof(name), "%s_source", column);
+	source = funcprof_rows_text(rows, row, name);
+	if (!*source || !strcmp(source, "-"))
+		return strcmp(text, "-") ? funcprof_unescape(text) : NULL;
+	joined = funcprof_asprintf("%.*s %s", (int)strcspn(text, "+"), text, source);
+	plain = funcprof_unescape(joined);
+	free(joined);
+	return plain;
+}
 
 static void get_cell(void *data, size_t row, size_t column, struct cell *cell)
 {
 	struct section_table *table = data;
-	const char *text = funcprof_rows_cell(&table->rows, row, column);
+	const struct rows *rows = &table->linked.section->rows;
+	int source = table->sources[column];
+	const char *text = source < 0 ? "-" : funcprof_rows_cell(rows, table->order[row], source);
 
 	if (table->columns[column].type != CELL_TEXT) {
 		cell->missing = !funcprof_scan_u64(text, &cell->number);
 		return;
 	}
 	free(table->text);
-	table->text = funcprof_unescape(text);
+	if (source == SOURCE_HISTOGRAM)
+		table->text = histogram_text(table, row);
+	else if (table->chosen)
+		table->text = readable_text(rows, table->order[row], rows->names[source]);
+	else
+		table->text = funcprof_unescape(text);
 	cell->text = table->text;
 }
 
-static enum cell_type type_of(const struct rows *rows, size_t column)
+static void add_column(struct section_table *table, const char *title, const char *name, int source)
 {
-	u64 number;
+	bool text = source == SOURCE_HISTOGRAM ||
+		    (source >= 0 && (table->linked.section->is_text[source] ||
+				     (table->chosen && funcprof_ends_with(name, "_time"))));
+	enum cell_type number = funcprof_ends_with(name, "_ns") ? CELL_DURATION : CELL_COUNT;
 
-	for (size_t row = 0; row < rows->nr_rows; row++) {
-		const char *text = funcprof_rows_cell(rows, row, column);
+	table->columns[table->table.nr_columns] = (struct column){ title, text ? CELL_TEXT : number };
+	table->sources[table->table.nr_columns++] = source;
+}
 
-		if (!funcprof_scan_u64(text, &number) && strcmp(text, "-"))
-			return CELL_TEXT;
+static void add_columns(struct section_table *table, const char *columns)
+{
+	const struct section *section = table->linked.section;
+	const char *newer = section->kind ? section->kind->newer : NULL;
+
+	for (size_t i = 0; i < section->rows.nr_columns && !columns; i++)
+		add_column(table, section->rows.names[i], section->rows.names[i], i);
+	if (!columns && newer && funcprof_rows_column(&section->rows, newer) < 0)
+		add_column(table, newer, newer, SOURCE_NONE);
+
+	funcprof_strings_split(&table->titles, columns ?: "", " ");
+	for (size_t i = 0; i < table->titles.count; i++) {
+		char *name = table->titles.items[i], *title = strsep(&name, "=");
+		int source = funcprof_rows_column(&section->rows, name ?: title);
+
+		if (!strcmp(title, "histogram"))
+			add_column(table, title, title, SOURCE_HISTOGRAM);
+		else if (source >= 0 || funcprof_lists(newer, title))
+			add_column(table, title, name ?: title, source);
 	}
-	return strcmp(strrchr(rows->names[column], '_') ?: "", "_ns") ? CELL_COUNT : CELL_DURATION;
 }
 
-static bool open_table(struct section_table *table, const struct section *section, u64 top)
+void funcprof_section_table(struct section_table *table, const struct profile *profile,
+			    const struct section *section, const char *columns,
+			    const char *durations)
 {
-	*table = (struct section_table){};
-	if (!funcprof_rows_parse(&table->rows, section->text))
-		return false;
-	for (size_t i = 0; i < table->rows.nr_columns; i++)
-		table->columns[i] = (struct column){ table->rows.names[i],
-						     type_of(&table->rows, i) };
-	table->table = (struct table){
-		.columns = table->columns,
-		.nr_columns = table->rows.nr_columns,
-		.nr_rows = min_u64(table->rows.nr_rows, top ?: U64_MAX),
-		.get = get_cell,
-		.data = table,
+	*table = (struct section_table){
+		.table = { .columns = table->columns, .nr_rows = section->rows.nr_rows,
+			   .get = get_cell, .data = table },
+		.order = funcprof_calloc(section->rows.nr_rows + 1, sizeof(*table->order)),
+		.linked.section = section,
+		.chosen = columns,
 	};
-	return true;
+	for (size_t i = 0; i < section->rows.nr_rows; i++)
+		table->order[i] = i;
+	add_columns(table, columns);
+	if (!durations)
+		return;
+	funcprof_link(&table->linked, profile, section);
+	table->durations = section->kind->durations;
+	table->durations += !!strcmp(table->durations->name, durations);
 }
 
-static void close_table(struct section_table *table)
+struct sorting {
+	const struct rows *rows;
+	const char *column;
+};
+
+static int compare_rows(const void *left, const void *right, void *data)
 {
-	funcprof_rows_free(&table->rows);
+	size_t a = *(const size_t *)left, b = *(const size_t *)right;
+	const struct sorting *by = data;
+
+	return cmp_u64(funcprof_rows_number(by->rows, b, by->column),
+		       funcprof_rows_number(by->rows, a, by->column)) ?: cmp_u64(a, b);
+}
+
+void funcprof_section_table_sort(struct section_table *table, const char *column)
+{
+	struct sorting by = { &table->linked.section->rows, column };
+
+	qsort_r(table->order, by.rows->nr_rows, sizeof(*table->order), compare_rows, &by);
+}
+
+void funcprof_section_table_free(struct section_table *table)
+{
+	funcprof_unlink(&table->linked);
+	funcprof_strings_free(&table->titles);
+	free(table->row.buckets);
+	free(table->order);
 	free(table->text);
 }
 
@@ -89,16 +186,18 @@ int funcprof_print_section(const struct profile *profile, const char *name, enum
 		if (!profile->nr_sections)
 			return funcprof_error("%s has no other sections", profile->name);
 		for (size_t i = 0; i < profile->nr_sections && i < PROFILE_MAX_SECTIONS; i++)
-			names[i] = profile->sections[i].name;
+			names[i] = profile->sections[i]->name;
 		return funcprof_choose("section", name, names);
 	}
-	if (open_table(&table, section, top))
-		funcprof_table_print(&table.table, format, stdout);
-	else if (format == FORMAT_TABLE)
-		print_text(section->text);
-	else
+	if (!section->rows.nr_columns && format != FORMAT_TABLE)
 		return funcprof_error("the section '%s' is no table; leave out --format", name);
-	close_table(&table);
+	funcprof_section_table(&table, profile, section, NULL, NULL);
+	table.table.nr_rows = min_u64(table.table.nr_rows, top ?: U64_MAX);
+	if (section->rows.nr_columns)
+		funcprof_table_print(&table.table, format, stdout);
+	else
+		print_text(section->text);
+	funcprof_section_table_free(&table);
 	return 0;
 }
 
@@ -106,39 +205,33 @@ void funcprof_print_sections(const struct profile *profile, u64 top)
 {
 	for (size_t i = 0; i < profile->nr_sections; i++) {
 		/* Rows of buckets are for programs, and for the verb that draws them. */
-		if (!strcmp(strrchr(profile->sections[i].name, '_') ?: "", "_histograms"))
+		if (funcprof_ends_with(profile->sections[i]->name, "_histograms"))
 			continue;
 		putchar('\n');
-		funcprof_print_comment(STYLE_BOLD, "%s", profile->sections[i].name);
-		funcprof_print_section(profile, profile->sections[i].name, FORMAT_TABLE, top);
+		funcprof_print_comment(STYLE_BOLD, "%s", profile->sections[i]->name);
+		funcprof_print_section(profile, profile->sections[i]->name, FORMAT_TABLE, top);
 	}
+}
+
+json_t *funcprof_section_json(const struct profile *profile, const struct section *section)
+{
+	struct section_table table;
+	json_t *rows;
+
+	if (!section->rows.nr_columns)
+		return funcprof_json_text(section->text);
+	funcprof_section_table(&table, profile, section, NULL, NULL);
+	rows = funcprof_table_json(&table.table);
+	funcprof_section_table_free(&table);
+	return rows;
 }
 
 json_t *funcprof_sections_json(const struct profile *profile)
 {
 	json_t *object = json_object();
-	struct section_table table;
 
-	for (size_t i = 0; i < profile->nr_sections; i++) {
-		const struct section *section = &profile->sections[i];
-
-		json_object_set_new(object, section->name,
-				    open_table(&table, section, 0) ?
-				    funcprof_table_json(&table.table) :
-				    funcprof_json_text(section->text));
-		close_table(&table);
-	}
+	for (size_t i = 0; i < profile->nr_sections; i++)
+		json_object_set_new(object, profile->sections[i]->name,
+				    funcprof_section_json(profile, profile->sections[i]));
 	return object;
-}
-
-void funcprof_with_section(const struct profile *profile, const char *name,
-			   void (*use)(const struct table *table, void *data), void *data)
-{
-	const struct section *section = funcprof_section(profile, name);
-	struct section_table table;
-
-	if (!section || !open_table(&table, section, 0))
-		return;
-	use(&table.table, data);
-	close_table(&table);
 }

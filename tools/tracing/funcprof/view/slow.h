@@ -5,9 +5,6 @@
 
 #include "view/stream.h"
 
-#define SLOW_SECTION "slow_calls"
-#define SLOW_SETTING "slow_threshold_ns"
-
 struct slow_view {
 	struct stream stream;
 	bool stacks;

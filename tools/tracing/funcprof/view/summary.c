@@ -17,9 +17,9 @@
 #define NO_STACK_CAUSE "their task had no return stack, most likely for lack of memory"
 #define NO_STACK_REMEDY "free some, or narrow the run with -p or a command"
 
-static const char *explain_loss(const char *key)
+void funcprof_describe_losses(const struct profile *profile, struct strings *lines)
 {
-	static const char *const reasons[][2] = {
+	static const struct phrase losses[] = {
 		{ "lost_memory", "calls found no memory: " },
 		{ "lost_paths", "calls are missing from the paths, for lack of memory: " },
 		{ "lost_depth", "calls were too deep to time; profile fewer functions" },
@@ -27,29 +27,10 @@ static const char *explain_loss(const char *key)
 		{ "lost_nested_nmi", "calls in an exception within an NMI were not counted" },
 		{ "lost_cpu_offline", "calls on a CPU coming up or going down were not counted" },
 		{ "lost_slow_calls", "slow calls were not saved; raise --slow or --slow-buffer" },
+		{}
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++)
-		if (!strcmp(key, reasons[i][0]))
-			return reasons[i][1];
-	return "were lost";
-}
-
-void funcprof_describe_losses(const struct profile *profile, struct strings *lines)
-{
-	const char *cause = funcprof_memory_cause(&profile->status);
-
-	for (size_t i = 0; i < profile->status.count; i++) {
-		const char *key = profile->status.items[i].key;
-		bool memory = !strcmp(key, "lost_memory") || !strcmp(key, "lost_paths");
-		u64 count;
-
-		if (!strncmp(key, "lost_", strlen("lost_")) &&
-		    funcprof_scan_u64(profile->status.items[i].value, &count) && count)
-			funcprof_strings_addf(lines, "%s: %llu %s%s", key, count, explain_loss(key),
-					      memory ? cause : "");
-	}
-	funcprof_describe_doubts(&profile->status, "", lines);
+	funcprof_describe_trouble(&profile->status, "", losses, lines);
 }
 
 static void describe_cost(const struct profile *profile, struct strings *lines)
@@ -175,7 +156,7 @@ void funcprof_print_summary(const struct profile *profile, enum format format)
 	funcprof_strings_free(&lines);
 }
 
-static json_t *pairs_json(const struct pairs *pairs, bool numbers)
+json_t *funcprof_pairs_json(const struct pairs *pairs, bool numbers)
 {
 	json_t *object = json_object();
 
@@ -198,9 +179,9 @@ json_t *funcprof_summary_json(const struct profile *profile)
 
 	return json_pack("{s:s, s:o, s:o, s:o, s:o}",
 			 "profiler", profile->stock ? "stock" : "funcprof",
-			 "status", pairs_json(&profile->status, true),
-			 "settings", pairs_json(&profile->settings, false),
-			 "build_ids", pairs_json(&profile->build_ids, false),
+			 "status", funcprof_pairs_json(&profile->status, true),
+			 "settings", funcprof_pairs_json(&profile->settings, false),
+			 "build_ids", funcprof_pairs_json(&profile->build_ids, false),
 			 "slowdown", factor ? json_real(factor) : json_null());
 }
 

@@ -22,6 +22,8 @@ void funcprof_advise_on_cost(const struct profile *profile);
 void funcprof_print_summary(const struct profile *profile, enum format format);
 /* For a table's head: the status, settings, build ids and estimated slowdown. */
 json_t *funcprof_summary_json(const struct profile *profile);
+/* An object. With @numbers, a value that is all digits is a number. */
+json_t *funcprof_pairs_json(const struct pairs *pairs, bool numbers);
 
 /* The name with what tells it apart: "open [ext4] (fs/ext4/file.c:12)". Free it. */
 char *funcprof_display_name(const struct function *function);

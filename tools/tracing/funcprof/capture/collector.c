@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Running one of the kernel's collectors, and reading it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "capture/changes.h"
+#include "capture/collector.h"
+#include "capture/profiler.h"
+
+/* The build ids of the modules that were there at the start or at the end. */
+static struct pairs modules;
+
+/* It lasts until the next call. */
+static const char *path_of(const struct descriptor *descriptor, const char *file)
+{
+	static char path[2 * SECTION_NAME_MAX];
+
+	snprintf(path, sizeof(path), "funcprof/%s/%s", descriptor->folder, file);
+	return path;
+}
+
+int funcprof_collector_find(const struct descriptor *descriptor)
+{
+	const char *path = path_of(descriptor, "enable");
+
+	if (funcprof_tracefs_open(true))
+		return -1;
+	if (funcprof_tracefs_has(path))
+		return 0;
+	return funcprof_error("this kernel has no %s collector: %s/%s is missing\n%s %s.",
+			      descriptor->folder, funcprof_tracefs_path(), path,
+			      "Boot one built with", descriptor->needs);
+}
+
+/* A collector takes the profiler's clock, which cannot be set while the profiler runs. */
+static int set_clock(void)
+{
+	if (!funcprof_tracefs_is(PROFILER_SWITCH, "1"))
+		return funcprof_set_or_default("funcprof/clock", NULL);
+	if (!funcprof_tracefs_is("funcprof/clock", "auto"))
+		funcprof_note("the times are by the clock of the profiler that is running");
+	return 0;
+}
+
+int funcprof_collector_prepare(const struct descriptor *descriptor, const struct pairs *settings)
+{
+	char what[SECTION_NAME_MAX];
+
+	snprintf(what, sizeof(what), "the %s collector", descriptor->folder);
+	if (funcprof_collector_find(descriptor) ||
+	    funcprof_tracefs_claim(path_of(descriptor, "enable"), what))
+		return -1;
+	for (const struct phrase *setting = descriptor->defaults; setting->key; setting++)
+		if (funcprof_set_or_default(path_of(descriptor, setting->key),
+					    funcprof_get(settings, setting->key)))
+			return -1;
+	return set_clock();
+}
+
+int funcprof_collector_start(const struct descriptor *descriptor)
+{
+	funcprof_note_modules(&modules);
+	return funcprof_tracefs_set(path_of(descriptor, "enable"), "1");
+}
+
+int funcprof_collector_stop(const struct descriptor *descriptor)
+{
+	const char *path = path_of(descriptor, "enable");
+
+	if (funcprof_tracefs_is(path, "0"))
+		funcprof_warn("somebody else stopped the %s collector, so its data ends early",
+			      descriptor->folder);
+	return funcprof_tracefs_write(path, "0");
+}
+
+static void keep_build_ids(struct profile *profile, const struct rows *rows)
+{
+	for (size_t i = 0; i < rows->nr_rows * rows->nr_columns; i++) {
+		const char *id = funcprof_ends_with(rows->names[i % rows->nr_columns], "module") ?
+				 funcprof_get(&modules, rows->cells[i]) : NULL;
+
+		if (id)
+			funcprof_set(&profile->build_ids, rows->cells[i], "%s", id);
+	}
+}
+
+static int read_file(const struct descriptor *descriptor, const char *file, struct profile *profile)
+{
+	char name[SECTION_NAME_MAX], *text = funcprof_tracefs_read(path_of(descriptor, file));
+
+	if (!text)
+		return -1;
+	funcprof_set_section(profile, funcprof_section_name(name, descriptor, file), text);
+	keep_build_ids(profile, funcprof_part_rows(profile, descriptor, file));
+	return 0;
+}
+
+int funcprof_collector_read(const struct descriptor *descriptor, struct profile *profile)
+{
+	funcprof_note_modules(&modules);
+	for (const struct table_kind *kind = descriptor->tables; kind->file; kind++)
+		if (read_file(descriptor, kind->file, profile))
+			return -1;
+	return read_file(descriptor, "status", profile);
+}
+
+struct profile *funcprof_empty_profile(void)
+{
+	static const char *const keys[] = { "kernel", "arch", "build_id" };
+	char *text = funcprof_tracefs_read("funcprof/status");
+	struct pairs status = {};
+	struct profile *profile;
+
+	if (!text)
+		return NULL;
+	profile = funcprof_profile_new("the kernel's data");
+	profile->metrics = BIT(METRIC_HITS);
+	funcprof_parse_pairs(&status, text);
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		funcprof_set(&profile->status, keys[i], "%s",
+			     funcprof_get(&status, keys[i]) ?: "none");
+	funcprof_describe_machine(profile, NULL);
+	funcprof_pairs_free(&status);
+	free(text);
+	return profile;
+}
