@@ -58,12 +58,12 @@ static void set_threshold(struct funcprof_store *store, void *unused)
 	store->threshold = ns ? funcprof_ns_to_ticks(ns, store->clock.khz) : U64_MAX;
 }
 
-/* The setting has changed. A store that hotplug has just made with the old one is seen here. */
-void funcprof_spread_threshold(struct funcprof_collector *collector)
+void funcprof_set_threshold(struct funcprof_collector *collector, u64 ns)
 {
 	int cpu;
 
 	guard(cpus_read_lock)();
+	collector->threshold_ns = ns;
 	for (cpu = 0; collector->running && funcprof_next_store(collector->collection, &cpu); cpu++)
 		visit_cpu(collector->collection, cpu, set_threshold, NULL);
 }
@@ -243,11 +243,11 @@ void funcprof_stop(struct funcprof_collector *collector)
 	if (!collector->running)
 		return;
 
-	collection->duration_ns = ktime_get_ns() - collection->start_ns;
-	collection->clock_unstable = funcprof_clock_is_unstable(&collection->clock);
 	if (collector->steps.record)
 		collector->steps.record(collection, false);
 	set_running(collection, false);
+	collection->duration_ns = ktime_get_ns() - collection->start_ns;
+	collection->clock_unstable = funcprof_clock_is_unstable(&collection->clock);
 	unfollow_cpus(collector);
 	collector->steps.unhook(collection);
 	for (cpu = 0; funcprof_next_store(collection, &cpu); cpu++)
@@ -264,7 +264,7 @@ void funcprof_discard(struct funcprof_collector *collector)
 	collection_destroy(no_free_ptr(collector->collection));
 }
 
-/* Discard the data. A collector that is running goes on. */
+/* Discard the data. A running collector goes on, unless it has to pause and then fails to start. */
 int funcprof_reset(struct funcprof_collector *collector)
 {
 	if (!collector->running) {

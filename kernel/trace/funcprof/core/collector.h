@@ -126,7 +126,7 @@ struct funcprof_steps {
  * @show_status: if set, prints its status file in place of the standard one
  * @has_threshold: whether it has the setting of that name, and emits events by it
  * @max_memory_kb: the setting of that name
- * @threshold_ns: likewise
+ * @threshold_ns: likewise; it changes under the CPU hotplug lock too
  * @mutex: guards the settings, its own too, and the members below. It nests outside
  *	ftrace_lock and the CPU hotplug lock, and with no other collector's.
  * @collection: running, stopped or NULL
@@ -219,7 +219,7 @@ int funcprof_start(struct funcprof_collector *collector);
 void funcprof_stop(struct funcprof_collector *collector);
 void funcprof_discard(struct funcprof_collector *collector);
 int funcprof_reset(struct funcprof_collector *collector);
-void funcprof_spread_threshold(struct funcprof_collector *collector);
+void funcprof_set_threshold(struct funcprof_collector *collector, u64 ns);
 void funcprof_on_cpu(struct funcprof_collection *collection, int cpu,
 		     void (*func)(struct funcprof_store *store, void *data), void *data);
 

@@ -47,14 +47,17 @@ static bool copy_item(struct merger *merger, const struct funcprof_item *item)
 		memcpy(merger->copy, item, merger->layout->key_offset);
 		used = false;
 		for (column = merger->layout->columns, n = 0; column->type; column++) {
-			void *figure = merger->copy + column->offset;
+			const struct funcprof_stats *live = (void *)item + column->offset;
+			struct funcprof_stats *stats = (void *)merger->copy + column->offset;
 
 			if (column->type == FUNCPROF_COLUMN_SUM)
-				used |= *(u64 *)figure != 0;
+				used |= *(u64 *)(merger->copy + column->offset) != 0;
 			if (column->type != FUNCPROF_COLUMN_DURATIONS)
 				continue;
-			funcprof_stats_detach(figure, merger->chunks[n++]);
-			used |= funcprof_stats_total(figure) != 0;
+			/* It is followed before the copy is known to be whole. */
+			stats->chunks = READ_ONCE(live->chunks);
+			funcprof_stats_detach(stats, merger->chunks[n++]);
+			used |= funcprof_stats_total(stats) != 0;
 		}
 	} while (read_seqcount_retry(&item->seq, seq));
 	return used;

@@ -52,6 +52,16 @@ static int reset_store(const struct funcprof_control *control, const char *text)
 	return explain_start(control, text, funcprof_reset(control->collector));
 }
 
+static int threshold_store(const struct funcprof_control *control, const char *text)
+{
+	u64 ns;
+	int err = funcprof_read_duration(control, text, &ns);
+
+	if (!err)
+		funcprof_set_threshold(control->collector, ns);
+	return err;
+}
+
 struct funcprof_status funcprof_status_of(struct funcprof_collector *collector)
 {
 	struct funcprof_collection *collection = collector->collection;
@@ -135,10 +145,9 @@ static int __init create_files(struct funcprof_collector *collector)
 			.remedy = "Write a number of KiB from " __stringify(FUNCPROF_MIN_MEMORY_KB)
 				  " to " __stringify(FUNCPROF_MAX_MEMORY_KB),
 		}, {
-			FUNCPROF_DURATION(collector->has_threshold ? "threshold" : NULL,
-					  &collector->threshold_ns),
+			collector->has_threshold ? "threshold" : NULL,
+			funcprof_duration_show, threshold_store, &collector->threshold_ns,
 			.any_time = true,
-			.changed = funcprof_spread_threshold,
 		},
 		{}
 	};

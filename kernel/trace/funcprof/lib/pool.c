@@ -76,7 +76,7 @@ int funcprof_pool_init(struct funcprof_pool *pool, int cpu, size_t reserve, size
 {
 	*pool = (struct funcprof_pool){
 		.reserve = DIV_ROUND_UP(reserve, PAGE_SIZE),
-		.max_pages = cap / PAGE_SIZE,
+		.max_pages = max_t(size_t, cap / PAGE_SIZE, 1),
 		.node = cpu_to_node(cpu),
 		.irq_work = IRQ_WORK_INIT_HARD(pool_refill_irq_work),
 	};

@@ -59,6 +59,9 @@ limits() {
 	refused max_memory_kb 15 Invalid "from 16 to 4194304"
 	refused max_memory_kb 4194305 Invalid "from 16 to 4194304"
 	echo 4194304 >max_memory_kb
+	echo 1 >enable
+	echo 0 >enable
+	between "memory_kb under the highest cap" "$(key memory_kb)" 1 $(($(nproc) * 66 * 1024))
 	echo 16 >max_memory_kb
 	echo 1 >enable
 	refused max_memory_kb 32 busy "is running"

@@ -364,11 +364,21 @@ static void store_resume(struct funcprof_store *store)
 	to_section_store(store)->state = FUNCPROF_SECTION_UNKNOWN;
 }
 
-/* All memory is allocated at the start: a refill would be a long section itself. */
+/*
+ * All memory is allocated at the start, since a refill would be a long section itself. So a
+ * generous max_memory_kb must not be taken at its word.
+ */
+static int limit_memory(struct funcprof_collection *collection)
+{
+	collection->max_memory_kb = min(collection->max_memory_kb, SZ_64M / SZ_1K);
+	return 0;
+}
+
 #define SECTIONS(kind, prefix) {							\
 	.collector = {									\
 		FUNCPROF_COLLECTOR(prefix##_sections.collector, #prefix),		\
 		.steps = {								\
+			.prepare	= limit_memory,					\
 			.create_store	= store_create,					\
 			.hook		= prefix##_hook,				\
 			.resume_store	= store_resume,					\
