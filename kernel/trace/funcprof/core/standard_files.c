@@ -79,7 +79,7 @@ struct funcprof_status funcprof_status_of(struct funcprof_collector *collector)
 	status.clock_unstable = collector->running ? funcprof_clock_is_unstable(status.clock) :
 						     collection->clock_unstable;
 	status.lost_cpus = READ_ONCE(collection->lost_cpus);
-	status.usage.bytes = collection->names.bytes + collection->retired.arena.bytes;
+	status.usage.bytes = collection->retired.arena.bytes;
 	for (cpu = 0; funcprof_next_store(collection, &cpu); cpu++) {
 		status.usage.bytes += collection->stores[cpu]->fixed_bytes;
 		funcprof_usage_add(&status.usage, &collection->stores[cpu]->pool);
