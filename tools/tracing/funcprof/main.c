@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The funcprof command: finds the verb and runs it. */
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/spool.h"
@@ -31,14 +30,12 @@ static const struct verb *find_verb(const char *name)
 static int unknown_verb(const char *name)
 {
 	struct suggestions near = { .wanted = name };
-	char *hint;
+	char *hint __free(free) = NULL;
 
 	for (const struct verb *const *verb = VERBS_START; verb < VERBS_END; verb++)
 		funcprof_suggest(&near, (*verb)->name);
 	hint = funcprof_suggestions_text(&near);
-	funcprof_print_error("'%s' is not a verb%s\n'funcprof --help' lists them.", name, hint);
-	free(hint);
-	return -1;
+	return funcprof_error("'%s' is not a verb%s\n'funcprof --help' lists them.", name, hint);
 }
 
 static int complete(int nr_words, char **words)

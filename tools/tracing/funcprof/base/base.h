@@ -3,11 +3,11 @@
 #ifndef FUNCPROF_BASE_H
 #define FUNCPROF_BASE_H
 
-#include <dirent.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 typedef unsigned long long u64;
 typedef long long s64;
@@ -26,6 +26,13 @@ typedef unsigned int u32;
 #define __weak __attribute__((__weak__))
 #define __constructor __attribute__((__constructor__))
 #define __nonnull_result __attribute__((__returns_nonnull__))
+
+/* As in the kernel: `char *text __free(free) = ...` is freed when it goes out of scope. */
+#define __free(kind) __attribute__((__cleanup__(cleanup_##kind)))
+#define DEFINE_FREE(kind, type, action) static inline void cleanup_##kind(type *it) { action; }
+
+DEFINE_FREE(free, void, free(*(void **)it))
+DEFINE_FREE(fclose, FILE *, if (*it) fclose(*it))
 
 /* Adds a pointer to @object to a list that the linker puts together. */
 #define FUNCPROF_REGISTER(list, object) \
@@ -99,7 +106,8 @@ __nonnull_result __printf(1, 2) char *funcprof_asprintf(const char *format, ...)
 void funcprof_check_memory(void);
 /* For reading what may well be absent. NULL never means a lack of memory. */
 FILE *funcprof_fopen(const char *name);
-DIR *funcprof_opendir(const char *name);
+/* The text of the file of that name, or "" if it cannot be read. Free it. */
+__nonnull_result __printf(1, 2) char *funcprof_read_file(const char *format, ...);
 /*
  * As open_memstream(), which drops text without a sign when it cannot grow. Both
  * results are there after fclose(), which cannot fail. @size may be NULL.
@@ -129,7 +137,11 @@ void funcprof_strings_add(struct strings *list, const char *text);
 __printf(2, 3) void funcprof_strings_addf(struct strings *list, const char *format, ...);
 /* Adds each non-empty piece of @text between any of the @separators. */
 void funcprof_strings_split(struct strings *list, const char *text, const char *separators);
+bool funcprof_strings_has(const struct strings *list, const char *text);
 char *funcprof_strings_join(const struct strings *list, const char *separator);
 void funcprof_strings_free(struct strings *list);
+/* The names in a folder that do not start with a dot; none if it cannot be read. */
+struct strings funcprof_list_folder(const char *name);
+DEFINE_FREE(strings, struct strings, funcprof_strings_free(it))
 
 #endif

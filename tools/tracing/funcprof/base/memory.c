@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Allocation that cannot fail, growing arrays and lists of strings. */
+#include <dirent.h>
 #include <errno.h>
 #include <search.h>
 #include <stdarg.h>
@@ -76,13 +77,39 @@ FILE *funcprof_fopen(const char *name)
 	return file;
 }
 
-DIR *funcprof_opendir(const char *name)
+char *funcprof_read_file(const char *format, ...)
+{
+	char *name __free(free) = NULL, *text = funcprof_strdup("");
+	size_t size = 1;
+	va_list args;
+	FILE *file;
+
+	va_start(args, format);
+	name = format_text(format, args);
+	va_end(args);
+	file = funcprof_fopen(name);
+	if (!file)
+		return text;
+	if (getdelim(&text, &size, '\0', file) < 0 && !feof(file))
+		funcprof_check_memory();
+	fclose(file);
+	return text;
+}
+
+struct strings funcprof_list_folder(const char *name)
 {
 	DIR *folder = opendir(name);
+	const struct dirent *entry;
+	struct strings names = {};
 
 	if (!folder)
 		funcprof_check_memory();
-	return folder;
+	while (folder && (entry = readdir(folder)))
+		if (*entry->d_name != '.')
+			funcprof_strings_add(&names, entry->d_name);
+	if (folder)
+		closedir(folder);
+	return names;
 }
 
 struct growing_text {
@@ -183,6 +210,14 @@ void funcprof_strings_split(struct strings *list, const char *text, const char *
 		strings_take(list, funcprof_strndup(text, length));
 		text += length;
 	}
+}
+
+bool funcprof_strings_has(const struct strings *list, const char *text)
+{
+	for (size_t i = list->count; i--;)
+		if (!strcmp(list->items[i], text))
+			return true;
+	return false;
 }
 
 char *funcprof_strings_join(const struct strings *list, const char *separator)

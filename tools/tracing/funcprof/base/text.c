@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Other people's text: escaping it, and guessing what was meant. */
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -80,7 +79,7 @@ static bool is_escape(const char *text)
 
 char *funcprof_unescape(const char *text)
 {
-	char *raw = funcprof_strdup(text), *result, *to;
+	char *raw __free(free) = funcprof_strdup(text), *result, *to;
 	size_t length = 0;
 
 	while (*text) {
@@ -99,7 +98,6 @@ char *funcprof_unescape(const char *text)
 		to = size ? mempcpy(to, raw + i, size) : put_octal(to, raw[i]);
 		i += size ?: 1;
 	}
-	free(raw);
 	return result;
 }
 
@@ -192,13 +190,11 @@ char *funcprof_suggestions_text(const struct suggestions *near)
 int funcprof_choose(const char *what, const char *word, const char *const *choices)
 {
 	struct strings list = { .items = (char **)choices };
-	char *all;
+	char *all __free(free) = NULL;
 
 	for (; choices[list.count]; list.count++)
 		if (!strcmp(word, choices[list.count]))
 			return list.count;
 	all = funcprof_strings_join(&list, ", ");
-	funcprof_print_error("unknown %s '%s'; choose from %s", what, word, all);
-	free(all);
-	return -1;
+	return funcprof_error("unknown %s '%s'; choose from %s", what, word, all);
 }

@@ -52,7 +52,7 @@ struct budget {
 int funcprof_budget_start(struct profiler *profiler)
 {
 	struct budget *budget;
-	char *text;
+	char *text __free(free) = NULL;
 
 	if (!profiler->overhead_percent)
 		return 0;
@@ -71,7 +71,6 @@ int funcprof_budget_start(struct profiler *profiler)
 	if (!text)
 		return -1;
 	budget->first_period = strtoull(text, NULL, 10);
-	free(text);
 	return 0;
 }
 
@@ -139,8 +138,7 @@ static u64 calls_to_spare(const struct profiler *profiler, const struct profile 
 /* Unhooks the hottest functions of @interval, until they account for @calls. */
 static int unhook(struct profiler *profiler, struct profile *interval, double calls)
 {
-	bool *flags = funcprof_calloc(profiler->selection.available->nr_symbols, sizeof(*flags));
-	int result;
+	bool *flags __free(free) = funcprof_calloc(profiler->selection.available->nr_symbols, 1);
 
 	qsort(interval->functions, interval->nr_functions, sizeof(*interval->functions),
 	      compare_hits);
@@ -152,9 +150,7 @@ static int unhook(struct profiler *profiler, struct profile *interval, double ca
 		calls -= function->value[METRIC_HITS];
 		funcprof_intern(profiler->budget->unhooked, function->name, function->module, 0);
 	}
-	result = funcprof_selection_exclude(&profiler->selection, flags);
-	free(flags);
-	return result;
+	return funcprof_selection_exclude(&profiler->selection, flags);
 }
 
 static void reach_floor(struct budget *budget, double cost)
@@ -202,7 +198,7 @@ static void forget_functions(struct budget *budget)
 static int read_functions(struct profiler *profiler, double work_ns, double cost)
 {
 	struct budget *budget = profiler->budget;
-	struct profile *now, *interval;
+	struct profile *now, *interval __free(profile) = NULL;
 	u64 own_ns = funcprof_own_cpu_ns();
 	double between_ns;
 	int result;
@@ -219,7 +215,6 @@ static int read_functions(struct profiler *profiler, double work_ns, double cost
 	interval = funcprof_interval(budget->functions, now);
 	between_ns = funcprof_work_ns(interval) - (own_ns - budget->own_cpu_ns);
 	result = cut_cost(profiler, interval, between_ns > work_ns ? between_ns : work_ns, cost);
-	funcprof_profile_free(interval);
 	funcprof_profile_free(now);
 	forget_functions(budget);
 	return result;
@@ -262,7 +257,7 @@ static int judge(struct profiler *profiler, double work_ns, double cost)
 
 int funcprof_budget_keep(struct profiler *profiler)
 {
-	struct profile *now = funcprof_snapshot_status(), *interval;
+	struct profile *now = funcprof_snapshot_status(), *interval __free(profile) = NULL;
 	struct budget *budget = profiler->budget;
 	double work_ns, cost_ns;
 
@@ -271,7 +266,6 @@ int funcprof_budget_keep(struct profiler *profiler)
 	interval = funcprof_interval(budget->status, now);
 	work_ns = funcprof_work_ns(interval);
 	cost_ns = funcprof_overhead_ns(interval);
-	funcprof_profile_free(interval);
 
 	if (work_ns < MIN_WORK_NS) {
 		funcprof_profile_free(now);
@@ -285,7 +279,7 @@ int funcprof_budget_keep(struct profiler *profiler)
 static void note_given_up(const struct budget *budget, struct pairs *settings)
 {
 	const struct profile *unhooked = budget->unhooked;
-	struct strings parts = {}, names = {};
+	struct strings parts __free(strings) = {}, names __free(strings) = {};
 	char *text;
 
 	for (size_t i = 0; i < min_u64(unhooked->nr_symbols, NAMES_SHOWN); i++)
@@ -304,8 +298,6 @@ static void note_given_up(const struct budget *budget, struct pairs *settings)
 	if (parts.count)
 		funcprof_set(settings, "given_up", "%s", text);
 	free(text);
-	funcprof_strings_free(&names);
-	funcprof_strings_free(&parts);
 }
 
 void funcprof_budget_mark(const struct profiler *profiler, struct profile *profile)

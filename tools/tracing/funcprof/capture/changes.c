@@ -2,7 +2,6 @@
 /* Changes to tracefs that last for a run, and putting them back. */
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -84,7 +83,7 @@ static bool holds(const char *file, const char *text)
 
 int funcprof_tracefs_set(const char *file, const char *text)
 {
-	char *old;
+	char *old __free(free) = NULL;
 
 	if (holds(file, text))
 		return 0;
@@ -94,7 +93,6 @@ int funcprof_tracefs_set(const char *file, const char *text)
 	/* First, since opening a filter clears it even if the write is then refused. */
 	funcprof_tracefs_will_change(funcprof_change_new(CHANGE_SETTING, file,
 							 strcmp(old, NO_PID) ? old : "", ""));
-	free(old);
 	return funcprof_tracefs_write(file, text);
 }
 

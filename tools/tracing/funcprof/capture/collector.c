@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Running one of the kernel's collectors, and reading it. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "capture/changes.h"
@@ -104,11 +103,11 @@ int funcprof_collector_read(const struct descriptor *descriptor, struct profile 
 	return read_file(descriptor, "status", profile);
 }
 
-struct profile *funcprof_empty_profile(void)
+struct profile *funcprof_collector_profile(const struct descriptor *descriptor)
 {
 	static const char *const keys[] = { "kernel", "arch", "build_id" };
-	char *text = funcprof_tracefs_read("funcprof/status");
-	struct pairs status = {};
+	char *text __free(free) = funcprof_tracefs_read("funcprof/status");
+	struct pairs status __free(pairs) = {};
 	struct profile *profile;
 
 	if (!text)
@@ -120,7 +119,8 @@ struct profile *funcprof_empty_profile(void)
 		funcprof_set(&profile->status, keys[i], "%s",
 			     funcprof_get(&status, keys[i]) ?: "none");
 	funcprof_describe_machine(profile, NULL);
-	funcprof_pairs_free(&status);
-	free(text);
-	return profile;
+	if (!funcprof_collector_read(descriptor, profile))
+		return profile;
+	funcprof_profile_free(profile);
+	return NULL;
 }

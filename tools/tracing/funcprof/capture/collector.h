@@ -16,7 +16,7 @@ int funcprof_collector_start(const struct descriptor *descriptor);
 int funcprof_collector_stop(const struct descriptor *descriptor);
 /* Adds what it holds to @profile, with the build ids of the modules that it names. */
 int funcprof_collector_read(const struct descriptor *descriptor, struct profile *profile);
-/* A profile of no function, that says which kernel runs. */
-struct profile *funcprof_empty_profile(void);
+/* The same as a new profile, of no function, that says which kernel runs; or NULL. */
+struct profile *funcprof_collector_profile(const struct descriptor *descriptor);
 
 #endif

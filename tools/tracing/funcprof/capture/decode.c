@@ -17,31 +17,24 @@
 /* Sets *@symbolic if the event prints the names of functions. */
 static int load_format(struct tep_handle *tep, const char *name, bool *symbolic)
 {
-	char *event = funcprof_strdup(name), *system = strsep(&event, ":");
-	char *file = funcprof_asprintf("events/%s/%s/format", system, event);
-	char *format = funcprof_tracefs_read(file);
-	int result = format ? 0 : -1;
+	char *event = funcprof_strdup(name), *system __free(free) = strsep(&event, ":");
+	char *file __free(free) = funcprof_asprintf("events/%s/%s/format", system, event);
+	char *format __free(free) = funcprof_tracefs_read(file);
+	char *whole __free(free) = funcprof_asprintf("%s\n", format ?: "");
 
-	if (format) {
-		char *whole = funcprof_asprintf("%s\n", format);
-
-		/* An event whose way of printing is not understood still prints its fields. */
-		tep_parse_event(tep, whole, strlen(whole), system);
-		if (!tep_find_event_by_name(tep, system, event))
-			result = funcprof_error("cannot make sense of %s; leave %s out", file,
-						name);
-		*symbolic |= strcasestr(format, "%ps") || strcasestr(format, "%pf");
-		free(whole);
-	}
-	free(format);
-	free(file);
-	free(system);
-	return result;
+	if (!format)
+		return -1;
+	/* An event whose way of printing is not understood still prints its fields. */
+	tep_parse_event(tep, whole, strlen(whole), system);
+	if (!tep_find_event_by_name(tep, system, event))
+		return funcprof_error("cannot make sense of %s; leave %s out", file, name);
+	*symbolic |= strcasestr(format, "%ps") || strcasestr(format, "%pf");
+	return 0;
 }
 
 static int load_layout(struct tep_handle *tep)
 {
-	char *header = funcprof_tracefs_read("events/header_page");
+	char *header __free(free) = funcprof_tracefs_read("events/header_page");
 
 	if (!header)
 		return -1;
@@ -49,19 +42,17 @@ static int load_layout(struct tep_handle *tep)
 	tep_set_local_bigendian(tep, tep_is_bigendian());
 	tep_parse_header_page(tep, header, strlen(header), sizeof(long));
 	tep_set_long_size(tep, tep_get_header_page_size(tep));
-	free(header);
 	return 0;
 }
 
 /* The constant strings that events point to. */
 static int load_strings(struct tep_handle *tep)
 {
-	char *text = funcprof_tracefs_read("printk_formats");
+	char *text __free(free) = funcprof_tracefs_read("printk_formats");
 
 	if (!text)
 		return -1;
 	tep_parse_printk_formats(tep, text);
-	free(text);
 	return 0;
 }
 
@@ -269,7 +260,7 @@ static u64 read_stack(struct decoder *decoder, struct tep_record *record, u64 fr
 	for (size_t i = 0; i < count; i++) {
 		const char *at = (const char *)record->data + frames->offset + i * size;
 		u64 address = tep_read_number(decoder->tep, at, size);
-		char *name;
+		char *name __free(free) = NULL;
 
 		/* Without ORC, the return hook stands in the place of that frame. */
 		if (from && !first && is_return_hook(decoder, address) &&
@@ -282,7 +273,6 @@ static u64 read_stack(struct decoder *decoder, struct tep_record *record, u64 fr
 			break;
 		name = name_site(decoder, address);
 		funcprof_strings_add(&event->stack, name ?: "?");
-		free(name);
 	}
 	return first;
 }
@@ -304,7 +294,7 @@ static void send_slow_call(struct decoder *decoder, struct tep_event *type,
 	const struct kernel_symbol *function = set_place(decoder, &event,
 							 get_field(type, record, "func"));
 	u64 site = get_field(type, record, "caller");
-	char *caller = name_site(decoder, site), comm[COMM_SIZE + 1];
+	char *caller __free(free) = name_site(decoder, site), comm[COMM_SIZE + 1];
 	const struct slow_call slow = {
 		.function = event.sym,
 		.module = function ? function->module ?: "vmlinux" : NULL,
@@ -323,7 +313,6 @@ static void send_slow_call(struct decoder *decoder, struct tep_event *type,
 	event.slow = &slow;
 	sink->event(sink->data, &event);
 	funcprof_strings_free(&event.stack);
-	free(caller);
 }
 
 void funcprof_decode(struct decoder *decoder, struct tep_record *record, struct tep_record *stack,

@@ -43,13 +43,11 @@ static const struct pairs *all_defaults(void)
 		funcprof_set(&all, of_profiler[i].key, "%s", of_profiler[i].text);
 	for (int i = 0; (descriptor = funcprof_descriptor(i)); i++) {
 		const struct phrase *setting = &(const struct phrase){ "enable", "0" };
+		char file[2 * SECTION_NAME_MAX];
 
 		for (int j = 0; descriptor->folder && setting->key; j++) {
-			char *file = funcprof_asprintf("funcprof/%s/%s", descriptor->folder,
-						       setting->key);
-
+			snprintf(file, sizeof(file), "funcprof/%s/%s", descriptor->folder, setting->key);
 			funcprof_set(&all, file, "%s", setting->text);
-			free(file);
 			setting = &descriptor->defaults[j];
 		}
 	}
@@ -66,13 +64,12 @@ void funcprof_inherit_settings(void)
 /* Only the kernel knows how a default reads, so the file is compared before and after. */
 static int set_default(const char *file, const char *text)
 {
-	char *old = funcprof_tracefs_read(file);
+	char *old __free(free) = funcprof_tracefs_read(file);
 	int result = old ? funcprof_tracefs_set(file, text) : -1;
 
 	if (!result && !funcprof_tracefs_is(file, old))
 		funcprof_note("%s was '%.40s', but this run takes the default; %s", file, old,
 			      "--inherit would keep it");
-	free(old);
 	return result;
 }
 

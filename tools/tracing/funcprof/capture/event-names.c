@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which trace events the user means. */
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -13,10 +12,8 @@
 
 static void add_once(struct strings *list, const char *text)
 {
-	for (size_t i = list->count; i--;)
-		if (!strcmp(list->items[i], text))
-			return;
-	funcprof_strings_add(list, text);
+	if (!funcprof_strings_has(list, text))
+		funcprof_strings_add(list, text);
 }
 
 /* What follows "system:". */
@@ -32,39 +29,32 @@ static int refuse(const char *pattern, const struct strings *available)
 {
 	size_t prefix = event_of(pattern) - pattern;
 	struct suggestions near = { .wanted = pattern };
-	struct strings systems = {}, siblings = {}, choices;
-	char *hint, *list;
+	struct strings systems __free(strings) = {}, siblings __free(strings) = {}, choices;
+	char *hint __free(free) = NULL, *list __free(free) = NULL;
 
 	for (size_t i = 0; i < available->count; i++) {
 		const char *name = available->items[i];
-		char *system = funcprof_strndup(name, strcspn(name, ":"));
+		char *system __free(free) = funcprof_strndup(name, strcspn(name, ":"));
 
 		funcprof_suggest(&near, prefix ? name : event_of(name));
 		add_once(&systems, system);
 		if (prefix && !strncmp(name, pattern, prefix))
 			funcprof_strings_add(&siblings, event_of(name));
-		free(system);
 	}
 	choices = siblings.count ? siblings : systems;
 	choices.count = min_u64(choices.count, CHOICES_MAX);
 	hint = funcprof_suggestions_text(&near);
 	list = funcprof_strings_join(&choices, ", ");
-	funcprof_print_error("unknown event '%s'%s\n%s: %s\n%s/available_events has them all.",
-			     pattern, hint, siblings.count ? "Its system has" :
-			     "Write SYSTEM:EVENT; the systems are", list, funcprof_tracefs_path());
-	free(list);
-	free(hint);
-	funcprof_strings_free(&siblings);
-	funcprof_strings_free(&systems);
-	return -1;
+	return funcprof_error("unknown event '%s'%s\n%s: %s\n%s/available_events has them all.",
+			      pattern, hint, siblings.count ? "Its system has" :
+			      "Write SYSTEM:EVENT; the systems are", list, funcprof_tracefs_path());
 }
 
 int funcprof_match_events(const char *pattern, struct strings *names)
 {
-	char *text = funcprof_tracefs_read("available_events");
-	struct strings available = {};
+	char *text __free(free) = funcprof_tracefs_read("available_events");
+	struct strings available __free(strings) = {};
 	bool found = false;
-	int result;
 
 	if (!text)
 		return -1;
@@ -77,8 +67,5 @@ int funcprof_match_events(const char *pattern, struct strings *names)
 		add_once(names, name);
 		found = true;
 	}
-	result = found ? 0 : refuse(pattern, &available);
-	funcprof_strings_free(&available);
-	free(text);
-	return result;
+	return found ? 0 : refuse(pattern, &available);
 }

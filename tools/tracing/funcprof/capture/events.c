@@ -22,12 +22,10 @@ struct events {
 
 static int set(const struct events *events, const char *file, const char *text)
 {
-	char *path = funcprof_asprintf("instances/%s/%s",
-				       tracefs_instance_get_name(events->instance), file);
-	int result = funcprof_tracefs_append(path, text);
+	const char *name = tracefs_instance_get_name(events->instance);
+	char *path __free(free) = funcprof_asprintf("instances/%s/%s", name, file);
 
-	free(path);
-	return result;
+	return funcprof_tracefs_append(path, text);
 }
 
 void funcprof_events_close(struct events *events)
@@ -42,7 +40,7 @@ void funcprof_events_close(struct events *events)
 
 static int create_instance(struct events *events)
 {
-	char *name = funcprof_tracefs_make_instance();
+	char *name __free(free) = funcprof_tracefs_make_instance();
 
 	if (!name)
 		return -1;
@@ -50,7 +48,6 @@ static int create_instance(struct events *events)
 	events->instance = tracefs_instance_create(name);
 	if (!events->instance)
 		funcprof_tracefs_fail("open", name);
-	free(name);
 	return events->instance ? 0 : -1;
 }
 
@@ -58,8 +55,8 @@ static int create_instance(struct events *events)
 static int set_cpus(const struct events *events, const char *list)
 {
 	bool cpus[PROFILE_MAX_CPUS] = {};
-	struct strings words = {};
-	char *mask;
+	struct strings words __free(strings) = {};
+	char *mask __free(free) = NULL;
 	int result;
 
 	if (funcprof_parse_cpus(list, cpus))
@@ -76,8 +73,6 @@ static int set_cpus(const struct events *events, const char *list)
 	result = set(events, "tracing_cpumask", mask);
 	if (result)
 		funcprof_note("-C %s: choose from the CPUs that this machine has", list);
-	funcprof_strings_free(&words);
-	free(mask);
 	return result;
 }
 
@@ -104,11 +99,9 @@ static int set_size(const struct events *events, const struct event_request *req
 
 static int set_list(const struct events *events, const char *file, const struct strings *list)
 {
-	char *text = funcprof_strings_join(list, " ");
-	int result = list->count ? set(events, file, text) : 0;
+	char *text __free(free) = funcprof_strings_join(list, " ");
 
-	free(text);
-	return result;
+	return list->count ? set(events, file, text) : 0;
 }
 
 static int configure(const struct events *events, const struct event_request *request)

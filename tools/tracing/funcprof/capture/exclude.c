@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --auto-exclude: leaving out the hot functions that take less time than the hook does. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/units.h"
@@ -31,9 +30,9 @@ static const struct function *find_line(const struct profiler *profiler,
 
 int funcprof_auto_exclude(struct profiler *profiler)
 {
-	struct profile *warm = funcprof_snapshot(profiler, SNAPSHOT_BRIEF);
+	struct profile *warm __free(profile) = funcprof_snapshot(profiler, SNAPSHOT_BRIEF);
 	char each[UNITS_MAX];
-	bool *excluded;
+	bool *excluded __free(free) = NULL;
 	double cost_ns;
 	int result = 0;
 
@@ -59,17 +58,14 @@ int funcprof_auto_exclude(struct profiler *profiler)
 	else
 		funcprof_note("nothing to leave out: no function had %d calls of under %s",
 			      HOT_CALLS, funcprof_format_duration(each, round_sat(cost_ns)));
-	free(excluded);
-	funcprof_profile_free(warm);
 	return result;
 }
 
 void funcprof_drop_excluded(const struct profiler *profiler, struct profile *profile)
 {
 	const struct filter filter = { .exclude = profiler->auto_excluded };
-	struct strings names = {};
+	struct strings names __free(strings) = {};
 	size_t kept = 0;
-	char *text;
 
 	if (!filter.exclude.count)
 		return;
@@ -85,8 +81,5 @@ void funcprof_drop_excluded(const struct profiler *profiler, struct profile *pro
 	for (size_t i = 0; i < filter.exclude.count; i++)
 		funcprof_strings_addf(&names, "%.*s", (int)strcspn(filter.exclude.items[i], ":"),
 				      filter.exclude.items[i]);
-	text = funcprof_strings_join(&names, " ");
-	funcprof_set(&profile->settings, "auto_excluded", "%s", text);
-	funcprof_strings_free(&names);
-	free(text);
+	funcprof_set_list(&profile->settings, "auto_excluded", &names);
 }

@@ -44,8 +44,8 @@ static u64 count_namesakes(const struct profile *list, const struct function *li
 
 struct profile *funcprof_available_functions(void)
 {
+	char *text __free(free) = NULL;
 	struct profile *available;
-	char *text;
 
 	if (!funcprof_tracefs_has(AVAILABLE)) {
 		funcprof_print_error("this kernel cannot choose functions: it lacks %s",
@@ -64,13 +64,12 @@ struct profile *funcprof_available_functions(void)
 		if (*line && strncmp(line, INVALID, strlen(INVALID)))
 			funcprof_add_row(available, function);
 	}
-	free(text);
 	return available;
 }
 
 struct profile *funcprof_available_sites(const struct profile *available)
 {
-	char *text = funcprof_tracefs_read(AVAILABLE "_addrs");
+	char *text __free(free) = funcprof_tracefs_read(AVAILABLE "_addrs");
 	struct profile *sites;
 
 	if (!text)
@@ -88,7 +87,6 @@ struct profile *funcprof_available_sites(const struct profile *available)
 		if (available->symbols[site->index]->has_row)
 			funcprof_add_row(sites, site);
 	}
-	free(text);
 	funcprof_mark_ambiguous(sites);
 	if (sites->nr_functions == available->nr_functions)
 		return sites;
@@ -113,7 +111,7 @@ static void free_listing(struct listing *listing)
 
 static struct listing *read_listing(const char *file)
 {
-	char *text = funcprof_tracefs_read(file);
+	char *text __free(free) = funcprof_tracefs_read(file);
 	struct listing *listing;
 
 	if (!text)
@@ -134,7 +132,6 @@ static struct listing *read_listing(const char *file)
 					 add_namesake(listing->functions, line, module));
 		}
 	}
-	free(text);
 	return listing;
 }
 
@@ -179,12 +176,11 @@ static int resolve_namesakes(struct listing *listing, const struct profile *avai
 
 static int write_words(const char *file, struct strings *words, bool append)
 {
-	char *text = funcprof_strings_join(words, "\n");
+	char *text __free(free) = funcprof_strings_join(words, "\n");
 	int result = append ? funcprof_tracefs_append(file, text) :
 			      funcprof_tracefs_write(file, text);
 
 	funcprof_strings_free(words);
-	free(text);
 	return result;
 }
 
@@ -202,8 +198,8 @@ static void add_number(struct strings *words, const struct profile *available, c
 /* Modules may have come and gone, so the line numbers are found anew. */
 int funcprof_filter_file_undo(const struct change *change)
 {
-	struct strings lines = {}, words = {};
-	struct profile *available;
+	struct strings lines __free(strings) = {}, words = {};
+	struct profile *available __free(profile) = NULL;
 
 	if (!strchr(change->names, ' '))
 		return funcprof_tracefs_write(change->file, change->text);
@@ -217,15 +213,13 @@ int funcprof_filter_file_undo(const struct change *change)
 		else
 			funcprof_strings_add(&words, lines.items[i]);
 	}
-	funcprof_strings_free(&lines);
-	funcprof_profile_free(available);
 	return write_words(change->file, &words, false);
 }
 
 /* Notes the list twice: as words to write back, and by names, which outlast a module's going. */
 static void note_listing(const struct listing *listing, const struct profile *available)
 {
-	char *text = NULL, *names = NULL;
+	char *text __free(free) = NULL, *names __free(free) = NULL;
 	FILE *by_number = funcprof_open_text(&text, NULL);
 	FILE *by_name = funcprof_open_text(&names, NULL);
 
@@ -246,14 +240,12 @@ static void note_listing(const struct listing *listing, const struct profile *av
 	fclose(by_name);
 	funcprof_tracefs_will_change(funcprof_change_new(CHANGE_FILTER, listing->file, text,
 							 names));
-	free(text);
-	free(names);
 }
 
 static int save_listing(const char *file, const struct profile *available)
 {
 	struct listing *listing = read_listing(file);
-	struct profile *own = NULL;
+	struct profile *own __free(profile) = NULL;
 	int result = 0;
 
 	if (!listing)
@@ -264,7 +256,6 @@ static int save_listing(const char *file, const struct profile *available)
 	}
 	if (!result)
 		note_listing(listing, available ?: own);
-	funcprof_profile_free(own);
 	free_listing(listing);
 	return result;
 }

@@ -5,7 +5,6 @@
  * A journal is named TIME-PID-TRACEFS-BOOT. A record is five fields that each end
  * in a NUL: the four of struct change, and their CRC.
  */
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -19,6 +18,7 @@
 #include "capture/journal.h"
 #include "capture/signals.h"
 #include "capture/tracefs.h"
+#include "profile/rows.h"
 
 #define TIME_DIGITS 20
 #define CRC_SIZE sizeof("12345678")
@@ -85,15 +85,10 @@ static bool is_private(const char *folder)
 /* How the names end of this boot's journals for this tracefs. Free it. */
 static char *name_ending(void)
 {
-	FILE *in = funcprof_fopen("/proc/sys/kernel/random/boot_id");
+	char *boot __free(free) = funcprof_read_file("/proc/sys/kernel/random/boot_id");
 	struct stat tracefs = {};
-	char boot[40] = "";
 
-	if (in) {
-		if (fscanf(in, "%39[0-9a-f-]", boot) != 1)
-			*boot = '\0';
-		fclose(in);
-	}
+	boot[strspn(boot, "0123456789abcdef-")] = '\0';
 	stat(funcprof_tracefs_path(), &tracefs);
 	return funcprof_asprintf("-%llx.%llx-%s", (u64)tracefs.st_dev, (u64)tracefs.st_ino, boot);
 }
@@ -122,8 +117,8 @@ static void give_up(const char *place)
 
 static void create(void)
 {
-	struct strings folders = list_folders();
-	char *ending = name_ending();
+	struct strings folders __free(strings) = list_folders();
+	char *ending __free(free) = name_ending();
 	int first_error = 0;
 
 	for (size_t i = 0; i < folders.count && !create_in(folders.items[i], ending); i++)
@@ -131,8 +126,6 @@ static void create(void)
 	errno = first_error;
 	if (own_fd < 0)
 		give_up(folders.items[0]);
-	funcprof_strings_free(&folders);
-	free(ending);
 }
 
 static void format_crc(char crc[CRC_SIZE], const char *data, size_t size)
@@ -142,7 +135,7 @@ static void format_crc(char crc[CRC_SIZE], const char *data, size_t size)
 
 void funcprof_journal_add(const struct change *change)
 {
-	char *record = NULL, crc[CRC_SIZE];
+	char *record __free(free) = NULL, crc[CRC_SIZE];
 	size_t size, done = 0;
 	ssize_t written = 1;
 	FILE *out;
@@ -162,7 +155,6 @@ void funcprof_journal_add(const struct change *change)
 		written = write(own_fd, record + done, size - done);
 	if (written <= 0)
 		give_up(own_path);
-	free(record);
 }
 
 void funcprof_journal_close(bool keep)
@@ -203,13 +195,12 @@ static size_t parse_record(struct journal *journal, const char *data, size_t siz
 static void parse(struct journal *journal, off_t file_size)
 {
 	size_t size = min_u64(file_size, JOURNAL_MAX_BYTES), at = 0, length;
-	char *data = funcprof_calloc(size, 1);
+	char *data __free(free) = funcprof_calloc(size, 1);
 	ssize_t got = read(journal->fd, data, size);
 
 	while (got > 0 && (length = parse_record(journal, data + at, got - at)))
 		at += length;
 	journal->damaged = (off_t)at != file_size;
-	free(data);
 }
 
 static struct journal *free_journal(struct journal *journal)
@@ -229,24 +220,12 @@ static struct journal *free_journal(struct journal *journal)
 /* Whether @pid has been sent SIGKILL, but may still have its files open. */
 static bool is_dying(unsigned long pid)
 {
-	char *name = funcprof_asprintf("/proc/%lu/status", pid), line[256];
-	FILE *status = funcprof_fopen(name);
-	bool killed = false, zombie = false;
+	char *status __free(free) = funcprof_read_file("/proc/%lu/status", pid);
+	const char *pending = strstr(status, "\nShdPnd:");
+	const char *end = pending ? strchrnul(pending + 1, '\n') : NULL;
 
-	free(name);
-	if (!status)
-		return false;
-	while (fgets(line, sizeof(line), status)) {
-		size_t length = strlen(line);
-
-		zombie |= !strncmp(line, "State:\tZ", strlen("State:\tZ"));
-		/* The mask's width differs between machines; its last four digits will do. */
-		if (!strncmp(line, "ShdPnd:", strlen("ShdPnd:")))
-			killed = strtoul(line + length - strlen("0000\n"), NULL, 16) &
-				 BIT(SIGKILL - 1);
-	}
-	fclose(status);
-	return killed && !zombie;
+	/* The mask's width differs between machines; its last four digits will do. */
+	return end && strtoul(end - 4, NULL, 16) & BIT(SIGKILL - 1) && !strstr(status, "\nState:\tZ");
 }
 
 /* So that a reset can follow a kill at once. If the id is now another task's, we only wait. */
@@ -282,10 +261,7 @@ static struct journal *open_journal(const char *folder, const char *name, bool l
 
 static bool is_journal(const char *name, const char *ending)
 {
-	size_t length = strlen(name);
-
-	return length > TIME_DIGITS + strlen(ending) &&
-	       !strcmp(name + length - strlen(ending), ending);
+	return strlen(name) > TIME_DIGITS + strlen(ending) && funcprof_ends_with(name, ending);
 }
 
 static void insert_by_time(struct journal **list, struct journal *journal)
@@ -298,26 +274,23 @@ static void insert_by_time(struct journal **list, struct journal *journal)
 
 struct journal *funcprof_journals_read(bool lock)
 {
-	struct strings folders = list_folders();
+	struct strings folders __free(strings) = list_folders();
 	struct journal *journals = NULL, *journal;
-	char *ending = name_ending();
+	char *ending __free(free) = name_ending();
 
 	for (size_t i = 0; i < folders.count; i++) {
-		DIR *folder = is_private(folders.items[i]) ? funcprof_opendir(folders.items[i]) :
-							     NULL;
-		const struct dirent *entry;
+		const char *folder = folders.items[i];
+		struct strings names __free(strings) = {};
 
-		while (folder && (entry = readdir(folder))) {
-			journal = is_journal(entry->d_name, ending) ?
-				  open_journal(folders.items[i], entry->d_name, lock) : NULL;
+		if (is_private(folder))
+			names = funcprof_list_folder(folder);
+		for (size_t j = 0; j < names.count; j++) {
+			journal = is_journal(names.items[j], ending) ?
+				  open_journal(folder, names.items[j], lock) : NULL;
 			if (journal)
 				insert_by_time(&journals, journal);
 		}
-		if (folder)
-			closedir(folder);
 	}
-	funcprof_strings_free(&folders);
-	free(ending);
 	return journals;
 }
 

@@ -15,44 +15,21 @@
 #define MODULE_SIZE 1
 #define MODULE_ADDRESS 5
 
-/* Empty if it cannot be read. */
-static char *read_whole(const char *name)
-{
-	FILE *file = funcprof_fopen(name);
-	char *text = NULL;
-	size_t size = 0;
-
-	if (!file || getdelim(&text, &size, '\0', file) < 0) {
-		if (file && !feof(file))
-			funcprof_check_memory();
-		free(text);
-		text = funcprof_strdup("");
-	}
-	if (file)
-		fclose(file);
-	return text;
-}
-
 bool funcprof_parse_modules(struct kernel_symbols *symbols, char *text)
 {
-	struct strings old = symbols->modules, *now = &symbols->modules;
+	struct strings old __free(strings) = symbols->modules, *now = &symbols->modules;
 	struct fields fields;
 	bool added = false;
 
 	*now = (struct strings){};
 	for (char *rest = text; rest;) {
-		bool known = false;
-
 		funcprof_split_fields(strsep(&rest, "\n"), &fields);
 		if (fields.count <= MODULE_ADDRESS)
 			continue;
 		funcprof_strings_addf(now, "%s %s %s", fields.items[MODULE_ADDRESS],
 				      fields.items[MODULE_SIZE], fields.items[MODULE_NAME]);
-		for (size_t i = 0; i < old.count && !known; i++)
-			known = !strcmp(old.items[i], now->items[now->count - 1]);
-		added |= !known;
+		added |= !funcprof_strings_has(&old, now->items[now->count - 1]);
 	}
-	funcprof_strings_free(&old);
 	free(text);
 	return added;
 }
@@ -120,8 +97,8 @@ void funcprof_parse_kallsyms(struct kernel_symbols *symbols, char *text)
 
 void funcprof_kallsyms_load(struct kernel_symbols *symbols)
 {
-	funcprof_parse_modules(symbols, read_whole("/proc/modules"));
-	funcprof_parse_kallsyms(symbols, read_whole("/proc/kallsyms"));
+	funcprof_parse_modules(symbols, funcprof_read_file("/proc/modules"));
+	funcprof_parse_kallsyms(symbols, funcprof_read_file("/proc/kallsyms"));
 	if (!symbols->count)
 		funcprof_warn("functions have no names, since /proc/kallsyms gives no addresses\n%s",
 			      "Run this as root, with the sysctl kernel.kptr_restrict below 2.");
@@ -133,8 +110,8 @@ const struct kernel_symbol *funcprof_kallsyms_find(struct kernel_symbols *symbol
 	size_t low = 0, high;
 
 	if (symbols->stale && symbols->count &&
-	    funcprof_parse_modules(symbols, read_whole("/proc/modules")))
-		funcprof_parse_kallsyms(symbols, read_whole("/proc/kallsyms"));
+	    funcprof_parse_modules(symbols, funcprof_read_file("/proc/modules")))
+		funcprof_parse_kallsyms(symbols, funcprof_read_file("/proc/kallsyms"));
 	symbols->stale = false;
 
 	for (high = symbols->count; low < high;) {

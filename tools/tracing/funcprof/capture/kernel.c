@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which kernel and modules a profile is of, so that it can be read elsewhere. */
-#include <dirent.h>
 #include <elf.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,14 +16,10 @@
 static void note_build_id(struct pairs *pairs, const char *key, const char *file)
 {
 	unsigned char notes[4096];
-	FILE *in = funcprof_fopen(file);
+	FILE *in __free(fclose) = funcprof_fopen(file);
+	size_t size = in ? fread(notes, 1, sizeof(notes), in) : 0;
 	Elf32_Nhdr note;
-	size_t size;
 
-	if (!in)
-		return;
-	size = fread(notes, 1, sizeof(notes), in);
-	fclose(in);
 	for (u64 at = 0; at + sizeof(note) <= size;) {
 		char hex[2 * BUILD_ID_MAX + 1] = "";
 		u64 name = at + sizeof(note), id;
@@ -52,14 +47,10 @@ static void note_module(struct pairs *build_ids, const char *module)
 
 void funcprof_note_modules(struct pairs *build_ids)
 {
-	DIR *modules = funcprof_opendir("/sys/module");
-	const struct dirent *module;
+	struct strings modules __free(strings) = funcprof_list_folder("/sys/module");
 
-	if (!modules)
-		return;
-	while ((module = readdir(modules)))
-		note_module(build_ids, module->d_name);
-	closedir(modules);
+	for (size_t i = 0; i < modules.count; i++)
+		note_module(build_ids, modules.items[i]);
 }
 
 static void note_used_modules(struct profile *profile, const struct pairs *earlier)
@@ -80,13 +71,9 @@ static void note_used_modules(struct profile *profile, const struct pairs *earli
 
 bool funcprof_ftrace_is_disabled(void)
 {
-	FILE *in = funcprof_tracefs_is_real() ? funcprof_fopen("/proc/sys/kernel/ftrace_enabled") :
-						NULL;
-	bool disabled = in && getc(in) == '0';
+	char *enabled __free(free) = funcprof_read_file("/proc/sys/kernel/ftrace_enabled");
 
-	if (in)
-		fclose(in);
-	return disabled;
+	return funcprof_tracefs_is_real() && *enabled == '0';
 }
 
 void funcprof_describe_kernel(struct pairs *status)

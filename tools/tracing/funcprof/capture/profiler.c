@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Setting up, starting and stopping the kernel's function profiler. */
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -101,26 +100,21 @@ static int choose_filters(struct selection *selection)
 
 bool funcprof_can_time(void)
 {
-	char *tracers = funcprof_tracefs_has("available_tracers") ?
-			funcprof_tracefs_read("available_tracers") : NULL;
-	bool can = !tracers || strstr(tracers, "function_graph");
+	const char *file = "available_tracers";
+	char *tracers __free(free) = funcprof_tracefs_has(file) ? funcprof_tracefs_read(file) : NULL;
 
-	free(tracers);
-	return can;
+	return !tracers || strstr(tracers, "function_graph");
 }
 
 static int set_cgroup(const char *path)
 {
 	size_t mount = strlen(CGROUP_MOUNT);
-	char *absolute;
-	int result;
+	char *absolute __free(free) = NULL;
 
 	if (!strncmp(path, CGROUP_MOUNT, mount) && (!path[mount] || path[mount] == '/'))
 		path += mount;
 	absolute = funcprof_asprintf("/%s", path + strspn(path, "/"));
-	result = funcprof_tracefs_set("funcprof/cgroup", absolute);
-	free(absolute);
-	return result;
+	return funcprof_tracefs_set("funcprof/cgroup", absolute);
 }
 
 /* The subtree is cleared first and set last, since count mode refuses one. */
@@ -128,7 +122,7 @@ static int set_options(const struct profiler *profiler)
 {
 	const char *mode = profiler->paths ? "paths" : profiler->sample ? "sample" :
 			   profiler->count || !funcprof_can_time() ? "count" : "time";
-	char *roots = funcprof_strings_join(&profiler->roots, " ");
+	char *roots __free(free) = funcprof_strings_join(&profiler->roots, " ");
 	const char *const settings[][2] = {
 		{ "funcprof/subtree", "" },
 		{ "funcprof/mode", mode },
@@ -143,7 +137,6 @@ static int set_options(const struct profiler *profiler)
 	for (size_t i = 0; i < ARRAY_SIZE(settings) && !result; i++)
 		if (settings[i][1] && (*settings[i][1] || funcprof_tracefs_has(settings[i][0])))
 			result = funcprof_tracefs_set(settings[i][0], settings[i][1]);
-	free(roots);
 	return result ?: profiler->cgroup ? set_cgroup(profiler->cgroup) : 0;
 }
 
@@ -173,14 +166,14 @@ static int set_stock_options(void)
 
 static int follow_threads(const struct workload *workload)
 {
-	struct strings tids = {};
+	struct strings tids __free(strings) = {};
 	size_t done = 0;
 	int result = 0;
 
 	/* A thread may start another before its own id has been written. */
 	for (int scan = 0; scan < THREAD_SCANS && !result; scan++) {
 		struct strings found;
-		char *text;
+		char *text __free(free) = NULL;
 
 		funcprof_workload_threads(workload, &tids);
 		if (tids.count == done)
@@ -190,9 +183,7 @@ static int follow_threads(const struct workload *workload)
 		result = done ? funcprof_tracefs_append("set_ftrace_pid", text) :
 				funcprof_tracefs_set("set_ftrace_pid", text);
 		done = tids.count;
-		free(text);
 	}
-	funcprof_strings_free(&tids);
 	return done ? result : funcprof_error("the process has ended");
 }
 
@@ -224,7 +215,7 @@ static int set_ftrace_tasks(const struct profiler *profiler)
 static int set_tasks(const struct profiler *profiler)
 {
 	const struct workload *workload = &profiler->workload;
-	char *pids, self[16] = "";
+	char *pids __free(free) = NULL, self[16] = "";
 	int result = 0;
 
 	if (!funcprof_tracefs_has(PIDS_FILE))
@@ -236,19 +227,8 @@ static int set_tasks(const struct profiler *profiler)
 	if (!profiler->selection.instance)
 		result = set_if_present("set_ftrace_pid", "") ?:
 			 set_if_present("set_ftrace_notrace_pid", "");
-	result = result ?: funcprof_tracefs_set(PIDS_FILE, pids) ?:
-		 funcprof_tracefs_set(NOTRACE_PIDS_FILE, self);
-	free(pids);
-	return result;
-}
-
-static void note_list(struct pairs *settings, const char *key, const struct strings *list)
-{
-	char *text = funcprof_strings_join(list, " ");
-
-	if (list->count)
-		funcprof_set(settings, key, "%s", text);
-	free(text);
+	return result ?: funcprof_tracefs_set(PIDS_FILE, pids) ?:
+	       funcprof_tracefs_set(NOTRACE_PIDS_FILE, self);
 }
 
 static void note_settings(const struct profiler *profiler, struct pairs *settings)
@@ -261,22 +241,21 @@ static void note_settings(const struct profiler *profiler, struct pairs *setting
 		{ "subtree_depth", profiler->subtree_depth }, { "path_root", profiler->path_root },
 		{ "max_memory_kb", profiler->max_memory_kb },
 	};
-	struct strings command = { .items = workload->command }, pids = {};
+	struct strings command = { .items = workload->command }, pids __free(strings) = {};
 
 	while (command.items && command.items[command.count])
 		command.count++;
 	for (size_t i = 0; i < workload->nr_pids; i++)
 		funcprof_strings_addf(&pids, "%d", workload->pids[i]);
-	note_list(settings, "command", &command);
-	note_list(settings, "pids", &pids);
-	note_list(settings, "include", &profiler->filter.include);
-	note_list(settings, "exclude", &profiler->filter.exclude);
-	note_list(settings, "modules", &profiler->filter.modules);
-	note_list(settings, "subtree", &profiler->roots);
+	funcprof_set_list(settings, "command", &command);
+	funcprof_set_list(settings, "pids", &pids);
+	funcprof_set_list(settings, "include", &profiler->filter.include);
+	funcprof_set_list(settings, "exclude", &profiler->filter.exclude);
+	funcprof_set_list(settings, "modules", &profiler->filter.modules);
+	funcprof_set_list(settings, "subtree", &profiler->roots);
 	for (size_t i = 0; i < ARRAY_SIZE(options); i++)
 		if (options[i][1])
 			funcprof_set(settings, options[i][0], "%s", options[i][1]);
-	funcprof_strings_free(&pids);
 }
 
 int funcprof_profiler_prepare(struct profiler *profiler)

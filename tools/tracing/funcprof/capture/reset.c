@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Putting back what runs that were killed have left in tracefs. */
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -27,11 +26,8 @@ static int lock_switch(const char *file, const char *text __maybe_unused)
 {
 	int taken;
 
-	if (!is_switch(file))
+	if (!is_switch(file) || funcprof_strings_has(&locked, file))
 		return 0;
-	for (size_t i = 0; i < locked.count; i++)
-		if (!strcmp(locked.items[i], file))
-			return 0;
 	taken = funcprof_tracefs_lock(file);
 	if (taken > 0)
 		return funcprof_error("a funcprof that is still running uses %s, so %s\n%s", file,
@@ -58,7 +54,7 @@ static void tell(const struct change *change, const char *now)
 static int undo_and_tell(const struct change *change)
 {
 	bool folder = change->kind == CHANGE_INSTANCE;
-	char *before, *after;
+	char *before __free(free) = NULL, *after __free(free) = NULL;
 	int error;
 
 	if (change->kind == CHANGE_CLAIM || !funcprof_tracefs_has(change->file))
@@ -68,8 +64,6 @@ static int undo_and_tell(const struct change *change)
 	after = before && !error ? funcprof_tracefs_read(change->file) : NULL;
 	if (folder ? !error : after && strcmp(before, after))
 		tell(change, after ?: "");
-	free(before);
-	free(after);
 	return error;
 }
 
@@ -116,21 +110,16 @@ static int set_default(const char *file, const char *text)
 /* The kernel refuses to remove one that a live run reads. */
 static int remove_instances(void)
 {
-	char *path = funcprof_asprintf("%s/instances", funcprof_tracefs_path());
-	DIR *instances = funcprof_opendir(path);
-	const struct dirent *entry;
+	char *folder __free(free) = funcprof_asprintf("%s/instances", funcprof_tracefs_path());
+	struct strings names __free(strings) = funcprof_list_folder(folder);
 	int result = 0;
 
-	free(path);
-	while (instances && (entry = readdir(instances))) {
-		if (strncmp(entry->d_name, INSTANCE_PREFIX, strlen(INSTANCE_PREFIX)))
-			continue;
-		path = funcprof_asprintf("instances/%s", entry->d_name);
-		result |= undo_one(CHANGE_INSTANCE, path, "");
-		free(path);
+	for (size_t i = 0; i < names.count; i++) {
+		char *path __free(free) = funcprof_asprintf("instances/%s", names.items[i]);
+
+		if (!strncmp(names.items[i], INSTANCE_PREFIX, strlen(INSTANCE_PREFIX)))
+			result |= undo_one(CHANGE_INSTANCE, path, "");
 	}
-	if (instances)
-		closedir(instances);
 	return result;
 }
 

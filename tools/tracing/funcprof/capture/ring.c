@@ -174,8 +174,8 @@ int funcprof_ring_read(struct ring *ring, u64 until_ns, const struct ring_reader
 /* The sum of those lines of a CPU's statistics that start with one of the NULL-ended @keys. */
 static u64 read_stats(const struct ring *ring, size_t cpu, const char *const *keys, u64 scale)
 {
-	char *file = funcprof_asprintf("per_cpu/cpu%zu/stats", cpu);
-	char *text = tracefs_instance_file_read(ring->instance, file, NULL);
+	char *file __free(free) = funcprof_asprintf("per_cpu/cpu%zu/stats", cpu);
+	char *text __free(free) = tracefs_instance_file_read(ring->instance, file, NULL);
 	u64 sum = 0, value;
 
 	for (; text && *keys; keys++) {
@@ -187,8 +187,6 @@ static u64 read_stats(const struct ring *ring, size_t cpu, const char *const *ke
 		if (funcprof_scan_decimal(at + strspn(at, " "), scale, &value))
 			sum += value;
 	}
-	free(text);
-	free(file);
 	return sum;
 }
 

@@ -113,8 +113,8 @@ static int choose(struct selection *selection, const struct filter *filter, cons
 int funcprof_select(struct selection *selection, const struct filter *filter,
 		    const struct strings *roots)
 {
-	bool *included, *excluded, *kept;
-	int result;
+	bool *included __free(free) = NULL, *excluded __free(free) = NULL;
+	bool *kept __free(free) = NULL;
 
 	if (!filter->include.count && !filter->exclude.count && !filter->modules.count &&
 	    !roots->count)
@@ -124,11 +124,7 @@ int funcprof_select(struct selection *selection, const struct filter *filter,
 	included = mark(selection, &filter->include);
 	excluded = included ? mark(selection, &filter->exclude) : NULL;
 	kept = excluded ? mark(selection, roots) : NULL;
-	result = kept ? choose(selection, filter, included, excluded, kept) : -1;
-	free(included);
-	free(excluded);
-	free(kept);
-	return result;
+	return kept ? choose(selection, filter, included, excluded, kept) : -1;
 }
 
 /* The path of the filter file @name, good until the next call. */
@@ -145,8 +141,7 @@ static const char *filter_file(const struct selection *selection, const char *na
 int funcprof_selection_apply(const struct selection *selection)
 {
 	const struct profile *available = selection->available;
-	bool *excluded = NULL;
-	int result;
+	bool *excluded __free(free) = NULL;
 
 	/* With only exclusions, a module that is loaded later is profiled too. */
 	if (available && !selection->narrowed) {
@@ -154,12 +149,10 @@ int funcprof_selection_apply(const struct selection *selection)
 		for (size_t i = 0; i < available->nr_symbols; i++)
 			excluded[i] = !selection->chosen[i];
 	}
-	result = funcprof_filter_file_set(filter_file(selection, "set_ftrace_filter"), available,
-					  selection->narrowed ? selection->chosen : NULL) ?:
-		 funcprof_filter_file_set(filter_file(selection, "set_ftrace_notrace"), available,
-					  excluded);
-	free(excluded);
-	return result;
+	return funcprof_filter_file_set(filter_file(selection, "set_ftrace_filter"), available,
+					selection->narrowed ? selection->chosen : NULL) ?:
+	       funcprof_filter_file_set(filter_file(selection, "set_ftrace_notrace"), available,
+					excluded);
 }
 
 int funcprof_selection_exclude(const struct selection *selection, const bool *excluded)
@@ -170,8 +163,7 @@ int funcprof_selection_exclude(const struct selection *selection, const bool *ex
 
 void funcprof_selection_free(struct selection *selection)
 {
-	if (selection->debug)
-		funcprof_debug_close(selection->debug);
+	funcprof_debug_close(selection->debug);
 	funcprof_profile_free(selection->sites);
 	funcprof_strings_free(&selection->debug_options.modules);
 	funcprof_profile_free(selection->available);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The kernel's settings for slow calls. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "capture/changes.h"
@@ -39,8 +38,7 @@ static void undo_with(enum change_kind kind, const char *file, const char *text)
 
 int funcprof_arm_freeze(void)
 {
-	bool enabled, taken;
-	char *state;
+	char *trigger __free(free) = NULL, *enable __free(free) = NULL;
 
 	if (funcprof_tracefs_is("tracing_on", "0"))
 		return funcprof_error("the trace buffer is frozen already\n%s %s/%s",
@@ -48,22 +46,18 @@ int funcprof_arm_freeze(void)
 				      "tracing_on");
 
 	/* The undo below must not take away a trigger that is not ours. */
-	state = funcprof_tracefs_read(EVENT_FOLDER "trigger");
-	if (!state)
+	trigger = funcprof_tracefs_read(EVENT_FOLDER "trigger");
+	if (!trigger)
 		return -1;
-	taken = *state != '#' && strstr(state, "traceoff");
-	free(state);
-	if (taken)
+	if (*trigger != '#' && strstr(trigger, "traceoff"))
 		return funcprof_error("%s/%strigger already has a traceoff; take it out first",
 				      funcprof_tracefs_path(), EVENT_FOLDER);
 
 	/* With a trigger on the event, a star follows the digit, and cannot be written back. */
-	state = funcprof_tracefs_read(EVENT_FOLDER "enable");
-	if (!state)
+	enable = funcprof_tracefs_read(EVENT_FOLDER "enable");
+	if (!enable)
 		return -1;
-	enabled = *state == '1';
-	free(state);
-	if (!enabled) {
+	if (*enable != '1') {
 		undo_with(CHANGE_SETTING, EVENT_FOLDER "enable", "0");
 		if (funcprof_tracefs_write(EVENT_FOLDER "enable", "1"))
 			return -1;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading the profile that the kernel holds. */
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -22,7 +21,7 @@ int funcprof_find_profiler(bool may_mount, bool *stock)
 
 int funcprof_parse_cpus(const char *list, bool *cpus)
 {
-	char *copy = funcprof_strdup(list);
+	char *copy __free(free) = funcprof_strdup(list);
 	bool valid = true;
 
 	for (char *rest = copy; rest && valid;) {
@@ -34,7 +33,6 @@ int funcprof_parse_cpus(const char *list, bool *cpus)
 		while (valid && from <= to)
 			cpus[from++] = true;
 	}
-	free(copy);
 	return valid ? 0 : funcprof_error("'%s' is not a list of CPUs such as 0-3,8", list);
 }
 
@@ -82,8 +80,7 @@ static int copy_stock_tables(const char *cpu_list, FILE *text)
 static struct profile *read_tables(const struct profiler *profiler, bool stock,
 				   enum snapshot_parts parts)
 {
-	struct profile *profile = NULL;
-	char *data = NULL;
+	char *data __free(free) = NULL;
 	size_t size = 0;
 	FILE *text = funcprof_open_text(&data, &size);
 	int result;
@@ -91,34 +88,24 @@ static struct profile *read_tables(const struct profiler *profiler, bool stock,
 	result = stock ? copy_stock_tables(profiler ? profiler->cpus : NULL, text) :
 			 copy_tables(parts, text);
 	fclose(text);
-	if (!result)
-		profile = funcprof_load_memory("the kernel's profile", data, size);
-	free(data);
-	return profile;
+	return result ? NULL : funcprof_load_memory("the kernel's profile", data, size);
 }
 
 struct profile *funcprof_snapshot_status(void)
 {
-	char *status = funcprof_tracefs_read("funcprof/status"), *text;
-	struct profile *profile;
+	char *status __free(free) = funcprof_tracefs_read("funcprof/status");
+	char *text __free(free) = NULL;
 
 	if (!status)
 		return NULL;
 	/* A profile must have a table of functions. */
 	text = funcprof_asprintf("%s\nfunction module offset hits total_ns\n", status);
-	profile = funcprof_load_memory("the kernel's status", text, strlen(text));
-	free(text);
-	free(status);
-	return profile;
+	return funcprof_load_memory("the kernel's status", text, strlen(text));
 }
 
 static void add_notes(struct profile *profile, const struct profiler *profiler)
 {
-	const struct pairs *settings = &profiler->notes->settings;
-
-	for (size_t i = 0; i < settings->count; i++)
-		funcprof_set(&profile->settings, settings->items[i].key, "%s",
-			     settings->items[i].value);
+	funcprof_copy_pairs(&profile->settings, &profiler->notes->settings);
 	funcprof_drop_excluded(profiler, profile);
 	funcprof_budget_mark(profiler, profile);
 	if (!profile->stock)

@@ -15,24 +15,10 @@ static void set_comm(struct task_name *task, const char *text, size_t length)
 	task->comm = funcprof_strndup(text, length);
 }
 
-/* The start of /proc/TID/@file; returns its length. */
-static size_t read_proc(u32 tid, const char *file, char *text, size_t size)
-{
-	char *name = funcprof_asprintf("/proc/%u/%s", tid, file);
-	FILE *in = funcprof_fopen(name);
-	size_t length = in ? fread(text, 1, size - 1, in) : 0;
-
-	text[length] = '\0';
-	if (in)
-		fclose(in);
-	free(name);
-	return length;
-}
-
 static bool read_comm(struct task_name *task)
 {
-	char text[512];
-	size_t length = read_proc(task->tid, "comm", text, sizeof(text));
+	char *text __free(free) = funcprof_read_file("/proc/%u/comm", task->tid);
+	size_t length = strlen(text);
 
 	if (!length)
 		return false;
@@ -46,13 +32,13 @@ static bool read_comm(struct task_name *task)
 
 static bool ask_proc(struct task_name *task)
 {
+	char *status __free(free) = NULL;
 	const char *tgid;
-	char text[512];
 
 	if (!funcprof_in_initial_pid_namespace() || !read_comm(task))
 		return false;
-	read_proc(task->tid, "status", text, sizeof(text));
-	tgid = strstr(text, "\nTgid:");
+	status = funcprof_read_file("/proc/%u/status", task->tid);
+	tgid = strstr(status, "\nTgid:");
 	if (tgid)
 		task->pid = strtoul(tgid + strlen("\nTgid:"), NULL, 10);
 	return tgid;

@@ -137,19 +137,18 @@ char *funcprof_tracefs_read(const char *file)
 
 bool funcprof_tracefs_is(const char *file, const char *text)
 {
-	char *content = read_quietly(file);
+	char *content __free(free) = read_quietly(file);
 	bool same = content && !strcmp(content, text);
 
 	if (!content)
 		funcprof_check_memory();
-	free(content);
 	return same;
 }
 
 static int report_refusal(const char *file, const char *text, const char *old_log)
 {
 	int error = errno, length = strcspn(text, "\n");
-	char *log = read_quietly("error_log");
+	char *log __free(free) = read_quietly("error_log");
 	const char *reason = NULL;
 
 	if (log && old_log && strcmp(log, old_log))
@@ -157,16 +156,14 @@ static int report_refusal(const char *file, const char *text, const char *old_lo
 			at += strlen("error: ");
 	reason = reason ?: strerror(error);
 	errno = error;
-	funcprof_print_error("the kernel refused '%.*s' for %s: %.*s%s", length > 80 ? 80 : length,
-			     text, file, (int)strcspn(reason, "\n"), reason, remedy());
-	free(log);
-	return -1;
+	return funcprof_error("the kernel refused '%.*s' for %s: %.*s%s", length > 80 ? 80 : length,
+			      text, file, (int)strcspn(reason, "\n"), reason, remedy());
 }
 
 static int write_line(const char *file, const char *text, int flags)
 {
 	int fd = openat(root, file, O_WRONLY | O_CLOEXEC | flags), result = 0;
-	char *line, *log;
+	char *line __free(free) = NULL, *log __free(free) = NULL;
 
 	if (fd < 0)
 		return funcprof_tracefs_fail("write", file);
@@ -181,8 +178,6 @@ static int write_line(const char *file, const char *text, int flags)
 		done += size;
 	}
 	close(fd);
-	free(line);
-	free(log);
 	return result;
 }
 

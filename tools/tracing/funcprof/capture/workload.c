@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a capture waits for: a command, running processes, a time or a signal. */
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -39,22 +38,12 @@ static __noreturn void run_child(const struct workload *workload, int gate, int 
 /* The process that /proc gives for the thread @tid, or 0 if that has ended. */
 static pid_t process_in_proc(pid_t tid)
 {
-	char *name = funcprof_asprintf("/proc/%d/status", tid), line[256];
-	bool zombie = false, alone = false;
-	FILE *status = funcprof_fopen(name);
-	pid_t process = tid;
+	char *status __free(free) = funcprof_read_file("/proc/%d/status", tid);
+	const char *process = strstr(status, "\nTgid:");
 
-	free(name);
-	if (!status)
+	if (!process || (strstr(status, "\nState:\tZ") && strstr(status, "\nThreads:\t1\n")))
 		return 0;
-	while (fgets(line, sizeof(line), status)) {
-		zombie |= !strncmp(line, "State:\tZ", strlen("State:\tZ"));
-		alone |= !strcmp(line, "Threads:\t1\n");
-		if (!strncmp(line, "Tgid:", strlen("Tgid:")))
-			process = strtoul(line + strlen("Tgid:"), NULL, 10);
-	}
-	fclose(status);
-	return zombie && alone ? 0 : process;
+	return strtoul(process + strlen("\nTgid:"), NULL, 10);
 }
 
 /*
@@ -220,15 +209,12 @@ int funcprof_workload_finish(struct workload *workload)
 
 char *funcprof_workload_processes(const struct workload *workload)
 {
-	struct strings pids = {};
-	char *text;
+	struct strings pids __free(strings) = {};
 
 	for (size_t i = 0; i < workload->nr_pids; i++)
 		funcprof_strings_addf(&pids, "%d",
 				      process_of(workload->pids[i]) ?: workload->pids[i]);
-	text = funcprof_strings_join(&pids, " ");
-	funcprof_strings_free(&pids);
-	return text;
+	return funcprof_strings_join(&pids, " ");
 }
 
 static int compare_names(const void *a, const void *b)
@@ -243,21 +229,13 @@ void funcprof_workload_threads(const struct workload *workload, struct strings *
 	if (known)
 		qsort(tids->items, known, sizeof(*tids->items), compare_names);
 	for (size_t i = 0; i < workload->nr_pids; i++) {
-		char *name = funcprof_asprintf("/proc/%d/task", workload->pids[i]);
-		DIR *tasks = funcprof_opendir(name);
-		const struct dirent *task;
+		char *name __free(free) = funcprof_asprintf("/proc/%d/task", workload->pids[i]);
+		struct strings tasks __free(strings) = funcprof_list_folder(name);
 
-		free(name);
-		while (tasks && (task = readdir(tasks))) {
-			const char *tid = task->d_name;
-
-			if (known && bsearch(&tid, tids->items, known, sizeof(tid), compare_names))
-				continue;
-			if (*tid != '.')
-				funcprof_strings_add(tids, tid);
-		}
-		if (tasks)
-			closedir(tasks);
+		for (size_t j = 0; j < tasks.count; j++)
+			if (!known || !bsearch(&tasks.items[j], tids->items, known, sizeof(char *),
+					       compare_names))
+				funcprof_strings_add(tids, tasks.items[j]);
 	}
 }
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The options of the verbs that run something in the kernel. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/units.h"
@@ -47,9 +46,9 @@ const struct argp funcprof_workload_argp = {
 	.parser = parse_workload,
 };
 
-static int parse_pids(struct workload *workload, const char *list)
+int funcprof_parse_pids(struct workload *workload, const char *list)
 {
-	struct strings words = {};
+	struct strings words __free(strings) = {};
 	int result = 0;
 	u64 pid;
 
@@ -61,7 +60,6 @@ static int parse_pids(struct workload *workload, const char *list)
 		workload->pids = funcprof_grow(workload->pids, workload->nr_pids, sizeof(pid_t));
 		workload->pids[workload->nr_pids++] = pid;
 	}
-	funcprof_strings_free(&words);
 	return result;
 }
 
@@ -82,7 +80,7 @@ static void add_line(struct strings *list, char *line)
 
 static int read_list(struct strings *list, const char *name)
 {
-	FILE *file = funcprof_fopen(strcmp(name, "-") ? name : "/dev/stdin");
+	FILE *file __free(fclose) = funcprof_fopen(strcmp(name, "-") ? name : "/dev/stdin");
 	size_t before = list->count;
 	struct input *input;
 	char *line;
@@ -99,7 +97,6 @@ static int read_list(struct strings *list, const char *name)
 		}
 	}
 	funcprof_input_close(input);
-	fclose(file);
 	if (!result && list->count == before)
 		return funcprof_error("%s names no function; put one on each line", name);
 	return result;
@@ -151,7 +148,7 @@ static error_t parse_profiler(int key, char *arg, struct argp_state *state)
 		profiler->all_tasks = true;
 		return 0;
 	case 'p':
-		return parse_pids(&profiler->workload, arg);
+		return funcprof_parse_pids(&profiler->workload, arg);
 	case 'G':
 		profiler->cgroup = arg;
 		return *arg ? 0 : funcprof_error("--cgroup is empty; try /system.slice");

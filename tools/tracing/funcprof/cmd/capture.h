@@ -13,6 +13,8 @@ extern const struct argp funcprof_profiler_argp;
 /* --overhead, with the same input. The verb must wait with funcprof_profiler_wait(). */
 extern const struct argp funcprof_budget_argp;
 
+/* Adds the processes of -p. */
+int funcprof_parse_pids(struct workload *workload, const char *list);
 /* Whether any option has narrowed or changed what is profiled. */
 bool funcprof_profiler_is_custom(const struct profiler *profiler);
 

@@ -2,8 +2,7 @@
 /*
  * What a verb is made of. A file in this folder adds one like this:
  *
- *	static const struct verb report_verb = { "report", "Print ...", &argp, run };
- *	FUNCPROF_VERB(report_verb);
+ *	FUNCPROF_VERB(report, "Print a profile's functions", &argp, run, NULL);
  *
  * The list of verbs, --help and the shell's completion all follow from that.
  */
@@ -29,7 +28,9 @@ struct verb {
 	const char *const *(*values)(const char *option);
 };
 
-#define FUNCPROF_VERB(verb) FUNCPROF_REGISTER(funcprof_verbs, verb)
+#define FUNCPROF_VERB(name, ...) \
+	static const struct verb name##_verb = { #name, __VA_ARGS__ }; \
+	FUNCPROF_REGISTER(funcprof_verbs, name##_verb)
 
 extern const struct verb *const __start_funcprof_verbs[], *const __stop_funcprof_verbs[];
 #define VERBS_START __start_funcprof_verbs
@@ -41,9 +42,7 @@ extern const struct verb *const __start_funcprof_verbs[], *const __stop_funcprof
  */
 int funcprof_parse_args(const struct argp *argp, int argc, char **argv, void *input);
 
-/* Children for a verb's argp. --color and --no-pager; it needs no input. */
-extern const struct argp funcprof_terminal_argp;
-/* Those and --format. Its input, set at ARGP_KEY_INIT, is an enum format *. */
+/* A child: --format, --color and --no-pager. Its input, set at ARGP_KEY_INIT, is an enum format *. */
 extern const struct argp funcprof_format_argp;
 
 /* Keys for a verb's options that have no letter start here. */

@@ -320,7 +320,7 @@ static int take_section(struct diff *part, const struct diff *diff, const char *
 	const struct section *a = funcprof_section(diff->before, name), *b = comparable(diff, name);
 	const struct table_kind *kind;
 	const struct descriptor *descriptor = funcprof_descriptor_of(name, &kind);
-	struct strings keys = {};
+	struct strings keys __free(strings) = {};
 
 	if (funcprof_check_tables(diff->before, descriptor) ||
 	    funcprof_check_tables(diff->after, descriptor))
@@ -336,7 +336,6 @@ static int take_section(struct diff *part, const struct diff *diff, const char *
 	part->text = NULL;
 	part->before = funcprof_table_as_profile(diff->before, a, &keys);
 	part->after = funcprof_table_as_profile(diff->after, b, &keys);
-	funcprof_strings_free(&keys);
 	return 0;
 }
 
@@ -437,12 +436,4 @@ static int run(int argc, char **argv)
 	return result;
 }
 
-static const struct verb diff_verb = {
-	.name = "diff",
-	.summary = "Show what changed between two profiles",
-	.argp = &argp,
-	.run = run,
-	.values = funcprof_key_values,
-};
-
-FUNCPROF_VERB(diff_verb);
+FUNCPROF_VERB(diff, "Show what changed between two profiles", &argp, run, funcprof_key_values);

@@ -124,12 +124,9 @@ static const struct argp argp = {
 
 static bool same_file(const char *a, const char *b)
 {
-	char *real_a = realpath(a, NULL), *real_b = realpath(b, NULL);
-	bool same = real_a && real_b && !strcmp(real_a, real_b);
+	char *real_a __free(free) = realpath(a, NULL), *real_b __free(free) = realpath(b, NULL);
 
-	free(real_a);
-	free(real_b);
-	return same;
+	return real_a && real_b && !strcmp(real_a, real_b);
 }
 
 static int check_arguments(const struct arguments *args)
@@ -198,19 +195,12 @@ static int write_output(struct arguments *args)
 
 static int load_and_write(struct arguments *args)
 {
-	struct profile *profile = funcprof_load(args->input), *base = NULL;
-	int result = -1;
+	struct profile *profile __free(profile) = funcprof_load(args->input);
+	struct profile *base __free(profile) = profile && args->base ? funcprof_load(args->base) : NULL;
 
-	if (profile && args->base)
-		base = funcprof_load(args->base);
-	if (profile && (base || !args->base)) {
-		args->export.profile = profile;
-		args->export.base = base;
-		result = write_output(args);
-	}
-	funcprof_profile_free(base);
-	funcprof_profile_free(profile);
-	return result;
+	args->export.profile = profile;
+	args->export.base = base;
+	return profile && (base || !args->base) ? write_output(args) : -1;
 }
 
 static int run(int argc, char **argv)
@@ -227,11 +217,5 @@ static int run(int argc, char **argv)
 	return result;
 }
 
-static const struct verb export_verb = {
-	.name = "export",
-	.summary = "Write a flame graph, an HTML report, or pprof or Prometheus data",
-	.argp = &argp,
-	.run = run,
-};
-
-FUNCPROF_VERB(export_verb);
+FUNCPROF_VERB(export, "Write a flame graph, an HTML report, or pprof or Prometheus data",
+	      &argp, run, NULL);

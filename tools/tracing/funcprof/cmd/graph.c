@@ -106,7 +106,7 @@ static const struct argp argp = {
 /* The name, after the lines that tie it to its parent. */
 static char *draw_branch(const struct tree *tree, const struct tree_node *node)
 {
-	char *name = funcprof_display_name(node->function);
+	char *name __free(free) = funcprof_display_name(node->function);
 	char *text = funcprof_asprintf("%*s%s", (int)node->depth * 3, "", name);
 
 	for (const struct tree_node *at = node; at->depth; at = &tree->nodes[at->parent - 1]) {
@@ -119,7 +119,6 @@ static char *draw_branch(const struct tree *tree, const struct tree_node *node)
 			place[0] = '|';
 		}
 	}
-	free(name);
 	return text;
 }
 
@@ -258,7 +257,7 @@ static int run(int argc, char **argv)
 		.query = { .min_percent = -1, .max_depth = U64_MAX },
 	};
 	struct graph graph = {};
-	struct profile *profile;
+	struct profile *profile __free(profile) = NULL;
 	int result;
 
 	if (funcprof_parse_args(&argp, argc, argv, &options))
@@ -283,15 +282,7 @@ static int run(int argc, char **argv)
 	free(graph.text);
 	funcprof_profile_free(graph.pairs[TREE_CALLERS]);
 	funcprof_profile_free(graph.pairs[TREE_CALLEES]);
-	funcprof_profile_free(profile);
 	return result;
 }
 
-static const struct verb graph_verb = {
-	.name = "graph",
-	.summary = "Print the call tree, or a function's callers and callees",
-	.argp = &argp,
-	.run = run,
-};
-
-FUNCPROF_VERB(graph_verb);
+FUNCPROF_VERB(graph, "Print the call tree, or a function's callers and callees", &argp, run, NULL);

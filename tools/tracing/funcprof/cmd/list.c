@@ -20,7 +20,7 @@ enum { OPTION_BY_SOURCE = OPTION_LONG_ONLY, OPTION_ALL_INLINED };
 
 static int parse_module(struct options *options, const char *arg)
 {
-	char *file;
+	char *file __free(free) = NULL;
 
 	if (options->module)
 		return funcprof_error("-m takes one module; for several, use --module-dir");
@@ -34,7 +34,6 @@ static int parse_module(struct options *options, const char *arg)
 				      "for a folder, use --module-dir");
 	file = funcprof_asprintf("%s.ko", arg);
 	options->module = funcprof_module_of_file(file);
-	free(file);
 	return 0;
 }
 
@@ -112,7 +111,7 @@ static int cut(struct listing *listing, const struct options *options, struct ex
 	u64 origin = listing->function ? listing->start.line : 0;
 	u64 first = max_u64(origin + request->first, 1), last = origin + request->last;
 	int result = 0;
-	char *end;
+	char *end __free(free) = NULL;
 
 	if (funcprof_read_listing(listing))
 		return -1;
@@ -121,7 +120,6 @@ static int cut(struct listing *listing, const struct options *options, struct ex
 		result = funcprof_error("'%s' starts past the end of %s", options->wanted, end);
 	else if (last > listing->end && request->last != LINE_NONE)
 		funcprof_warn("'%s' goes past the end of %s", options->wanted, end);
-	free(end);
 	*excerpt = (struct excerpt){ listing, first, min_u64(last, listing->end) };
 	return result;
 }
@@ -138,7 +136,7 @@ static void warn_of_profile(const struct profile *profile)
 /* One function's missing source or short body does not keep back its namesakes. */
 static int print(const struct listings *found, const struct options *options)
 {
-	struct excerpt *excerpts = funcprof_calloc(found->count, sizeof(*excerpts));
+	struct excerpt *excerpts __free(free) = funcprof_calloc(found->count, sizeof(*excerpts));
 	size_t count = 0;
 
 	for (size_t i = 0; i < found->count; i++)
@@ -149,7 +147,6 @@ static int print(const struct listings *found, const struct options *options)
 		funcprof_start_pager();
 		funcprof_print_excerpts(excerpts, count, &options->view);
 	}
-	free(excerpts);
 	return count == found->count ? 0 : -1;
 }
 
@@ -165,21 +162,19 @@ static struct profile *running_kernel(void)
 
 static int list(struct options *options)
 {
-	struct profile *profile = options->input ? funcprof_load(options->input) : running_kernel();
+	const char *input = options->input;
+	struct profile *profile __free(profile) = input ? funcprof_load(input) : running_kernel();
+	struct debug *debug __free(debug) = NULL;
 	struct listings found = {};
-	struct debug *debug;
 	int result = -1;
 
-	if (!profile)
-		return -1;
-	options->view.profile = options->input ? profile : NULL;
-	debug = funcprof_debug_open(&options->debug, profile,
-				    options->input ? TARGET_PROFILE : TARGET_ANY);
+	if (profile)
+		debug = funcprof_debug_open(&options->debug, profile,
+					    input ? TARGET_PROFILE : TARGET_ANY);
+	options->view.profile = input ? profile : NULL;
 	if (debug && !funcprof_find_listings(debug, &options->request, options->module, &found))
 		result = print(&found, options);
 	funcprof_listings_free(&found);
-	funcprof_debug_close(debug);
-	funcprof_profile_free(profile);
 	return result;
 }
 
@@ -194,11 +189,4 @@ static int run(int argc, char **argv)
 	return result;
 }
 
-static const struct verb list_verb = {
-	.name = "list",
-	.summary = "Print a function's source, with its time on each line",
-	.argp = &argp,
-	.run = run,
-};
-
-FUNCPROF_VERB(list_verb);
+FUNCPROF_VERB(list, "Print a function's source, with its time on each line", &argp, run, NULL);

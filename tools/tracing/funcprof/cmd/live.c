@@ -115,7 +115,7 @@ static void relay_loss(void *data, const struct loss *loss)
 /* A call that the profiler could not time may have been slow. */
 static int stop_profiler(struct profiler *profiler)
 {
-	struct profile *profile;
+	struct profile *profile __free(profile) = NULL;
 
 	if (funcprof_profiler_stop(profiler))
 		return -1;
@@ -128,7 +128,6 @@ static int stop_profiler(struct profiler *profiler)
 			      funcprof_sum(profile, METRIC_UNTIMED),
 			      funcprof_sum(profile, METRIC_HITS));
 	funcprof_advise_on_cost(profile);
-	funcprof_profile_free(profile);
 	return 0;
 }
 

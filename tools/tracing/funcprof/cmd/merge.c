@@ -61,19 +61,11 @@ static int add_up(const struct options *options, struct profile **sum)
 static int run(int argc, char **argv)
 {
 	struct options options = { .output = PROFILE_DEFAULT_FILE };
-	struct profile *sum = NULL;
+	struct profile *sum __free(profile) = NULL;
 	int result = funcprof_parse_args(&argp, argc, argv, &options) ?: add_up(&options, &sum);
 
-	funcprof_profile_free(sum);
 	funcprof_strings_free(&options.inputs);
 	return result;
 }
 
-static const struct verb merge_verb = {
-	.name = "merge",
-	.summary = "Add up profiles from many runs or machines",
-	.argp = &argp,
-	.run = run,
-};
-
-FUNCPROF_VERB(merge_verb);
+FUNCPROF_VERB(merge, "Add up profiles from many runs or machines", &argp, run, NULL);

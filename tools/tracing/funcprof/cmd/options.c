@@ -33,7 +33,7 @@ static error_t parse_terminal(int key, char *arg, struct argp_state *state __may
 	return ARGP_ERR_UNKNOWN;
 }
 
-const struct argp funcprof_terminal_argp = {
+static const struct argp terminal_argp = {
 	.options = (const struct argp_option[]){
 		{ "color", OPTION_COLOR, "auto|always|never", 0, "When to use colour", 0 },
 		{ "no-pager", OPTION_NO_PAGER, NULL, 0, "Do not page the output", 0 },
@@ -61,5 +61,5 @@ const struct argp funcprof_format_argp = {
 		{}
 	},
 	.parser = parse_format,
-	.children = (const struct argp_child[]){ { .argp = &funcprof_terminal_argp }, {} },
+	.children = (const struct argp_child[]){ { .argp = &terminal_argp }, {} },
 };

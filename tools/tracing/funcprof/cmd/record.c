@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* funcprof record: run the profiler and save the profile. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/output.h"
@@ -248,7 +247,7 @@ static int restore(void)
 
 static int record_profile(struct record *record)
 {
-	struct profile *profile;
+	struct profile *profile __free(profile) = NULL;
 	int result = 0;
 
 	if (funcprof_profiler_check(&record->profiler))
@@ -267,7 +266,6 @@ static int record_profile(struct record *record)
 	if (record->output.file && record->output.file != stdout)
 		funcprof_signals_release();
 	result |= save(record, profile);
-	funcprof_profile_free(profile);
 	return result;
 }
 
@@ -281,11 +279,4 @@ static int run(int argc, char **argv)
 	return funcprof_profiler_finish(&record.profiler, result);
 }
 
-static const struct verb record_verb = {
-	.name = "record",
-	.summary = "Profile a command, some processes or the whole system",
-	.argp = &argp,
-	.run = run,
-};
-
-FUNCPROF_VERB(record_verb);
+FUNCPROF_VERB(record, "Profile a command, some processes or the whole system", &argp, run, NULL);

@@ -143,21 +143,15 @@ static bool wants_sources(const struct function_view *view)
 static int report(const struct options *options)
 {
 	const struct function_view *view = &options->view;
-	struct profile *profile = load(options);
-	int result;
+	struct profile *profile __free(profile) = load(options);
 
-	if (!profile)
+	if (!profile || funcprof_add_sources(profile, &options->debug, wants_sources(view)))
 		return -1;
-	if (funcprof_add_sources(profile, &options->debug, wants_sources(view)))
-		result = -1;
-	else if (options->section)
-		result = funcprof_print_section(profile, options->section, view->format, view->top);
-	else if (options->histogram)
-		result = funcprof_print_histograms(profile, options->histogram, view->format);
-	else
-		result = print_functions(profile, view);
-	funcprof_profile_free(profile);
-	return result;
+	if (options->section)
+		return funcprof_print_section(profile, options->section, view->format, view->top);
+	if (options->histogram)
+		return funcprof_print_histograms(profile, options->histogram, view->format);
+	return print_functions(profile, view);
 }
 
 static int run(int argc, char **argv)
@@ -170,12 +164,5 @@ static int run(int argc, char **argv)
 	return result;
 }
 
-static const struct verb report_verb = {
-	.name = "report",
-	.summary = "Print a profile's functions, or one function's histogram",
-	.argp = &argp,
-	.run = run,
-	.values = funcprof_key_values,
-};
-
-FUNCPROF_VERB(report_verb);
+FUNCPROF_VERB(report, "Print a profile's functions, or one function's histogram",
+	      &argp, run, funcprof_key_values);

@@ -37,11 +37,5 @@ static int run(int argc, char **argv)
 	return funcprof_parse_args(&argp, argc, argv, &defaults) ?: funcprof_reset(defaults);
 }
 
-static const struct verb reset_verb = {
-	.name = "reset",
-	.summary = "Put back what a killed funcprof left changed in the kernel",
-	.argp = &argp,
-	.run = run,
-};
-
-FUNCPROF_VERB(reset_verb);
+FUNCPROF_VERB(reset, "Put back what a killed funcprof left changed in the kernel",
+	      &argp, run, NULL);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Options that several verbs take. */
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,22 +17,6 @@ int funcprof_parse_patterns(const char *option, const char *text, struct strings
 	if (patterns->count == before)
 		return funcprof_error("%s is empty; give a name or a glob", option);
 	return 0;
-}
-
-int funcprof_parse_max_memory(const char *text, struct pairs *settings)
-{
-	u64 kb;
-
-	funcprof_set(settings, "max_memory_kb", "%s", text);
-	return funcprof_parse_number("--max-memory", text, MEMORY_MIN_KB, MEMORY_MAX_KB, &kb);
-}
-
-void funcprof_set_list(struct pairs *settings, const char *key, const struct strings *words)
-{
-	char *text = funcprof_strings_join(words, " ");
-
-	funcprof_set(settings, key, "%s", text);
-	free(text);
 }
 
 static error_t parse_filter(int key, char *arg, struct argp_state *state)

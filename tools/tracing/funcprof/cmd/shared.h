@@ -18,10 +18,6 @@ extern const struct argp funcprof_view_argp;
 /* Adds the patterns between commas or white space; an error if there is none. */
 int funcprof_parse_patterns(const char *option, const char *text, struct strings *patterns);
 
-/* For a collector's settings: --max-memory, and a list of words. */
-int funcprof_parse_max_memory(const char *text, struct pairs *settings);
-void funcprof_set_list(struct pairs *settings, const char *key, const struct strings *words);
-
 /* For verb->values: the columns, after an option that takes them. */
 const char *const *funcprof_key_values(const char *option);
 

@@ -54,11 +54,4 @@ static int run(int argc, char **argv)
 				    funcprof_parse_args(&argp, argc, argv, &live) ?: watch(&live));
 }
 
-static const struct verb slow_verb = {
-	.name = "slow",
-	.summary = "Print each call that takes too long, live",
-	.argp = &argp,
-	.run = run,
-};
-
-FUNCPROF_VERB(slow_verb);
+FUNCPROF_VERB(slow, "Print each call that takes too long, live", &argp, run, NULL);

@@ -159,7 +159,7 @@ static int loop(struct top *top)
 /* Refuses a column that intervals lack, before the screen hides the message. */
 static int check_view(struct top *top)
 {
-	struct profile *empty = funcprof_interval(top->last, top->last);
+	struct profile *empty __free(profile) = funcprof_interval(top->last, top->last);
 	struct function_table table;
 	int result;
 
@@ -170,7 +170,6 @@ static int check_view(struct top *top)
 		top->view.sort = (struct keys){ { METRIC_SELF }, 1 };
 	result = funcprof_function_table(&table, empty, &top->view);
 	funcprof_function_table_free(&table);
-	funcprof_profile_free(empty);
 	return result;
 }
 
@@ -230,12 +229,4 @@ static int run(int argc, char **argv)
 	return funcprof_profiler_finish(&top.profiler, result);
 }
 
-static const struct verb top_verb = {
-	.name = "top",
-	.summary = "Watch the busiest functions, live",
-	.argp = &argp,
-	.run = run,
-	.values = funcprof_key_values,
-};
-
-FUNCPROF_VERB(top_verb);
+FUNCPROF_VERB(top, "Watch the busiest functions, live", &argp, run, funcprof_key_values);

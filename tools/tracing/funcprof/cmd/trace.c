@@ -153,12 +153,5 @@ static const char *const *values(const char *option)
 	return strcmp(option, "fields") ? NULL : funcprof_field_names;
 }
 
-static const struct verb trace_verb = {
-	.name = "trace",
-	.summary = "Print trace events in time order, with the time between them",
-	.argp = &argp,
-	.run = run,
-	.values = values,
-};
-
-FUNCPROF_VERB(trace_verb);
+FUNCPROF_VERB(trace, "Print trace events in time order, with the time between them",
+	      &argp, run, values);

@@ -12,7 +12,7 @@ static char *describe(const struct profile *profile)
 	u64 filtered = funcprof_get_u64(status, "filtered");
 	u64 open = funcprof_get_u64(status, "open"), count = 0, total_ns = 0;
 	char duration[UNITS_MAX], *text;
-	struct strings parts = {};
+	struct strings parts __free(strings) = {};
 
 	for (size_t row = 0; row < waits->nr_rows; row++) {
 		count = add_sat(count, funcprof_rows_number(waits, row, "count"));
@@ -27,7 +27,6 @@ static char *describe(const struct profile *profile)
 	if (open)
 		funcprof_strings_addf(&parts, "%llu more had not ended", open);
 	text = funcprof_strings_join(&parts, "; ");
-	funcprof_strings_free(&parts);
 	return text;
 }
 

@@ -37,7 +37,7 @@ static char *default_title(const struct export *export)
 
 static void describe(struct export *export, const struct profile *profile, const char *prefix)
 {
-	struct strings lines = {};
+	struct strings lines __free(strings) = {};
 	size_t nr_losses;
 
 	funcprof_warn_of_losses(profile);
@@ -47,7 +47,6 @@ static void describe(struct export *export, const struct profile *profile, const
 	for (size_t i = 0; i < lines.count; i++)
 		funcprof_strings_addf(i < nr_losses ? &export->losses : &export->notes, "%s%s",
 				      prefix, lines.items[i]);
-	funcprof_strings_free(&lines);
 }
 
 void funcprof_export_describe(struct export *export)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the SVG and the HTML report share: a flame graph's colours, and its data. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -82,11 +81,10 @@ static void put_symbols(FILE *out, const struct profile *names)
 {
 	fputs("\"names\":[", out);
 	for (size_t i = 0; i < names->nr_symbols; i++) {
-		char *name = funcprof_unescape(names->symbols[i]->name);
+		char *name __free(free) = funcprof_unescape(names->symbols[i]->name);
 
 		fputs(i ? "," : "", out);
 		funcprof_put_script_string(out, name);
-		free(name);
 	}
 	fputs("],\n\"modules\":[", out);
 	for (size_t i = 0; i < names->nr_symbols; i++) {

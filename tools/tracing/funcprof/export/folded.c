@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Folded stacks: "root;callee;callee VALUE", or with a base "... BEFORE AFTER". */
-#include <stdlib.h>
-
 #include "export/export.h"
 
 /* A label is escaped already, so its backslashes stay. */
@@ -19,7 +17,7 @@ static void put_name(FILE *out, const char *name)
 
 int funcprof_export_folded(const struct export *export, FILE *out)
 {
-	const char **stack = funcprof_calloc(PROFILE_MAX_DEPTH + 1, sizeof(*stack));
+	const char **stack __free(free) = funcprof_calloc(PROFILE_MAX_DEPTH + 1, sizeof(*stack));
 	struct frames frames;
 
 	funcprof_frames_build(&frames, export->profile, export->base, export->weight);
@@ -38,6 +36,5 @@ int funcprof_export_folded(const struct export *export, FILE *out)
 		fprintf(out, "%llu\n", frame->self[frames.shown]);
 	}
 	funcprof_frames_free(&frames);
-	free(stack);
 	return 0;
 }

@@ -71,7 +71,7 @@ static void add_functions(struct builder *builder, const struct profile *profile
 
 static void add_paths(struct builder *builder, const struct profile *profile)
 {
-	u64 *slept_below = funcprof_calloc(profile->nr_paths + 1, sizeof(*slept_below));
+	u64 *slept_below __free(free) = funcprof_calloc(profile->nr_paths + 1, sizeof(u64));
 	u32 before = builder->nr_nodes - 1;
 
 	/* A label, or a call that has not returned, shows less sleep than its callees. */
@@ -92,7 +92,6 @@ static void add_paths(struct builder *builder, const struct profile *profile)
 		add_node(builder, path->parent ? before + path->parent : 0, path->function,
 			 profile, by_weight);
 	}
-	free(slept_below);
 }
 
 static int compare_nodes(const void *left, const void *right)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The HTML report's tables of the collectors, as their descriptors list them. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "export/html.h"
@@ -12,7 +11,7 @@ static void put_page(FILE *out, const struct profile *profile, const struct desc
 	const struct section *section = funcprof_part(profile, descriptor, page->file);
 	struct html_table html = { .note = note };
 	struct section_table table;
-	char *title;
+	char *title __free(free) = NULL;
 
 	if (!section)
 		return;
@@ -27,7 +26,6 @@ static void put_page(FILE *out, const struct profile *profile, const struct desc
 	html.histogram = page->durations ? funcprof_section_histogram : NULL;
 	funcprof_html_table(out, &html);
 	funcprof_section_table_free(&table);
-	free(title);
 }
 
 int funcprof_html_collectors(const struct export *export, FILE *out)
@@ -35,8 +33,8 @@ int funcprof_html_collectors(const struct export *export, FILE *out)
 	const struct descriptor *descriptor;
 
 	for (int i = 0; (descriptor = funcprof_descriptor(i)); i++) {
-		struct strings sentences = {};
-		char *run, *note;
+		struct strings sentences __free(strings) = {};
+		char *run __free(free) = NULL, *note __free(free) = NULL;
 
 		if (funcprof_check_tables(export->profile, descriptor))
 			return -1;
@@ -48,9 +46,6 @@ int funcprof_html_collectors(const struct export *export, FILE *out)
 		for (const struct page *page = descriptor->pages; page->file; page++)
 			put_page(out, export->profile, descriptor, page,
 				 page == descriptor->pages && *note ? note : NULL);
-		funcprof_strings_free(&sentences);
-		free(note);
-		free(run);
 	}
 	return 0;
 }

@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "base/text.h"
 #include "export/export.h"
@@ -23,47 +22,32 @@ enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
 enum { LINE_FUNCTION = 1 };
 enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_SYSTEM_NAME };
 
-#define CHUNK 65536
-#define GZIP_WINDOW (MAX_WBITS + 16)
-
 struct writer {
 	FILE *out;
-	z_stream gzip;
-	/* The Profile's fields not yet compressed; one of them; a field of that one. */
+	/* The Profile's fields not yet written; one of them; a field of that one. */
 	struct protobuf pending, message, field;
 	u64 nr_strings;
 	struct profile *modules;	/* a symbol for each mapping, whose id is index + 1 */
 };
 
-static void drain(struct writer *writer, int flush)
+static void drain(struct writer *writer)
 {
-	unsigned char chunk[CHUNK];
-
-	writer->gzip.next_in = writer->pending.bytes;
-	writer->gzip.avail_in = writer->pending.length;
-	do {
-		writer->gzip.next_out = chunk;
-		writer->gzip.avail_out = sizeof(chunk);
-		deflate(&writer->gzip, flush);
-		fwrite(chunk, 1, sizeof(chunk) - writer->gzip.avail_out, writer->out);
-	} while (!writer->gzip.avail_out);
+	fwrite(writer->pending.bytes, 1, writer->pending.length, writer->out);
 	writer->pending.length = 0;
 }
 
 static void end_message(struct writer *writer, u32 field)
 {
 	funcprof_pb_nest(&writer->pending, field, &writer->message);
-	if (writer->pending.length >= CHUNK)
-		drain(writer, Z_NO_FLUSH);
+	drain(writer);
 }
 
 /* Returns its index. Fields may come in any order, so strings go out as they are met. */
 static u64 add_string(struct writer *writer, const char *text)
 {
-	char *valid = funcprof_unescape(text);
+	char *valid __free(free) = funcprof_unescape(text);
 
 	funcprof_pb_bytes(&writer->pending, PROFILE_STRING, valid, strlen(valid));
-	free(valid);
 	return writer->nr_strings++;
 }
 
@@ -125,9 +109,9 @@ static void add_symbols(struct writer *writer, const struct profile *profile,
 static void add_samples(struct writer *writer, const struct frames *frames)
 {
 	static const u64 nothing[NR_WEIGHTS];
-	u32 *stack = funcprof_calloc(PROFILE_MAX_DEPTH + 1, sizeof(*stack));
+	u32 *stack __free(free) = funcprof_calloc(PROFILE_MAX_DEPTH + 1, sizeof(*stack));
 
-	for (size_t i = 1; i < frames->count && !ferror(writer->out); i++) {
+	for (size_t i = 1; i < frames->count; i++) {
 		const struct frame *frame = &frames->items[i];
 
 		stack[frame->depth] = frame->symbol;
@@ -141,7 +125,6 @@ static void add_samples(struct writer *writer, const struct frames *frames)
 		funcprof_pb_nest(&writer->message, SAMPLE_VALUES, &writer->field);
 		end_message(writer, PROFILE_SAMPLE);
 	}
-	free(stack);
 }
 
 static void add_comments(struct writer *writer, const struct strings *lines)
@@ -172,25 +155,22 @@ static void add_header(struct writer *writer, const struct export *export,
 
 int funcprof_export_pprof(const struct export *export, FILE *out)
 {
-	struct writer writer = { .out = out };
+	struct writer writer = { .out = funcprof_open_gzip(out, false) };
 	struct frames frames;
 
-	if (deflateInit2(&writer.gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW,
-			 MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
-		funcprof_out_of_memory();
 	writer.modules = funcprof_profile_new(export->profile->name);
 	funcprof_frames_build(&frames, export->profile, NULL, export->weight);
 
 	add_header(&writer, export, &frames);
 	add_symbols(&writer, export->profile, frames.names);
 	add_samples(&writer, &frames);
-	drain(&writer, Z_FINISH);
+	drain(&writer);
+	fclose(writer.out);
 
 	funcprof_frames_free(&frames);
 	funcprof_profile_free(writer.modules);
 	free(writer.pending.bytes);
 	free(writer.message.bytes);
 	free(writer.field.bytes);
-	deflateEnd(&writer.gzip);
 	return 0;
 }

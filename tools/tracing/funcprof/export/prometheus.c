@@ -49,10 +49,7 @@ static const struct family row_families[] = {
 	{ METRIC_MAX, "max_seconds", "The longest of them." },
 };
 
-static const char *const own_labels[] = {
-	"function", "module", "offset", "reason", "kernel", "arch", "build_id", "mode",
-	"le", "quantile",
-};
+#define OWN_LABELS "function module offset reason kernel arch build_id mode le quantile"
 
 struct writer {
 	const struct export *export;
@@ -65,7 +62,7 @@ int funcprof_add_label(struct export *export, const char *text)
 {
 	size_t length = 0;
 	bool taken;
-	char *name;
+	char *name __free(free) = NULL;
 
 	while (isalnum((unsigned char)text[length]) || text[length] == '_')
 		length++;
@@ -73,19 +70,12 @@ int funcprof_add_label(struct export *export, const char *text)
 		return funcprof_error("--label: '%s' is not NAME=VALUE, with a name such as disk_2",
 				      text);
 	name = funcprof_strndup(text, length);
-	taken = !strncmp(name, "__", 2);
-	for (size_t i = 0; i < export->label_names.count; i++)
-		taken |= !strcmp(name, export->label_names.items[i]);
-	for (size_t i = 0; i < ARRAY_SIZE(own_labels); i++)
-		taken |= !strcmp(name, own_labels[i]);
-	if (taken) {
-		funcprof_print_error("--label: the name '%s' is taken; choose another", name);
-	} else {
-		funcprof_strings_add(&export->label_names, name);
-		funcprof_strings_add(&export->label_values, text + length + 1);
-	}
-	free(name);
-	return taken ? -1 : 0;
+	taken = !strncmp(name, "__", 2) || funcprof_lists(OWN_LABELS, name);
+	if (taken || funcprof_strings_has(&export->label_names, name))
+		return funcprof_error("--label: the name '%s' is taken; choose another", name);
+	funcprof_strings_add(&export->label_names, name);
+	funcprof_strings_add(&export->label_values, text + length + 1);
+	return 0;
 }
 
 static void put_help(struct writer *writer, const char *name, const char *help)
@@ -106,16 +96,9 @@ static void put_label(struct writer *writer, const char *name, const char *value
 static void put_own_label(struct writer *writer, const char *name, const char *value)
 {
 	const struct strings *taken = &writer->export->label_names;
-	char *own = funcprof_strdup(name);
+	char *own __free(free) = funcprof_asprintf("row_%s", name);
 
-	for (size_t i = 0; i < taken->count; i++) {
-		if (!strcmp(taken->items[i], name)) {
-			free(own);
-			own = funcprof_asprintf("row_%s", name);
-		}
-	}
-	put_label(writer, own, value);
-	free(own);
+	put_label(writer, funcprof_strings_has(taken, name) ? own : name, value);
 }
 
 static void start_line(struct writer *writer, const char *name)
@@ -208,16 +191,14 @@ static void put_function_labels(struct writer *writer, const struct function *fu
 
 static void put_row_labels(struct writer *writer, const struct function *row)
 {
-	struct strings cells = {};
+	struct strings cells __free(strings) = {};
 
 	funcprof_strings_split(&cells, row->name, " ");
 	for (size_t i = 0; i < cells.count && i < writer->keys.count; i++) {
-		char *text = funcprof_unescape(cells.items[i]);
+		char *text __free(free) = funcprof_unescape(cells.items[i]);
 
 		put_own_label(writer, writer->keys.items[i], text);
-		free(text);
 	}
-	funcprof_strings_free(&cells);
 }
 
 static void put_family(struct writer *writer, const struct family *family,
@@ -258,8 +239,8 @@ static void put_table(struct writer *writer, const struct section *section, cons
 {
 	const struct table_kind *kind = section->kind;
 	char name[2 * SECTION_NAME_MAX];
-	struct function **ranked;
-	struct profile *rows;
+	struct function **ranked __free(free) = NULL;
+	struct profile *rows __free(profile) = NULL;
 	size_t count;
 
 	funcprof_common_columns(&writer->keys, kind->keys, section, section);
@@ -279,8 +260,6 @@ static void put_table(struct writer *writer, const struct section *section, cons
 				   count);
 	}
 	funcprof_strings_free(&writer->keys);
-	funcprof_profile_free(rows);
-	free(ranked);
 }
 
 static int put_collectors(struct writer *writer)
@@ -309,7 +288,7 @@ int funcprof_export_prometheus(const struct export *export, FILE *out)
 	const struct profile *profile = export->profile;
 	size_t count = min_u64(export->top ?: U64_MAX, profile->nr_functions);
 	enum metric rank = funcprof_ranking_metric(profile);
-	struct function **ranked = rank_by(profile, rank);
+	struct function **ranked __free(free) = rank_by(profile, rank);
 	struct writer writer = { .export = export, .out = out };
 
 	put_info(&writer);
@@ -324,6 +303,5 @@ int funcprof_export_prometheus(const struct export *export, FILE *out)
 		if (funcprof_has(profile, metric) && (metric == METRIC_HITS || rank != METRIC_HITS))
 			put_family(&writer, &families[i], ranked, count);
 	}
-	free(ranked);
 	return put_collectors(&writer);
 }

@@ -3,7 +3,6 @@
  * The flame graph as an SVG. It holds a still picture, for viewers that run no
  * scripts, and the data from which web/svg.js makes a live one in its place.
  */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -56,7 +55,7 @@ static void draw_paragraph(struct picture *picture, const struct text_style *sty
 	if (out)
 		fprintf(out, "<text class=\"%s\" %s>", style->class, style->attributes);
 	for (size_t length; *text; text += length) {
-		char *line;
+		char *line __free(free) = NULL;
 
 		length = line_length(text, style->line_chars);
 		picture->height += ROW_HEIGHT;
@@ -66,7 +65,6 @@ static void draw_paragraph(struct picture *picture, const struct text_style *sty
 		fprintf(out, "<tspan x=\"%d\" y=\"%u\">", MARGIN, picture->height);
 		funcprof_put_markup(out, line);
 		fputs("</tspan>", out);
-		free(line);
 	}
 	if (out)
 		fputs("</text>\n", out);
@@ -78,7 +76,7 @@ static void put_label(FILE *out, const char *name, double width)
 	size_t room = width > CHAR_WIDTH ? width / CHAR_WIDTH - 1 : 0, length = 0;
 	size_t whole = strlen(name);
 	bool cut = funcprof_printable_width(name) > room;
-	char *part;
+	char *part __free(free) = NULL;
 
 	if (room < 3)
 		return;
@@ -87,7 +85,6 @@ static void put_label(FILE *out, const char *name, double width)
 	part = funcprof_strndup(name, length);
 	funcprof_put_markup(out, part);
 	fputs(cut ? "&#8230;" : "", out);
-	free(part);
 }
 
 static void draw_frame(const struct picture *picture, const struct frame *frame, double x,
@@ -95,7 +92,7 @@ static void draw_frame(const struct picture *picture, const struct frame *frame,
 {
 	const struct frames *frames = picture->frames;
 	const struct palette *palette = funcprof_palette(frames, frames->shown);
-	char *name = funcprof_unescape(funcprof_frame_symbol(frames, frame)->name);
+	char *name __free(free) = funcprof_unescape(funcprof_frame_symbol(frames, frame)->name);
 	u32 y = picture->height + frame->depth * ROW_HEIGHT;
 	FILE *out = picture->out;
 
@@ -108,14 +105,13 @@ static void draw_frame(const struct picture *picture, const struct frame *frame,
 		fputs("</text>", out);
 	}
 	putc('\n', out);
-	free(name);
 }
 
 static void draw_frames(struct picture *picture)
 {
 	const struct frames *frames = picture->frames;
 	double scale = (double)GRAPH_WIDTH / (frames->items[0].total[frames->shown] ?: 1);
-	double *next_x = funcprof_calloc(PROFILE_MAX_DEPTH + 2, sizeof(*next_x));
+	double *next_x __free(free) = funcprof_calloc(PROFILE_MAX_DEPTH + 2, sizeof(*next_x));
 	u32 rows = 0;
 
 	for (size_t i = 0; i < frames->count; i++) {
@@ -131,7 +127,6 @@ static void draw_frames(struct picture *picture)
 			draw_frame(picture, frame, x, width);
 	}
 	picture->height += rows * ROW_HEIGHT;
-	free(next_x);
 }
 
 static char *format_value(char buffer[UNITS_MAX], const struct frames *frames, u64 value)
@@ -162,7 +157,7 @@ static char *describe(const struct frames *frames)
 
 static void draw(struct picture *picture, const struct export *export)
 {
-	char *description = describe(picture->frames);
+	char *description __free(free) = describe(picture->frames);
 
 	picture->height = MARGIN;
 	draw_paragraph(picture, &title_style, export->title);
@@ -179,7 +174,6 @@ static void draw(struct picture *picture, const struct export *export)
 	if (picture->out)
 		fputs("</g>\n", picture->out);
 	picture->height += MARGIN;
-	free(description);
 }
 
 int funcprof_export_svg(const struct export *export, FILE *out)

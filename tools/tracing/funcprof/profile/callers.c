@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The calls of a sampled profile, as paths from each caller to each of its callees. */
-#include <stdlib.h>
-
 #include "profile/tree.h"
 
 #define UNKNOWN_CALLER "[unknown]"
@@ -61,9 +59,9 @@ static u32 add_root(struct profile *pairs, const struct function *caller, bool w
 struct profile *funcprof_call_pairs(const struct profile *profile, const struct tree_query *query)
 {
 	/* By the caller's index; the last is for an unknown one. */
-	u32 *roots = funcprof_calloc(profile->nr_symbols + 1, sizeof(*roots));
+	u32 *roots __free(free) = funcprof_calloc(profile->nr_symbols + 1, sizeof(*roots));
 	struct profile *pairs = funcprof_profile_new(profile->name);
-	struct path *sums = add_up_calls(profile);
+	struct path *sums __free(free) = add_up_calls(profile);
 
 	for (size_t i = 1; i <= profile->nr_paths; i++) {
 		const struct path *call = &profile->paths[i];
@@ -75,7 +73,5 @@ struct profile *funcprof_call_pairs(const struct profile *profile, const struct 
 		index = funcprof_add_path(pairs, *root, copy_symbol(pairs, call->function));
 		share_out(&pairs->paths[index], call, &sums[call->function->index]);
 	}
-	free(sums);
-	free(roots);
 	return pairs;
 }

@@ -82,19 +82,17 @@ char *funcprof_describe_run(const struct profile *profile, const struct descript
 void funcprof_collector_losses(const struct profile *profile, const struct descriptor *descriptor,
 			       struct strings *lines)
 {
-	char *prefix = funcprof_asprintf("%s ", descriptor->folder ?: descriptor->prefix);
+	char *prefix __free(free) = funcprof_asprintf("%s ", descriptor->folder ?: descriptor->prefix);
 
 	funcprof_describe_trouble(funcprof_part_status(profile, descriptor), prefix,
 				  descriptor->losses, lines);
-	free(prefix);
 }
 
 void funcprof_warn_of_collector(const struct profile *profile, const struct descriptor *descriptor)
 {
-	struct strings lines = {};
+	struct strings lines __free(strings) = {};
 
 	funcprof_collector_losses(profile, descriptor, &lines);
 	for (size_t i = 0; i < lines.count; i++)
 		funcprof_warn("%s", lines.items[i]);
-	funcprof_strings_free(&lines);
 }

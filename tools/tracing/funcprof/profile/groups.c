@@ -12,16 +12,13 @@
 
 static char *key_of(const struct rows *rows, size_t row, const struct strings *columns)
 {
-	struct strings cells = {};
-	char *key;
+	struct strings cells __free(strings) = {};
 
 	for (size_t i = 0; i < columns->count; i++)
 		if (funcprof_rows_column(rows, columns->items[i]) >= 0)
 			funcprof_strings_add(&cells,
 					     funcprof_rows_text(rows, row, columns->items[i]));
-	key = funcprof_strings_join(&cells, " ");
-	funcprof_strings_free(&cells);
-	return key;
+	return funcprof_strings_join(&cells, " ");
 }
 
 static int compare_members(const void *left, const void *right)
@@ -79,7 +76,7 @@ void funcprof_link(struct linked *table, const struct profile *profile,
 {
 	const struct table_kind *kind;
 	const struct descriptor *descriptor = funcprof_descriptor_of(section->name, &kind);
-	struct strings columns = link_columns(kind);
+	struct strings columns __free(strings) = link_columns(kind);
 
 	*table = (struct linked){ section, funcprof_part(profile, descriptor, kind->histograms),
 				  funcprof_part(profile, descriptor, kind->details), {}, {} };
@@ -88,7 +85,6 @@ void funcprof_link(struct linked *table, const struct profile *profile,
 	funcprof_strings_add(&columns, "kind");
 	if (table->bar_section)
 		add_rows(&table->bars, table, &table->bar_section->rows, &columns);
-	funcprof_strings_free(&columns);
 }
 
 void funcprof_unlink(struct linked *table)
@@ -100,9 +96,9 @@ void funcprof_unlink(struct linked *table)
 struct members funcprof_parts_of(const struct linked *table, const struct members *parts,
 				 size_t row, const char *name)
 {
-	struct strings columns = link_columns(table->section->kind);
-	char *link = key_of(&table->section->rows, row, &columns);
-	char *key = funcprof_asprintf("%s%s%s", link, *name ? " " : "", name);
+	struct strings columns __free(strings) = link_columns(table->section->kind);
+	char *link __free(free) = key_of(&table->section->rows, row, &columns);
+	char *key __free(free) = funcprof_asprintf("%s%s%s", link, *name ? " " : "", name);
 	size_t first = 0, end = parts->count;
 	struct members found = {};
 
@@ -116,9 +112,6 @@ struct members funcprof_parts_of(const struct linked *table, const struct member
 	}
 	if (first < parts->count && !strcmp(parts->items[first].key, key))
 		found = (struct members){ parts->items + first, funcprof_group_size(parts, first) };
-	funcprof_strings_free(&columns);
-	free(link);
-	free(key);
 	return found;
 }
 

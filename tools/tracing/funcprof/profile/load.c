@@ -406,7 +406,7 @@ static int read_lines(struct loader *loader)
 
 static struct profile *load_stream(const char *name, FILE *file)
 {
-	struct loader *loader = funcprof_calloc(1, sizeof(*loader));
+	struct loader *loader __free(free) = funcprof_calloc(1, sizeof(*loader));
 	struct profile *profile;
 	int result;
 
@@ -421,26 +421,22 @@ static struct profile *load_stream(const char *name, FILE *file)
 	profile = loader->profile;
 	funcprof_profile_free(loader->stock.profile);
 	funcprof_input_close(loader->input);
-	free(loader);
 	if (!result)
 		return profile;
 	funcprof_profile_free(profile);
 	return NULL;
 }
 
-static struct profile *load_and_close(const char *name, FILE *file)
+static struct profile *load_and_close(const char *name, FILE *opened)
 {
-	struct profile *profile;
+	FILE *file __free(fclose) = opened;
 
-	if (!file) {
-		funcprof_check_memory();
-		funcprof_print_error("cannot read %s: %m%s", name, errno != ENOENT ? "" :
-				     "; 'funcprof record' makes a profile");
-		return NULL;
-	}
-	profile = load_stream(name, file);
-	fclose(file);
-	return profile;
+	if (file)
+		return load_stream(name, file);
+	funcprof_check_memory();
+	funcprof_print_error("cannot read %s: %m%s", name,
+			     errno == ENOENT ? "; 'funcprof record' makes a profile" : "");
+	return NULL;
 }
 
 struct profile *funcprof_load(const char *file)

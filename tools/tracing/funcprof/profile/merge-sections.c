@@ -106,7 +106,7 @@ static void put_line(struct writing *writing, const struct sum *sum, size_t id,
 static void put_bars(struct writing *writing, const struct sum *sum, size_t id)
 {
 	const struct table_kind *kind = sum->group->table->section->kind;
-	struct pairs own = {};
+	struct pairs own __free(pairs) = {};
 
 	for (size_t i = 0; i < ARRAY_SIZE(sum->durations); i++) {
 		for (size_t j = 0; j < sum->durations[i].nr_buckets; j++) {
@@ -121,14 +121,13 @@ static void put_bars(struct writing *writing, const struct sum *sum, size_t id)
 			put_line(writing, sum, id, &own);
 		}
 	}
-	funcprof_pairs_free(&own);
 }
 
 static void put_details(struct writing *writing, const struct sum *sum, size_t id)
 {
 	const struct linked *table = sum->example->table;
 	struct members details = funcprof_parts_of(table, &table->details, sum->example->row, "");
-	struct pairs own = {};
+	struct pairs own __free(pairs) = {};
 
 	for (size_t i = 0; i < details.count; i++) {
 		const struct rows *rows = &table->detail_section->rows;
@@ -138,7 +137,6 @@ static void put_details(struct writing *writing, const struct sum *sum, size_t i
 				     funcprof_rows_cell(rows, details.items[i].row, j));
 		put_line(writing, sum, id, &own);
 	}
-	funcprof_pairs_free(&own);
 }
 
 /* The longer is the better example. A tie goes by the text, so that no order of files wins. */
@@ -187,14 +185,13 @@ static struct sum *add_groups(struct members *members, const struct linked *a,
 			      const struct linked *b, size_t *count)
 {
 	const struct table_kind *kind = a->section->kind;
-	struct strings keys = {};
+	struct strings keys __free(strings) = {};
 	struct sum *sums;
 
 	funcprof_common_columns(&keys, kind->event_ns ? NULL : kind->keys, a->section, b->section);
 	funcprof_common_columns(&keys, kind->run_keys ?: "", a->section, b->section);
 	funcprof_add_members(members, a, &keys);
 	funcprof_add_members(members, b, &keys);
-	funcprof_strings_free(&keys);
 
 	sums = funcprof_calloc(members->count + 1, sizeof(*sums));
 	*count = 0;
@@ -210,7 +207,7 @@ static void merge_table(struct profile *into, const struct linked *a, const stru
 	struct writing rows, bars, details;
 	struct members members = {};
 	size_t count;
-	struct sum *sums = add_groups(&members, a, b, &count);
+	struct sum *sums __free(free) = add_groups(&members, a, b, &count);
 
 	begin(&rows, a->section, b->section);
 	begin(&bars, a->bar_section, b->bar_section);
@@ -226,14 +223,13 @@ static void merge_table(struct profile *into, const struct linked *a, const stru
 	end(&bars, into, a->bar_section);
 	end(&details, into, a->detail_section);
 	funcprof_members_free(&members);
-	free(sums);
 }
 
 static void merge_collector(struct profile *into, const struct profile *a, const struct profile *b,
 			    const struct descriptor *descriptor)
 {
 	char name[SECTION_NAME_MAX];
-	struct pairs status = {};
+	struct pairs status __free(pairs) = {};
 
 	for (const struct table_kind *kind = descriptor->tables; kind->file; kind++) {
 		const struct section *of_a = funcprof_part(a, descriptor, kind->file);
@@ -254,7 +250,6 @@ static void merge_collector(struct profile *into, const struct profile *a, const
 	if (status.count)
 		funcprof_set_section(into, funcprof_section_name(name, descriptor, "status"),
 				     funcprof_status_text(&status, descriptor->status_is_table));
-	funcprof_pairs_free(&status);
 }
 
 /* The data of a collector that ran in only one of the two stays as it is. */
@@ -279,7 +274,7 @@ static void keep_the_rest(struct profile *into, const struct profile *profile,
 int funcprof_merge_sections(struct profile *sum, const struct profile *from)
 {
 	const struct descriptor *descriptor;
-	struct profile *merged;
+	struct profile *merged __free(profile) = NULL;
 
 	for (int i = 0; (descriptor = funcprof_descriptor(i)); i++)
 		if (funcprof_check_tables(sum, descriptor) || funcprof_check_tables(from, descriptor))
@@ -292,6 +287,5 @@ int funcprof_merge_sections(struct profile *sum, const struct profile *from)
 	keep_the_rest(merged, sum, from);
 	keep_the_rest(merged, from, sum);
 	funcprof_swap_sections(sum, merged);
-	funcprof_profile_free(merged);
 	return 0;
 }

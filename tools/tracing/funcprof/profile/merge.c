@@ -72,7 +72,7 @@ static u32 *find_path(const struct path_table *table, const struct profile *prof
 static void add_paths(struct profile *into, const struct profile *from, struct function **symbols,
 		      const struct blur *blur)
 {
-	u32 *indices = funcprof_calloc(from->nr_paths + 1, sizeof(*indices));
+	u32 *indices __free(free) = funcprof_calloc(from->nr_paths + 1, sizeof(*indices));
 	struct path_table table = { .mask = 1 };
 
 	while (table.mask < 2 * (into->nr_paths + from->nr_paths))
@@ -101,12 +101,11 @@ static void add_paths(struct profile *into, const struct profile *from, struct f
 		funcprof_add_path_figures(to, path);
 	}
 	free(table.slots);
-	free(indices);
 }
 
 static void add_tables(struct profile *into, const struct profile *from, const struct blur *blur)
 {
-	struct function **symbols = funcprof_calloc(from->nr_symbols, sizeof(*symbols));
+	struct function **symbols __free(free) = funcprof_calloc(from->nr_symbols, sizeof(void *));
 
 	for (size_t i = 0; i < from->nr_symbols; i++) {
 		symbols[i] = intern_blurred(into, from->symbols[i], blur);
@@ -114,12 +113,11 @@ static void add_tables(struct profile *into, const struct profile *from, const s
 	}
 	add_paths(into, from, symbols, blur);
 	funcprof_mark_ambiguous(into);
-	free(symbols);
 }
 
 static void apply_blur(struct profile **profile, const struct blur *blur)
 {
-	struct profile *old = *profile, *new = funcprof_profile_new(old->name);
+	struct profile *old __free(profile) = *profile, *new = funcprof_profile_new(old->name);
 
 	new->metrics = old->metrics;
 	new->stock = blur->modules;
@@ -135,7 +133,6 @@ static void apply_blur(struct profile **profile, const struct blur *blur)
 				     old->build_ids.items[i].value);
 	if (blurs_offsets(blur, "vmlinux"))
 		funcprof_unset(&new->status, "build_id");
-	funcprof_profile_free(old);
 	*profile = new;
 }
 
@@ -152,7 +149,7 @@ static bool has_cut_names(const struct profile *profile)
 static void find_other_builds(struct profile *modules, const struct profile *a,
 			      const struct profile *b)
 {
-	struct profile *names = funcprof_profile_new("");
+	struct profile *names __free(profile) = funcprof_profile_new("");
 
 	for (size_t i = 0; i < a->nr_functions; i++)
 		funcprof_intern(names, a->functions[i]->name, a->functions[i]->module, 0);
@@ -166,7 +163,6 @@ static void find_other_builds(struct profile *modules, const struct profile *a,
 		    funcprof_find(names, function->name, function->module, 0))
 			funcprof_intern(modules, function->module, "", 0);
 	}
-	funcprof_profile_free(names);
 }
 
 void funcprof_align(struct profile **a, struct profile **b)

@@ -28,17 +28,14 @@ static bool module_matches(const char *glob, const char *module)
 bool funcprof_pattern_matches(const char *pattern, const char *name, const char *module)
 {
 	const char *separator = strstr(pattern, PATTERN_MODULE);
-	bool matches;
-	char *glob;
+	char *glob __free(free) = NULL;
 
 	if (!separator)
 		return glob_matches(pattern, name);
 	if (!module_matches(separator + strlen(PATTERN_MODULE), module))
 		return false;
 	glob = funcprof_strndup(pattern, separator - pattern);
-	matches = !*glob || glob_matches(glob, name);
-	free(glob);
-	return matches;
+	return !*glob || glob_matches(glob, name);
 }
 
 static bool any_matches(const struct strings *patterns, const char *name, const char *module)
@@ -68,7 +65,7 @@ void funcprof_filter_free(struct filter *filter)
 
 static int no_match(const struct profile *profile, const char *wanted, bool is_module)
 {
-	char *name = funcprof_strndup(wanted, strcspn(wanted, ":")), *hint;
+	char *name = funcprof_strndup(wanted, strcspn(wanted, ":")), *hint __free(free) = NULL;
 	struct suggestions near = { .wanted = name };
 
 	for (size_t i = 0; i < profile->nr_symbols; i++)
@@ -77,7 +74,6 @@ static int no_match(const struct profile *profile, const char *wanted, bool is_m
 	hint = funcprof_suggestions_text(&near);
 	funcprof_print_error("no %s in %s matches '%s'%s", is_module ? "module" : "function",
 			     profile->name, wanted, hint);
-	free(hint);
 	free(name);
 	return -1;
 }

@@ -177,7 +177,7 @@ void funcprof_add_path_figures(struct path *to, const struct path *from)
 
 void funcprof_mark_ambiguous(struct profile *profile)
 {
-	struct function **seen = funcprof_calloc(profile->nr_slots, sizeof(*seen));
+	struct function **seen __free(free) = funcprof_calloc(profile->nr_slots, sizeof(*seen));
 	size_t mask = profile->nr_slots - 1;
 
 	for (size_t i = 0; i < profile->nr_functions; i++) {
@@ -192,7 +192,6 @@ void funcprof_mark_ambiguous(struct profile *profile)
 			seen[at]->ambiguous = true;
 		seen[at] = function;
 	}
-	free(seen);
 }
 
 void funcprof_keep_metrics(struct profile *profile, u32 metrics)
@@ -300,6 +299,14 @@ void funcprof_set(struct pairs *pairs, const char *key, const char *format, ...)
 	}
 	free(pair->value);
 	pair->value = funcprof_strdup(value);
+}
+
+void funcprof_set_list(struct pairs *pairs, const char *key, const struct strings *words)
+{
+	char *text __free(free) = funcprof_strings_join(words, " ");
+
+	if (words->count)
+		funcprof_set(pairs, key, "%s", text);
 }
 
 void funcprof_copy_pairs(struct pairs *to, const struct pairs *from)

@@ -155,6 +155,7 @@ static inline u64 funcprof_completed(const u64 value[NR_METRICS])
 /* profile.c */
 __nonnull_result struct profile *funcprof_profile_new(const char *name);
 void funcprof_profile_free(struct profile *profile);
+DEFINE_FREE(profile, struct profile *, funcprof_profile_free(*it))
 struct function *funcprof_find(const struct profile *profile, const char *name,
 			       const char *module, u64 offset);
 /* Finds the symbol, or adds it with no row. */
@@ -183,9 +184,12 @@ void funcprof_swap_sections(struct profile *a, struct profile *b);
 const char *funcprof_get(const struct pairs *pairs, const char *key);
 u64 funcprof_get_u64(const struct pairs *pairs, const char *key);
 __printf(3, 4) void funcprof_set(struct pairs *pairs, const char *key, const char *format, ...);
+/* The @words between spaces; nothing if there are none. */
+void funcprof_set_list(struct pairs *pairs, const char *key, const struct strings *words);
 void funcprof_unset(struct pairs *pairs, const char *key);
 void funcprof_copy_pairs(struct pairs *to, const struct pairs *from);
 void funcprof_pairs_free(struct pairs *pairs);
+DEFINE_FREE(pairs, struct pairs, funcprof_pairs_free(it))
 
 /* section.c */
 const struct section *funcprof_section(const struct profile *profile, const char *name);
@@ -206,5 +210,7 @@ struct profile *funcprof_load_memory(const char *name, const void *data, size_t 
 /* save.c: by atomic rename; or into a stream, whose errors are the caller's to check. */
 int funcprof_save(const struct profile *profile, const char *file);
 void funcprof_write(const struct profile *profile, FILE *out);
+/* gzip.c: what is written to it is all in @out after fclose(), which leaves that open. */
+FILE *funcprof_open_gzip(FILE *out, bool fast);
 
 #endif

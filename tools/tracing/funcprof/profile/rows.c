@@ -28,10 +28,9 @@ void funcprof_split_fields(char *line, struct fields *fields)
 
 int funcprof_find_field(const struct fields *fields, const char *name)
 {
-	for (size_t i = 0; i < fields->count; i++)
-		if (!strcmp(fields->items[i], name))
-			return i;
-	return -1;
+	const struct rows header = { .names = (char **)fields->items, .nr_columns = fields->count };
+
+	return funcprof_rows_column(&header, name);
 }
 
 bool funcprof_is_number(const char *text)

@@ -1,40 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Writing a profile in the format of funcprof-data(5). */
-#include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "base/output.h"
 #include "profile/tables.h"
-
-#define GZIP_WINDOW (MAX_WBITS + 16)
-
-struct compressor {
-	z_stream zlib;
-	FILE *out;
-};
-
-static void compress_some(struct compressor *compressor, int flush)
-{
-	unsigned char buffer[16384];
-
-	do {
-		compressor->zlib.next_out = buffer;
-		compressor->zlib.avail_out = sizeof(buffer);
-		deflate(&compressor->zlib, flush);
-		fwrite(buffer, 1, sizeof(buffer) - compressor->zlib.avail_out, compressor->out);
-	} while (!compressor->zlib.avail_out);
-}
-
-static ssize_t compressor_write(void *cookie, const char *data, size_t size)
-{
-	struct compressor *compressor = cookie;
-
-	compressor->zlib.next_in = (unsigned char *)data;
-	compressor->zlib.avail_in = size;
-	compress_some(compressor, Z_NO_FLUSH);
-	return size;
-}
 
 static void write_pairs(FILE *out, const char *name, const struct pairs *pairs)
 {
@@ -128,8 +97,10 @@ static void write_paths(FILE *out, const struct profile *profile)
 	}
 }
 
-static void write_text(const struct profile *profile, FILE *out)
+void funcprof_write(const struct profile *profile, FILE *file)
 {
+	FILE *out = funcprof_open_gzip(file, true);
+
 	fprintf(out, "%s%d\n", PROFILE_MAGIC, PROFILE_VERSION);
 	write_pairs(out, "settings", &profile->settings);
 	write_pairs(out, "build_ids", &profile->build_ids);
@@ -146,23 +117,7 @@ static void write_text(const struct profile *profile, FILE *out)
 			length && section->text[length - 1] != '\n' ? "\n" : "");
 	}
 	fputs("==> end <==\n", out);
-}
-
-void funcprof_write(const struct profile *profile, FILE *out)
-{
-	struct compressor compressor = { .out = out };
-	FILE *text = NULL;
-
-	if (deflateInit2(&compressor.zlib, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, 8,
-			 Z_DEFAULT_STRATEGY) == Z_OK)
-		text = fopencookie(&compressor, "w",
-				   (cookie_io_functions_t){ .write = compressor_write });
-	if (!text)
-		funcprof_out_of_memory();
-	write_text(profile, text);
-	fclose(text);
-	compress_some(&compressor, Z_FINISH);
-	deflateEnd(&compressor.zlib);
+	fclose(out);
 }
 
 int funcprof_save(const struct profile *profile, const char *file)

@@ -25,7 +25,7 @@ void funcprof_section_free(struct section *section)
 
 void funcprof_parse_pairs(struct pairs *pairs, const char *text)
 {
-	struct strings lines = {};
+	struct strings lines __free(strings) = {};
 
 	funcprof_strings_split(&lines, text, "\n");
 	for (size_t i = 0; i < lines.count && i < PROFILE_MAX_KEYS; i++) {
@@ -34,7 +34,6 @@ void funcprof_parse_pairs(struct pairs *pairs, const char *text)
 		if (value)
 			funcprof_set(pairs, key, "%s", value + strspn(value, " "));
 	}
-	funcprof_strings_free(&lines);
 }
 
 char *funcprof_status_text(const struct pairs *status, bool as_table)

@@ -11,7 +11,8 @@
 #define GRID_STEPS 8
 #define GRID_SIZE (GRID_STEPS * 62)
 
-double funcprof_mean(const u64 value[NR_METRICS])
+/* The mean of the completed calls, with its fraction. */
+static double mean_of(const u64 value[NR_METRICS])
 {
 	u64 calls = funcprof_completed(value), sum = value[METRIC_SUM] ?: value[METRIC_TOTAL];
 	double mean = calls ? (double)sum / calls : 0;
@@ -33,7 +34,7 @@ static double squared_deviations(const u64 value[NR_METRICS])
 static void combine_per_call(u64 into[NR_METRICS], const u64 from[NR_METRICS])
 {
 	double a = funcprof_completed(into), b = funcprof_completed(from);
-	double mean = funcprof_mean(into), shift = funcprof_mean(from) - mean;
+	double mean = mean_of(into), shift = mean_of(from) - mean;
 	double squares = squared_deviations(into) + squared_deviations(from) +
 			 shift * shift * a * b / (a + b);
 
@@ -258,13 +259,7 @@ bool funcprof_is_rough(const u64 *value)
 
 bool funcprof_is_counter(const char *key)
 {
-	static const char *const keys[] = {
-		"clamped", "duration_ns", "steal_ns", "guest_ns", "busy_ns", "overhead_ns",
-		"filtered", "open",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
-		if (!strcmp(key, keys[i]))
-			return true;
-	return !strncmp(key, "lost_", strlen("lost_"));
+	return !strncmp(key, "lost_", strlen("lost_")) ||
+	       funcprof_lists("clamped duration_ns steal_ns guest_ns busy_ns overhead_ns", key) ||
+	       funcprof_lists("filtered open", key);
 }

@@ -19,8 +19,6 @@
  * rows: those of the larger set stay, until funcprof_set_percentiles().
  */
 void funcprof_combine(u64 into[NR_METRICS], const u64 from[NR_METRICS]);
-/* The mean of the completed calls, with its fraction. */
-double funcprof_mean(const u64 value[NR_METRICS]);
 
 /* After these two, call funcprof_tidy() on the function. */
 void funcprof_add_bucket(struct function *function, struct bucket bucket);

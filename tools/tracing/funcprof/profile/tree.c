@@ -161,7 +161,7 @@ static int expand(struct builder *builder, struct members members, u32 parent, u
 	const struct tree_query *query = builder->query;
 	struct tree *tree = builder->tree;
 	size_t count = 0, shown = 0;
-	struct group *groups;
+	struct group *groups __free(free) = NULL;
 	int result = 0;
 
 	if (!members.count)
@@ -189,7 +189,6 @@ static int expand(struct builder *builder, struct members members, u32 parent, u
 			result = expand(builder, step(builder, &groups[i].members), tree->count,
 					depth + 1);
 	}
-	free(groups);
 	free(members.items);
 	return result;
 }
@@ -220,7 +219,7 @@ static struct members find_roots(const struct builder *builder)
 
 int funcprof_tree(struct tree *tree, const struct profile *profile, const struct tree_query *query)
 {
-	u32 *active = funcprof_calloc(profile->nr_symbols, sizeof(*active));
+	u32 *active __free(free) = funcprof_calloc(profile->nr_symbols, sizeof(*active));
 	struct builder builder = {
 		.tree = tree,
 		.profile = profile,
@@ -236,6 +235,5 @@ int funcprof_tree(struct tree *tree, const struct profile *profile, const struct
 	tree->whole = max_u64(tree->whole, builder.whole);
 	free(builder.weights);
 	free(builder.nested);
-	free(active);
 	return result;
 }

@@ -85,10 +85,9 @@ void funcprof_describe_trouble(const struct pairs *status, const char *prefix,
 
 static bool is_trouble(const char *key)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(flags); i++)
-		if (!strcmp(key, flags[i]))
-			return true;
-	return !strcmp(key, FAILURES);
+	const struct strings list = { (char **)flags, ARRAY_SIZE(flags) };
+
+	return funcprof_strings_has(&list, key) || !strcmp(key, FAILURES);
 }
 
 void funcprof_merge_status(struct pairs *sum, const struct pairs *from)

@@ -268,7 +268,7 @@ static void place_paths(const struct listing *listing, const struct host *hosts,
 			struct placement *placement)
 {
 	struct profile *profile = (struct profile *)listing->debug->profile;
-	u32 *order = funcprof_calloc(profile->nr_paths + 1, sizeof(*order));
+	u32 *order __free(free) = funcprof_calloc(profile->nr_paths + 1, sizeof(*order));
 	size_t count = 0;
 
 	for (u32 i = 1; i <= profile->nr_paths; i++) {
@@ -302,7 +302,6 @@ static void place_paths(const struct listing *listing, const struct host *hosts,
 		if (end - start > 1 && profile->paths[order[start]].caller)
 			drop_tail_calls(profile, hosts, placement, order + start, end - start);
 	}
-	free(order);
 }
 
 /* In a recursion, the outermost call from a line already holds the time of the others. */
@@ -341,7 +340,7 @@ static void add_calls(struct listing *listing, const struct host *hosts)
 void funcprof_add_figures(struct listing *listing)
 {
 	const struct profile *profile = listing->debug->profile;
-	struct host *hosts = find_hosts(listing);
+	struct host *hosts __free(free) = find_hosts(listing);
 
 	for (size_t i = 0; i < profile->nr_functions; i++) {
 		if (!is_copy(listing, &hosts[profile->functions[i]->index]))
@@ -351,5 +350,4 @@ void funcprof_add_figures(struct listing *listing)
 		listing->rows[listing->nr_rows++] = profile->functions[i];
 	}
 	add_calls(listing, hosts);
-	free(hosts);
 }

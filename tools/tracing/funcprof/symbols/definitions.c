@@ -201,12 +201,11 @@ static bool add_symbol(struct image *image, const struct symbol *symbol, struct 
 
 bool funcprof_find_definitions(struct image *image, const char *name, struct listings *found)
 {
-	bool *mentions = funcprof_units_mentioning(image, name), any = false;
+	bool *mentions __free(free) = funcprof_units_mentioning(image, name), any = false;
 
 	for (size_t i = 0; i < image->nr_units; i++)
 		if (mentions[i])
 			any |= search_unit(&image->units[i], name, found);
-	free(mentions);
 
 	funcprof_read_symbols(image);
 	for (size_t i = 0; i < image->nr_symbols; i++)

@@ -96,8 +96,6 @@ struct image *funcprof_image(struct debug *debug, const char *module);
 void funcprof_drop_image(struct image *image);
 /* Adds to debug->module_files, which starts with only those that the user named. */
 void funcprof_list_usual_modules(struct debug *debug);
-/* The release of the kernel in question, if it is known and can be part of a path. */
-const char *funcprof_release(const struct debug *debug);
 
 /* image.c: opens an ELF file and reads its build id; else returns the reason. */
 const char *funcprof_image_open(struct image *image, const char *file);

@@ -256,16 +256,13 @@ static char *root_of(const struct line_table *table)
 	char *root = NULL;
 
 	for (size_t i = 0; i < table->files.count && !root; i++) {
-		char *name = entry_name(table, &table->files.items[i]);
-		char *built = funcprof_join_path(table->build_dir, name);
-		char *path = funcprof_tidy_path(built);
+		char *name __free(free) = entry_name(table, &table->files.items[i]);
+		char *built __free(free) = funcprof_join_path(table->build_dir, name);
+		char *path __free(free) = funcprof_tidy_path(built);
 		const char *include = strstr(path, "/include/linux/");
 
 		if (include)
 			root = funcprof_strndup(path, include - path);
-		free(name);
-		free(built);
-		free(path);
 	}
 	return root;
 }
@@ -297,10 +294,9 @@ const struct source_file *funcprof_unit_file(struct unit *unit, u64 index)
 	struct entry *entry = index < table->files.count ? &table->files.items[index] : NULL;
 
 	if (entry && !entry->file && *entry->name) {
-		char *name = entry_name(table, entry);
+		char *name __free(free) = entry_name(table, entry);
 
 		entry->file = funcprof_unit_file_named(unit, name);
-		free(name);
 	}
 	return entry ? entry->file : NULL;
 }

@@ -62,20 +62,12 @@ static bool find_file(struct image *image, const char *pattern, struct listings 
 	return any;
 }
 
-static bool has_string(const struct strings *list, const char *text)
-{
-	for (size_t i = 0; i < list->count; i++)
-		if (!strcmp(list->items[i], text))
-			return true;
-	return false;
-}
-
 /* A module that is not @needed may lack debug information, or be of another build. */
 static int search_module(struct search *search, const char *module, bool needed)
 {
 	struct image *image;
 
-	if (has_string(&search->searched, module))
+	if (funcprof_strings_has(&search->searched, module))
 		return 0;
 	funcprof_strings_add(&search->searched, module);
 	image = funcprof_image(search->debug, module);
@@ -162,16 +154,13 @@ static int search_everywhere(struct search *search)
 
 static char *name_files(const struct listings *found)
 {
-	struct strings names = {};
-	char *text;
+	struct strings names __free(strings) = {};
 
 	for (size_t i = 0; i < found->count && i < MAX_NAMED; i++)
 		funcprof_strings_add(&names, found->items[i]->start.file->relative);
 	if (found->count > MAX_NAMED)
 		funcprof_strings_addf(&names, "and %zu more", found->count - MAX_NAMED);
-	text = funcprof_strings_join(&names, ", ");
-	funcprof_strings_free(&names);
-	return text;
+	return funcprof_strings_join(&names, ", ");
 }
 
 static char *suggest_functions(const struct search *search)
@@ -210,7 +199,7 @@ static int explain_nothing(const struct search *search, const char *module)
 	const struct request *request = search->request;
 	const char *where = module ?: search->searched.count > 1 ? "vmlinux or the modules" :
 								    VMLINUX;
-	char *text;
+	char *text __free(free) = NULL;
 
 	if (report_unusable(search))
 		return -1;
@@ -227,7 +216,6 @@ static int explain_nothing(const struct search *search, const char *module)
 		funcprof_print_error("there is no function %s in %s%s", request->function, where,
 				     *text || module ? text : "; for a module's, give -m");
 	}
-	free(text);
 	return -1;
 }
 
@@ -247,7 +235,7 @@ static int choose(struct search *search, const char *module)
 {
 	struct listings *found = search->found;
 	size_t best = best_score(search), kept = 0;
-	char *names;
+	char *names __free(free) = NULL;
 
 	if (found->count)
 		qsort(found->items, found->count, sizeof(*found->items), compare_listings);
@@ -263,10 +251,8 @@ static int choose(struct search *search, const char *module)
 	if (search->name || kept == 1)
 		return 0;
 	names = name_files(found);
-	funcprof_print_error("%zu files are called %s; give more of the path: %s", kept,
-			     search->request->file, names);
-	free(names);
-	return -1;
+	return funcprof_error("%zu files are called %s; give more of the path: %s", kept,
+			      search->request->file, names);
 }
 
 int funcprof_find_listings(struct debug *debug, const struct request *request, const char *module,

@@ -175,7 +175,7 @@ static void warn_of_gaps(struct debug *debug)
 
 int funcprof_add_sources(struct profile *profile, const struct debug_options *options, bool all)
 {
-	struct debug *debug = funcprof_debug_open(options, profile, TARGET_PROFILE);
+	struct debug *debug __free(debug) = funcprof_debug_open(options, profile, TARGET_PROFILE);
 	int result = 0;
 
 	if (!debug)
@@ -198,7 +198,6 @@ int funcprof_add_sources(struct profile *profile, const struct debug_options *op
 		result = funcprof_report_debug_problems(debug, all);
 	if (all && !result)
 		warn_of_gaps(debug);
-	funcprof_debug_close(debug);
 	return result;
 }
 
@@ -210,12 +209,10 @@ bool funcprof_is_source_pattern(const char *pattern)
 /* A clone goes with the function that it was made from. */
 static bool name_matches(const char *glob, const struct function *function)
 {
-	char *plain = funcprof_strndup(function->name, strcspn(function->name, "."));
-	bool matches = funcprof_pattern_matches(glob, function->name, function->module) ||
-		       funcprof_pattern_matches(glob, plain, function->module);
+	char *plain __free(free) = funcprof_strndup(function->name, strcspn(function->name, "."));
 
-	free(plain);
-	return matches;
+	return funcprof_pattern_matches(glob, function->name, function->module) ||
+	       funcprof_pattern_matches(glob, plain, function->module);
 }
 
 static int explain_no_match(struct debug *debug, const char *pattern, const char *glob,
@@ -233,10 +230,10 @@ static int explain_no_match(struct debug *debug, const char *pattern, const char
 int funcprof_mark_source_pattern(struct debug *debug, const char *pattern, bool *marks)
 {
 	const struct profile *profile = debug->profile;
-	size_t *scores = funcprof_calloc(profile->nr_functions + 1, sizeof(*scores)), best = 0;
-	size_t length = strcspn(pattern, "@/");
+	size_t *scores __free(free) = funcprof_calloc(profile->nr_functions + 1, sizeof(*scores));
+	size_t length = strcspn(pattern, "@/"), best = 0;
 	bool named = pattern[length] == '@';
-	char *glob = named && length ? funcprof_strndup(pattern, length) : funcprof_strdup("*");
+	char *glob __free(free) = funcprof_strndup(named && length ? pattern : "*", length ?: 1);
 	const char *path = named ? pattern + length + 1 : pattern;
 	const struct source_file *last = NULL;
 	size_t last_score = 0;
@@ -264,7 +261,5 @@ int funcprof_mark_source_pattern(struct debug *debug, const char *pattern, bool 
 		result = explain_no_match(debug, pattern, glob, last);
 	for (size_t i = 0; i < profile->nr_functions && !result; i++)
 		marks[profile->functions[i]->index] |= scores[i] == best;
-	free(scores);
-	free(glob);
 	return result;
 }

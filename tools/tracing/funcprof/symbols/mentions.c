@@ -85,7 +85,7 @@ bool *funcprof_units_mentioning(struct image *image, const char *name)
 	const Elf_Data *strings = image->debug_str;
 	const Elf_Data *info = funcprof_debug_section(image, ".debug_info");
 	bool *mentions = funcprof_calloc(image->nr_units, sizeof(*mentions));
-	struct needles *needles;
+	struct needles *needles __free(free) = NULL;
 
 	/* A name that is no longer than an offset is written in place. */
 	if (!strings || !info || strlen(name) + 1 <= OFFSET_SIZE || !names_are_offsets(image))
@@ -103,7 +103,6 @@ bool *funcprof_units_mentioning(struct image *image, const char *name)
 					  bytes + min_u64(unit->end, info->d_size)));
 	}
 	free(needles->offsets);
-	free(needles);
 	return mentions;
 }
 

@@ -76,11 +76,10 @@ static int compare_files(const void *a, const void *b)
 
 static void free_file(void *data)
 {
-	struct source_file *file = data;
+	struct source_file *file __free(free) = data;
 
 	free(file->path);
 	free(file->built);
-	free(file);
 }
 
 const struct source_file *funcprof_intern_file(struct image *image, const char *build_dir,
@@ -130,9 +129,7 @@ static size_t score(const char *pattern, const struct source_file *file)
 size_t funcprof_match_file(const struct debug *debug, const char *pattern,
 			   const struct source_file *file)
 {
-	char *tidy = funcprof_tidy_path(pattern);
-	size_t result = max_u64(score(tidy, file), score(below(debug->source_dir, tidy), file));
+	char *tidy __free(free) = funcprof_tidy_path(pattern);
 
-	free(tidy);
-	return result;
+	return max_u64(score(tidy, file), score(below(debug->source_dir, tidy), file));
 }

@@ -42,7 +42,8 @@ void funcprof_debug_close(struct debug *debug)
 	free(debug);
 }
 
-const char *funcprof_release(const struct debug *debug)
+/* The release of the kernel in question, if it is known and can be part of a path. */
+static const char *release_of(const struct debug *debug)
 {
 	const char *release = funcprof_get(&debug->profile->status, "kernel");
 
@@ -114,44 +115,33 @@ static void add_modules_below(struct debug *debug, char *top, bool named)
 static void add_built_modules(struct debug *debug, const char *vmlinux)
 {
 	int folder = basename(vmlinux) - vmlinux;
-	char *name = funcprof_asprintf("%.*smodules.order", folder, vmlinux), *line = NULL;
-	FILE *order = funcprof_is_file(name) ? funcprof_fopen(name) : NULL;
-	size_t size = 0;
+	char *name __free(free) = funcprof_asprintf("%.*smodules.order", folder, vmlinux);
+	char *order __free(free) = funcprof_is_file(name) ? funcprof_read_file("%s", name) : NULL;
 
-	while (order && getline(&line, &size, order) > 0) {
-		const char *dot = strrchr(line, '.');
-		char *file;
+	for (char *rest = order; rest;) {
+		const char *line = strsep(&rest, "\n"), *dot = strrchr(line, '.');
+		char *file __free(free) = NULL;
 
 		if (!dot)
 			continue;
 		file = funcprof_asprintf("%.*s%.*s.ko", folder, vmlinux, (int)(dot - line), line);
 		add_module_file(debug, file, false);
-		free(file);
 	}
-	if (order && !feof(order))
-		funcprof_check_memory();
-	if (order)
-		fclose(order);
-	free(line);
-	free(name);
 }
 
 static char *named_vmlinux(const struct debug *debug)
 {
 	const char *given = debug->options->vmlinux;
-	char *inside = funcprof_join_path(given, VMLINUX);
+	char *inside __free(free) = funcprof_join_path(given, VMLINUX);
 
-	if (funcprof_is_file(inside))
-		return inside;
-	free(inside);
-	return funcprof_strdup(given);
+	return funcprof_strdup(funcprof_is_file(inside) ? inside : given);
 }
 
 void funcprof_list_usual_modules(struct debug *debug)
 {
-	const char *release = funcprof_release(debug);
-	struct strings folders = {};
-	char *vmlinux;
+	const char *release = release_of(debug);
+	struct strings folders __free(strings) = {};
+	char *vmlinux __free(free) = NULL;
 
 	if (debug->listed_usual)
 		return;
@@ -165,8 +155,6 @@ void funcprof_list_usual_modules(struct debug *debug)
 	}
 	for (size_t i = 0; i < folders.count; i++)
 		add_modules_below(debug, folders.items[i], false);
-	funcprof_strings_free(&folders);
-	free(vmlinux);
 }
 
 static int list_named_modules(struct debug *debug)
@@ -272,27 +260,24 @@ static bool try_places(struct image *image, const struct strings *places, const 
 	bool found = false;
 
 	for (size_t i = 0; i < places->count && !found; i++) {
-		struct strings elsewhere = {};
-		char *stripped_id = NULL;
+		struct strings elsewhere __free(strings) = {};
+		char *stripped_id __free(free) = NULL;
 
 		found = try_file(image, places->items[i], id, &elsewhere, &stripped_id);
 		for (size_t j = 0; j < elsewhere.count && !found; j++)
 			found = try_file(image, elsewhere.items[j], stripped_id, NULL, NULL);
-		funcprof_strings_free(&elsewhere);
-		free(stripped_id);
 	}
 	return found;
 }
 
 static void add_vmlinux_places(const struct debug *debug, struct strings *places, const char *id)
 {
-	const char *release = funcprof_release(debug);
+	const char *release = release_of(debug);
 
 	if (debug->options->vmlinux) {
-		char *file = named_vmlinux(debug);
+		char *file __free(free) = named_vmlinux(debug);
 
 		funcprof_strings_add(places, file);
-		free(file);
 		return;
 	}
 	funcprof_strings_add(places, VMLINUX);
@@ -346,7 +331,7 @@ static char *describe_absence(const struct image *image)
 struct image *funcprof_image(struct debug *debug, const char *module)
 {
 	const char *id = funcprof_build_id(debug->profile, module);
-	struct strings places = {};
+	struct strings places __free(strings) = {};
 	struct image *image;
 
 	for (size_t i = 0; i < debug->nr_images; i++)
@@ -369,6 +354,5 @@ struct image *funcprof_image(struct debug *debug, const char *module)
 	} else if (!image->problem) {
 		image->problem = describe_absence(image);
 	}
-	funcprof_strings_free(&places);
 	return image;
 }

@@ -21,10 +21,9 @@ static bool is_helper(const struct source_file *file)
 	bool found = false;
 
 	for (size_t i = 0; i < ARRAY_SIZE(headers) && !found; i++) {
-		char *pattern = funcprof_asprintf("*include/linux/%s.h", headers[i]);
+		char *pattern __free(free) = funcprof_asprintf("*include/linux/%s.h", headers[i]);
 
 		found = !fnmatch(pattern, file->path, 0);
-		free(pattern);
 	}
 	return found;
 }
@@ -67,7 +66,7 @@ static struct place place_of(struct debug *debug, const char *site, const char *
 	struct function function = { .module = module };
 	const struct symbol *symbol;
 	struct image *image;
-	char *name;
+	char *name __free(free) = NULL;
 	u64 delta;
 
 	if (!plus || *site == '[' || !*module || strchr(module, '/'))
@@ -78,7 +77,6 @@ static struct place place_of(struct debug *debug, const char *site, const char *
 	function.offset = offset - delta;
 	image = funcprof_image(debug, module);
 	symbol = funcprof_locate(image, &function);
-	free(name);
 	/* The call is the instruction before. */
 	return symbol ? line_outside_helpers(image, symbol->address + sub_sat(delta, 1)) :
 			(struct place){};
@@ -100,7 +98,7 @@ static void add_source(struct strings *fields, struct debug *debug, const struct
 	struct place place = place_of(debug, cell_of(rows, row, name, ""),
 				      cell_of(rows, row, name, "_module"),
 				      strtoull(cell_of(rows, row, name, "_offset"), NULL, 10));
-	char *file;
+	char *file __free(free) = NULL;
 
 	if (!place.file) {
 		funcprof_strings_add(fields, *known ? known : "-");
@@ -108,13 +106,12 @@ static void add_source(struct strings *fields, struct debug *debug, const struct
 	}
 	file = funcprof_escape(place.file->relative);
 	funcprof_strings_addf(fields, "%s:%u", file, place.line);
-	free(file);
 }
 
 static void add_columns(struct debug *debug, struct profile *profile, const struct section *section)
 {
 	const struct rows *rows = &section->rows;
-	struct strings places = {};
+	struct strings places __free(strings) = {};
 	char *text = NULL;
 	FILE *out = funcprof_open_text(&text, NULL);
 
@@ -137,14 +134,12 @@ static void add_columns(struct debug *debug, struct profile *profile, const stru
 	}
 	fclose(out);
 	funcprof_set_section(profile, section->name, text);
-	funcprof_strings_free(&places);
 }
 
 int funcprof_add_section_sources(struct profile *profile, const struct descriptor *descriptor,
 				 const struct debug_options *options)
 {
-	struct debug *debug = funcprof_debug_open(options, profile, TARGET_PROFILE);
-	int result = 0;
+	struct debug *debug __free(debug) = funcprof_debug_open(options, profile, TARGET_PROFILE);
 
 	if (!debug)
 		return -1;
@@ -152,7 +147,6 @@ int funcprof_add_section_sources(struct profile *profile, const struct descripto
 		if (kind->places && funcprof_part_rows(profile, descriptor, kind->file)->nr_columns)
 			add_columns(debug, profile, funcprof_part(profile, descriptor, kind->file));
 	if (options->vmlinux || options->modules.count)
-		result = funcprof_report_debug_problems(debug, true);
-	funcprof_debug_close(debug);
-	return result;
+		return funcprof_report_debug_problems(debug, true);
+	return 0;
 }

@@ -36,7 +36,7 @@ static void add_places(const struct listing *listing, struct strings *places)
 static int find_source(struct listing *listing)
 {
 	const struct source_file *file = listing->start.file;
-	struct strings places = {};
+	struct strings places __free(strings) = {};
 
 	add_places(listing, &places);
 	for (size_t i = 0; i < places.count && !listing->path; i++) {
@@ -46,7 +46,6 @@ static int find_source(struct listing *listing)
 			listing->path = *place == '/' ? funcprof_strdup(place) :
 							realpath(place, NULL);
 	}
-	funcprof_strings_free(&places);
 	if (listing->path)
 		return 0;
 	if (listing->debug->source_dir)
@@ -58,22 +57,15 @@ static int find_source(struct listing *listing)
 
 static int read_text(struct listing *listing, struct stat *status)
 {
-	FILE *in = funcprof_fopen(listing->path);
-	int result = 0;
+	FILE *in __free(fclose) = funcprof_fopen(listing->path);
 
-	if (!in || fstat(fileno(in), status)) {
-		result = funcprof_error("cannot read %s: %m", listing->path);
-	} else if (status->st_size > SOURCE_MAX_BYTES) {
-		result = funcprof_error("%s is too large for a source file", listing->path);
-	} else {
-		listing->text = funcprof_calloc(status->st_size + 1, 1);
-		status->st_size = fread(listing->text, 1, status->st_size, in);
-		if (ferror(in))
-			result = funcprof_error("cannot read %s: %m", listing->path);
-	}
-	if (in)
-		fclose(in);
-	return result;
+	if (!in || fstat(fileno(in), status))
+		return funcprof_error("cannot read %s: %m", listing->path);
+	if (status->st_size > SOURCE_MAX_BYTES)
+		return funcprof_error("%s is too large for a source file", listing->path);
+	listing->text = funcprof_calloc(status->st_size + 1, 1);
+	status->st_size = fread(listing->text, 1, status->st_size, in);
+	return ferror(in) ? funcprof_error("cannot read %s: %m", listing->path) : 0;
 }
 
 /* Returns the number of lines. */

@@ -26,6 +26,7 @@ enum debug_target {
 struct debug *funcprof_debug_open(const struct debug_options *options,
 				  const struct profile *profile, enum debug_target target);
 void funcprof_debug_close(struct debug *debug);
+DEFINE_FREE(debug, struct debug *, funcprof_debug_close(*it))
 
 /*
  * Sets function->source to "file:line": in every row if @all, or else in those

@@ -80,7 +80,7 @@ static int find_key(const char *option, const char *word)
 
 int funcprof_parse_keys(const char *option, const char *list, struct keys *keys)
 {
-	struct strings words = {};
+	struct strings words __free(strings) = {};
 	int key = 0;
 
 	funcprof_strings_split(&words, list, ", ");
@@ -91,7 +91,6 @@ int funcprof_parse_keys(const char *option, const char *list, struct keys *keys)
 		if (key >= 0)
 			add_key(keys, key);
 	}
-	funcprof_strings_free(&words);
 	return key < 0 ? -1 : 0;
 }
 
@@ -296,7 +295,7 @@ static void get_name(struct function_table *table, const struct function_row *ro
 		     struct cell *cell)
 {
 	struct function shown = *row->function;
-	char *name;
+	char *name __free(free) = NULL;
 
 	cell->text = shown.name;
 	if (table->view->format != FORMAT_TABLE)
@@ -311,7 +310,6 @@ static void get_name(struct function_table *table, const struct function_row *ro
 	table->text = funcprof_asprintf("%s%s%s", name, funcprof_is_rough(row->value) ? " *" : "",
 					row->value[METRIC_PARTIAL] ? " +" : "");
 	cell->text = table->text;
-	free(name);
 }
 
 static void get_figure(const struct function_table *table, const struct function_row *row,

@@ -15,9 +15,13 @@ static void get_bar_cell(void *data, size_t row, size_t column, struct cell *cel
 {
 	struct bars *bars = data;
 	const struct bucket *bucket = &bars->rows[row];
-	size_t length = ceil((double)bucket->count / bars->tallest * HISTOGRAM_BAR);
+	/* Where the user chose the limits, the rare long ones are what matters. */
+	double share = bars->fixed_limits ? log1p(bucket->count) / log1p(bars->tallest) :
+					    (double)bucket->count / bars->tallest;
+	size_t length = ceil(share * HISTOGRAM_BAR);
 	const struct cell cells[] = {
-		{ .number = bucket->low_ns }, { .number = bucket->high_ns },
+		{ .number = bucket->low_ns },
+		{ .number = bucket->high_ns, .missing = bucket->high_ns == U64_MAX },
 		{ .number = bucket->count }, { .real = 100 * (bucket->count / bars->calls) },
 		{ .text = bars->bar, .style = STYLE_GREEN },
 	};
@@ -58,15 +62,20 @@ static void join_buckets(struct bars *bars, const struct bucket *buckets, size_t
 
 void funcprof_bars(struct bars *bars, const struct bucket *buckets, size_t count, size_t max_rows)
 {
-	static const struct column columns[] = {
-		{ "from_ns", CELL_DURATION }, { "below_ns", CELL_DURATION },
-		{ "calls", CELL_COUNT }, { "share", CELL_PERCENT }, { "", CELL_TEXT },
-	};
 	static const double rows_per_doubling[] = { 64, 4, 2, 1, 0.5 };
 
-	*bars = (struct bars){ .table = { .columns = columns, .nr_columns = ARRAY_SIZE(columns),
-					  .get = get_bar_cell, .data = bars } };
-	for (size_t i = 0; i < ARRAY_SIZE(rows_per_doubling); i++)
+	*bars = (struct bars){
+		.table = { bars->columns, ARRAY_SIZE(bars->columns), 0, get_bar_cell, bars },
+		.columns = {
+			{ "from_ns", CELL_DURATION }, { "below_ns", CELL_DURATION },
+			{ max_rows ? "calls" : "sections", CELL_COUNT }, { "share", CELL_PERCENT },
+			{ "", CELL_TEXT },
+		},
+		.fixed_limits = !max_rows,
+	};
+	for (size_t i = 0; i < count && !max_rows; i++)
+		add_bar(bars, buckets[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(rows_per_doubling) && max_rows; i++)
 		if (!i || bars->table.nr_rows > max_rows)
 			join_buckets(bars, buckets, count, rows_per_doubling[i]);
 	for (size_t i = 0; i < bars->table.nr_rows; i++) {
@@ -85,8 +94,8 @@ char *funcprof_describe_calls(const struct profile *profile, const struct functi
 	static const enum metric shown[] = {
 		METRIC_MIN, METRIC_AVG, METRIC_P50, METRIC_P90, METRIC_P99, METRIC_MAX
 	};
-	char *name = funcprof_display_name(function), *text, duration[UNITS_MAX];
-	struct strings parts = {};
+	char *name __free(free) = funcprof_display_name(function), duration[UNITS_MAX];
+	struct strings parts __free(strings) = {};
 	u64 calls = 0;
 
 	for (size_t i = 0; i < function->nr_buckets; i++)
@@ -97,23 +106,25 @@ char *funcprof_describe_calls(const struct profile *profile, const struct functi
 			funcprof_strings_addf(&parts, "%.3s %s", funcprof_metric_names[shown[i]],
 					      funcprof_format_duration(duration,
 								       function->value[shown[i]]));
-	text = funcprof_strings_join(&parts, ", ");
-	funcprof_strings_free(&parts);
-	free(name);
-	return text;
+	return funcprof_strings_join(&parts, ", ");
+}
+
+void funcprof_print_bars(const struct bucket *buckets, size_t count, size_t max_rows)
+{
+	struct bars bars;
+
+	funcprof_bars(&bars, buckets, count, max_rows);
+	funcprof_table_print(&bars.table, FORMAT_TABLE, stdout);
+	funcprof_bars_free(&bars);
 }
 
 static void print_bars(const struct profile *profile, const struct function *function)
 {
-	char *title = funcprof_describe_calls(profile, function);
-	struct bars bars;
+	char *title __free(free) = funcprof_describe_calls(profile, function);
 
 	putchar('\n');
 	funcprof_print_comment(STYLE_BOLD, "%s", title);
-	funcprof_bars(&bars, function->buckets, function->nr_buckets, REPORT_ROWS);
-	funcprof_table_print(&bars.table, FORMAT_TABLE, stdout);
-	funcprof_bars_free(&bars);
-	free(title);
+	funcprof_print_bars(function->buckets, function->nr_buckets, REPORT_ROWS);
 }
 
 struct bucket_row {
@@ -142,7 +153,7 @@ int funcprof_print_histograms(const struct profile *profile, const char *pattern
 	};
 	struct table table = { .columns = columns, .nr_columns = ARRAY_SIZE(columns),
 			       .get = get_bucket_cell, .name = "histograms" };
-	struct bucket_row *rows = NULL;
+	struct bucket_row *rows __free(free) = NULL;
 
 	if (funcprof_require_match(profile, pattern))
 		return -1;
@@ -169,6 +180,5 @@ int funcprof_print_histograms(const struct profile *profile, const char *pattern
 	for (size_t i = 0; i < table.nr_rows && format == FORMAT_TABLE; i++)
 		if (rows[i].bucket == rows[i].function->buckets)
 			print_bars(profile, rows[i].function);
-	free(rows);
 	return 0;
 }

@@ -12,15 +12,21 @@ struct bars {
 	struct table table;
 
 	/* private */
+	struct column columns[5];
+	bool fixed_limits;
 	struct bucket *rows;
 	double calls;
 	u64 tallest;
 	char bar[HISTOGRAM_BAR + 1];
 };
 
-/* Joins neighbouring buckets until they fit in about @max_rows. A gap is a row of 0. */
+/*
+ * Joins neighbouring buckets until they fit in about @max_rows. A gap is a row of 0. With no
+ * @max_rows they are the user's limits for sections, which stay, and the bars are logarithmic.
+ */
 void funcprof_bars(struct bars *bars, const struct bucket *buckets, size_t count, size_t max_rows);
 void funcprof_bars_free(struct bars *bars);
+void funcprof_print_bars(const struct bucket *buckets, size_t count, size_t max_rows);
 
 /* "1290 calls: min 448 ns, p50 ...". Free it. */
 char *funcprof_describe_calls(const struct profile *profile, const struct function *function);

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What funcprof irqsoff and funcprof irqs print. */
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -27,72 +25,23 @@ static void print_columns(const struct profile *profile, const struct section *s
 	funcprof_section_table_free(&table);
 }
 
-struct limits {
-	const struct bucket *buckets;
-	double sum, tallest;
-	char bar[HISTOGRAM_BAR + 1];
-};
-
-/* The rare long sections are what matters, so the bars are logarithmic. */
-static void get_limit_cell(void *data, size_t row, size_t column, struct cell *cell)
-{
-	struct limits *limits = data;
-	const struct bucket *bucket = &limits->buckets[row];
-	size_t length = ceil(log1p(bucket->count) / log1p(limits->tallest) * HISTOGRAM_BAR);
-	const struct cell cells[] = {
-		{ .number = bucket->low_ns },
-		{ .number = bucket->high_ns, .missing = bucket->high_ns == U64_MAX },
-		{ .number = bucket->count }, { .real = 100 * (bucket->count / limits->sum) },
-		{ .text = limits->bar, .style = STYLE_GREEN },
-	};
-
-	*cell = cells[column];
-	memset(limits->bar, '#', HISTOGRAM_BAR);
-	limits->bar[min_u64(length, HISTOGRAM_BAR)] = '\0';
-}
-
-static void print_limits(const struct bucket *buckets, size_t count)
-{
-	static const struct column columns[] = {
-		{ "from_ns", CELL_DURATION }, { "below_ns", CELL_DURATION },
-		{ "sections", CELL_COUNT }, { "share", CELL_PERCENT }, { "", CELL_TEXT },
-	};
-	struct limits limits = { .buckets = buckets };
-	const struct table table = { .columns = columns, .nr_columns = ARRAY_SIZE(columns),
-				     .nr_rows = count, .get = get_limit_cell, .data = &limits };
-
-	for (size_t i = 0; i < count; i++) {
-		limits.sum += buckets[i].count;
-		limits.tallest = fmax(limits.tallest, buckets[i].count);
-	}
-	funcprof_table_print(&table, FORMAT_TABLE, stdout);
-}
-
 static void print_histogram(struct section_table *table, size_t row)
 {
 	const struct rows *owners = &table->linked.section->rows;
 	const char *which = table->durations->name;
 	const struct bucket *buckets;
 	size_t count = funcprof_section_histogram(table, row, &buckets);
-	struct bars bars;
+	char *name __free(free) = funcprof_unescape(funcprof_rows_text(owners, row, "name"));
 
 	if (!count)
 		return;
 	putchar('\n');
-	if (*which) {
-		char *name = funcprof_unescape(funcprof_rows_text(owners, row, "name"));
-
+	if (*which)
 		funcprof_print_comment(STYLE_BOLD, "%s %s: %s",
 				       funcprof_rows_text(owners, row, "irq"), name, which);
-		funcprof_bars(&bars, buckets, count, HANDLER_BARS);
-		funcprof_table_print(&bars.table, FORMAT_TABLE, stdout);
-		funcprof_bars_free(&bars);
-		free(name);
-	} else {
-		funcprof_print_comment(STYLE_BOLD, "CPU %s",
-				       funcprof_rows_text(owners, row, "cpu"));
-		print_limits(buckets, count);
-	}
+	else
+		funcprof_print_comment(STYLE_BOLD, "CPU %s", funcprof_rows_text(owners, row, "cpu"));
+	funcprof_print_bars(buckets, count, *which ? HANDLER_BARS : 0);
 }
 
 /* Those of the first @most CPUs or handlers. */
@@ -143,9 +92,7 @@ static void print_json(const struct profile *profile, const struct descriptor *d
 
 	funcprof_section_table(&table, profile, first, NULL, NULL);
 	table.table.name = first->kind->file;
-	table.table.head = json_pack("{so}", "status",
-				     funcprof_pairs_json(funcprof_part_status(profile, descriptor),
-							 true));
+	table.table.head = funcprof_status_json(profile, descriptor);
 	for (const struct table_kind *kind = descriptor->tables + 1; all && kind->file; kind++) {
 		const struct section *section = funcprof_part(profile, descriptor, kind->file);
 
@@ -161,9 +108,9 @@ static void print_json(const struct profile *profile, const struct descriptor *d
 int funcprof_print_irq_data(const struct profile *profile, const struct descriptor *descriptor,
 			    const char *file, enum format format)
 {
-	char name[SECTION_NAME_MAX], *run;
+	char name[SECTION_NAME_MAX], *run __free(free) = NULL;
 	const struct section *first;
-	struct strings losses = {};
+	struct strings losses __free(strings) = {};
 
 	funcprof_section_name(name, descriptor, file ?: descriptor->tables->file);
 	first = funcprof_section(profile, name);
@@ -183,10 +130,8 @@ int funcprof_print_irq_data(const struct profile *profile, const struct descript
 	funcprof_collector_losses(profile, descriptor, &losses);
 	for (size_t i = 0; i < losses.count; i++)
 		funcprof_print_comment(STYLE_RED, "%s", losses.items[i]);
-	funcprof_strings_free(&losses);
 	run = funcprof_describe_run(profile, descriptor);
 	funcprof_print_comment(STYLE_DIM, "%s", run);
-	free(run);
 	print_for_people(profile, descriptor, file);
 	return 0;
 }

@@ -70,8 +70,9 @@ static void print_row(const struct profile *profile, const struct function *func
 		{ METRIC_MAX, "max" },
 	};
 	bool timed = funcprof_is_timed(profile) && funcprof_completed(function->value);
-	char *name = name_in(function->name, function->module), *text, time[UNITS_MAX];
-	struct strings figures = {};
+	char *name __free(free) = name_in(function->name, function->module);
+	char *text __free(free) = NULL, time[UNITS_MAX];
+	struct strings figures __free(strings) = {};
 
 	funcprof_strings_addf(&figures, "hits %llu", function->value[METRIC_HITS]);
 	for (size_t i = 0; i < ARRAY_SIZE(times) && timed; i++) {
@@ -82,9 +83,6 @@ static void print_row(const struct profile *profile, const struct function *func
 	}
 	text = funcprof_strings_join(&figures, ", ");
 	funcprof_print_comment(STYLE_PLAIN, "%s: %s", name, text);
-	funcprof_strings_free(&figures);
-	free(text);
-	free(name);
 }
 
 static bool has_namesakes(const struct profile *profile, const char *name)
@@ -139,7 +137,7 @@ static size_t count_alike(const struct listing *listing, size_t index)
 /* Says nothing of the usual case: one copy, under its own name, in vmlinux. */
 static void print_copies(const struct listing *listing)
 {
-	struct strings names = {};
+	struct strings names __free(strings) = {};
 	size_t count = 0;
 	char *text;
 
@@ -165,7 +163,6 @@ static void print_copies(const struct listing *listing)
 				       "No symbol leads here, as when a weak function is overridden.");
 	else if (!count && !listing->nr_inlinings)
 		funcprof_print_comment(STYLE_DIM, "The compiler left no code of its own for it.");
-	funcprof_strings_free(&names);
 	free(text);
 }
 
@@ -176,13 +173,12 @@ static void print_inlinings(const struct listing *listing, bool all)
 	for (size_t i = 0; i < count; i++) {
 		const struct inlining *inlining = &listing->inlinings[i];
 		bool direct = !strcmp(inlining->host, inlining->caller);
-		char *host = name_in(inlining->host, inlining->module);
+		char *host __free(free) = name_in(inlining->host, inlining->module);
 
 		funcprof_print_comment(STYLE_DIM, "Inlined into %s%s%s at %s:%u", host,
 				       direct ? "" : " through ", direct ? "" : inlining->caller,
 				       inlining->call.file ? inlining->call.file->relative : "?",
 				       inlining->call.line);
-		free(host);
 	}
 	if (count < listing->nr_inlinings)
 		funcprof_print_comment(STYLE_DIM, "Inlined in %zu more places; see --all-inlined.",

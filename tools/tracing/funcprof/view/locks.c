@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Lock waits as a table, with each row's stacks and histogram. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -23,13 +22,12 @@ const char *const funcprof_lock_sort_keys[] = {
 static struct strings table_lines(const struct table *table)
 {
 	struct strings lines = {};
-	char *text = NULL;
+	char *text __free(free) = NULL;
 	FILE *memory = funcprof_open_text(&text, NULL);
 
 	funcprof_table_print(table, FORMAT_TABLE, memory);
 	fclose(memory);
 	funcprof_strings_split(&lines, text, "\n");
-	free(text);
 	return lines;
 }
 
@@ -38,7 +36,7 @@ static void print_stack(const struct section_table *table, size_t row, const cha
 {
 	const struct rows *waits = &table->linked.section->rows;
 	int source = funcprof_rows_column(waits, column);
-	struct strings frames = {};
+	struct strings frames __free(strings) = {};
 
 	if (source < 0)
 		return;
@@ -50,14 +48,13 @@ static void print_stack(const struct section_table *table, size_t row, const cha
 		funcprof_put_printable(stdout, frame, strlen(frame));
 		putchar('\n');
 	}
-	funcprof_strings_free(&frames);
 }
 
 static void print_wait_bars(struct section_table *table, size_t row)
 {
 	const struct bucket *buckets;
 	size_t count = funcprof_section_histogram(table, row, &buckets);
-	struct strings lines;
+	struct strings lines __free(strings) = {};
 	struct bars bars;
 
 	funcprof_bars(&bars, buckets, count, HISTOGRAM_ROWS);
@@ -65,13 +62,12 @@ static void print_wait_bars(struct section_table *table, size_t row)
 	/* Its header speaks of calls. */
 	for (size_t i = 1; i < lines.count; i++)
 		printf(INDENT "%s\n", lines.items[i]);
-	funcprof_strings_free(&lines);
 	funcprof_bars_free(&bars);
 }
 
 static void print_with_details(struct section_table *table, bool histograms)
 {
-	struct strings lines = table_lines(&table->table);
+	struct strings lines __free(strings) = table_lines(&table->table);
 
 	for (size_t i = 0; i < lines.count; i++) {
 		printf("%s%s\n", i > 1 ? "\n" : "", lines.items[i]);
@@ -82,37 +78,23 @@ static void print_with_details(struct section_table *table, bool histograms)
 		if (histograms)
 			print_wait_bars(table, i - 1);
 	}
-	funcprof_strings_free(&lines);
 }
 
-static char *choose_columns(const struct lock_view *view, const char *sorted)
+static char *choose_columns(const struct lock_view *view, enum format format, const char *sorted)
 {
-	if (view->format != FORMAT_TABLE)
+	if (format != FORMAT_TABLE)
 		return funcprof_strdup(view->histograms ? LOCK_COLUMNS " histogram" : LOCK_COLUMNS);
 	return funcprof_asprintf(BRIEF_FIGURES " %s " BRIEF_KEYS,
 				 funcprof_lists(BRIEF_FIGURES, sorted) ? "" : sorted);
 }
 
-static json_t *status_json(const struct profile *profile)
-{
-	const struct rows *status = funcprof_part_rows(profile, &funcprof_locks, "status");
-	json_t *object = json_object();
-
-	for (size_t i = 0; i < status->nr_columns; i++) {
-		const char *name = status->names[i];
-
-		json_object_set_new(object, name,
-				    funcprof_json_u64(funcprof_rows_number(status, 0, name)));
-	}
-	return json_pack("{so}", "status", object);
-}
-
-int funcprof_print_locks(const struct profile *profile, const struct lock_view *view)
+int funcprof_print_locks(const struct profile *profile, const struct lock_view *view,
+			 enum format format)
 {
 	const struct section *waits = funcprof_part(profile, &funcprof_locks, "waits");
 	const char *key = funcprof_lock_sort_keys[view->sort];
 	struct section_table table;
-	char sorted[16], *summary, *columns;
+	char sorted[16], *summary __free(free) = NULL, *columns __free(free) = NULL;
 
 	if (!waits)
 		return funcprof_error("%s has no lock waits; use funcprof record --locks",
@@ -120,7 +102,7 @@ int funcprof_print_locks(const struct profile *profile, const struct lock_view *
 	if (funcprof_check_tables(profile, &funcprof_locks))
 		return -1;
 	snprintf(sorted, sizeof(sorted), funcprof_lists("count failed", key) ? "%s" : "%s_ns", key);
-	columns = choose_columns(view, sorted);
+	columns = choose_columns(view, format, sorted);
 	summary = funcprof_describe_run(profile, &funcprof_locks);
 	funcprof_section_table(&table, profile, waits, columns, "");
 	funcprof_section_table_sort(&table, sorted);
@@ -128,23 +110,21 @@ int funcprof_print_locks(const struct profile *profile, const struct lock_view *
 	table.table.name = "waits";
 
 	funcprof_warn_of_collector(profile, &funcprof_locks);
-	if (view->format == FORMAT_CSV)
+	if (format == FORMAT_CSV)
 		funcprof_note("%s", summary);
 	funcprof_start_pager();
-	if (view->format == FORMAT_TABLE)
+	if (format == FORMAT_TABLE)
 		funcprof_print_comment(STYLE_DIM, "%s", summary);
-	else if (view->format == FORMAT_JSON)
-		table.table.head = status_json(profile);
+	else if (format == FORMAT_JSON)
+		table.table.head = funcprof_status_json(profile, &funcprof_locks);
 
-	if (view->format == FORMAT_TABLE &&
+	if (format == FORMAT_TABLE &&
 	    (view->histograms || funcprof_rows_column(&waits->rows, "stack") >= 0 ||
 	     funcprof_rows_column(&waits->rows, "owner_stack") >= 0))
 		print_with_details(&table, view->histograms);
 	else
-		funcprof_table_print(&table.table, view->format, stdout);
+		funcprof_table_print(&table.table, format, stdout);
 	json_decref(table.table.head);
 	funcprof_section_table_free(&table);
-	free(summary);
-	free(columns);
 	return 0;
 }

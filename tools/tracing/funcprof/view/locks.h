@@ -13,10 +13,10 @@ struct lock_view {
 	int sort;			/* an index into funcprof_lock_sort_keys */
 	u64 top;			/* or 0 for all rows */
 	bool histograms;
-	enum format format;
 };
 
 /* On stdout. An error if @profile has none, or if they are damaged. */
-int funcprof_print_locks(const struct profile *profile, const struct lock_view *view);
+int funcprof_print_locks(const struct profile *profile, const struct lock_view *view,
+			 enum format format);
 
 #endif

@@ -128,14 +128,13 @@ static size_t room(const struct screen *screen)
 static void put_table(struct screen *screen, const struct table *table, size_t first,
 		      size_t selected, size_t sorted)
 {
-	size_t *widths = funcprof_table_widths(table);
+	size_t *widths __free(free) = funcprof_table_widths(table);
 	size_t end = min_u64(table->nr_rows, first + room(screen));
 
 	put_row(screen, table, widths, table->nr_rows, sorted, A_BOLD);
 	for (size_t row = first; row < end; row++)
 		put_row(screen, table, widths, row, NO_COLUMN,
 			row == selected ? A_REVERSE : A_NORMAL);
-	free(widths);
 }
 
 static size_t sorted_column(const struct function_table *table)
@@ -167,21 +166,20 @@ static void draw_histogram(struct screen *screen)
 	const struct function *opened = screen->opened->symbols[0];
 	const struct function *function = funcprof_find(screen->interval, opened->name,
 							opened->module, opened->offset) ?: opened;
-	char *title = funcprof_describe_calls(screen->interval, function);
+	char *title __free(free) = funcprof_describe_calls(screen->interval, function);
 	struct bars bars;
 
 	put_line(screen, title, A_BOLD);
 	if (screen->interval->stock)
 		put_line(screen, "The stock profiler keeps no histograms.", A_NORMAL);
-	funcprof_bars(&bars, function->buckets, function->nr_buckets, room(screen));
+	funcprof_bars(&bars, function->buckets, function->nr_buckets, room(screen) ?: 1);
 	put_table(screen, &bars.table, 0, NO_COLUMN, NO_COLUMN);
 	funcprof_bars_free(&bars);
-	free(title);
 }
 
 static void draw_interval(struct screen *screen)
 {
-	struct strings lines = {};
+	struct strings lines __free(strings) = {};
 	size_t nr_losses;
 
 	funcprof_describe_losses(screen->interval, &lines);
@@ -189,7 +187,6 @@ static void draw_interval(struct screen *screen)
 	funcprof_describe(screen->interval, &lines);
 	for (size_t i = 0; i < lines.count; i++)
 		put_line(screen, lines.items[i], i < nr_losses ? A_STANDOUT : A_NORMAL);
-	funcprof_strings_free(&lines);
 	if (screen->opened)
 		draw_histogram(screen);
 	else if (screen->table.table.get)

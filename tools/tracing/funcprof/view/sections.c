@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "view/sections.h"
+#include "view/summary.h"
 
 /* In place of a column of the section. */
 enum { SOURCE_NONE = -1, SOURCE_HISTOGRAM = -2 };
@@ -27,15 +28,12 @@ static char *histogram_text(struct section_table *table, size_t row)
 {
 	const struct bucket *buckets;
 	size_t count = funcprof_section_histogram(table, row, &buckets);
-	struct strings parts = {};
-	char *text;
+	struct strings parts __free(strings) = {};
 
 	for (size_t i = 0; i < count; i++)
 		funcprof_strings_addf(&parts, "%llu-%llu:%llu", buckets[i].low_ns,
 				      buckets[i].high_ns, buckets[i].count);
-	text = funcprof_strings_join(&parts, " ");
-	funcprof_strings_free(&parts);
-	return text;
+	return funcprof_strings_join(&parts, " ");
 }
 
 /* A time as the trace prints it; a place with its line, if that is known; NULL for "-". */
@@ -43,7 +41,7 @@ static char *readable_text(const struct rows *rows, size_t row, const char *colu
 {
 	const char *text = funcprof_rows_text(rows, row, column), *source;
 	u64 ns = funcprof_rows_number(rows, row, column);
-	char name[SECTION_NAME_MAX], *joined, *plain;
+	char name[SECTION_NAME_MAX], *joined __free(free) = NULL;
 
 	if (funcprof_ends_with(column, "_time"))
 		return funcprof_asprintf("%llu.%06llu", ns / NSEC_PER_SEC,
@@ -53,9 +51,7 @@ static char *readable_text(const struct rows *rows, size_t row, const char *colu
 	if (!*source || !strcmp(source, "-"))
 		return strcmp(text, "-") ? funcprof_unescape(text) : NULL;
 	joined = funcprof_asprintf("%.*s %s", (int)strcspn(text, "+"), text, source);
-	plain = funcprof_unescape(joined);
-	free(joined);
-	return plain;
+	return funcprof_unescape(joined);
 }
 
 static void get_cell(void *data, size_t row, size_t column, struct cell *cell)
@@ -211,6 +207,12 @@ void funcprof_print_sections(const struct profile *profile, u64 top)
 		funcprof_print_comment(STYLE_BOLD, "%s", profile->sections[i]->name);
 		funcprof_print_section(profile, profile->sections[i]->name, FORMAT_TABLE, top);
 	}
+}
+
+json_t *funcprof_status_json(const struct profile *profile, const struct descriptor *descriptor)
+{
+	return json_pack("{so}", "status",
+			 funcprof_pairs_json(funcprof_part_status(profile, descriptor), true));
 }
 
 json_t *funcprof_section_json(const struct profile *profile, const struct section *section)

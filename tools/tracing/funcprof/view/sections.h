@@ -44,6 +44,8 @@ int funcprof_print_section(const struct profile *profile, const char *name, enum
 			   u64 top);
 /* All of them, each under its name, for people. */
 void funcprof_print_sections(const struct profile *profile, u64 top);
+/* An object with one member, "status": that of the collector. */
+json_t *funcprof_status_json(const struct profile *profile, const struct descriptor *descriptor);
 /* An array of its rows, or else its text. */
 json_t *funcprof_section_json(const struct profile *profile, const struct section *section);
 /* An object with that for each. */

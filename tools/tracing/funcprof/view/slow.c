@@ -127,7 +127,7 @@ struct event_sink funcprof_slow_view_begin(struct slow_view *view)
 /* As one field, which no reader takes for a number or for a missing value. */
 static void add_text(struct strings *fields, const char *text)
 {
-	char *rest;
+	char *rest __free(free) = NULL;
 
 	if (!text || !*text) {
 		funcprof_strings_add(fields, "-");
@@ -138,13 +138,12 @@ static void add_text(struct strings *fields, const char *text)
 		funcprof_strings_addf(fields, "\\%03o%s", *rest, rest + 1);
 	else
 		funcprof_strings_add(fields, rest);
-	free(rest);
 }
 
 static void gather_call(void *data, const struct event *event)
 {
 	struct slow_list *list = data;
-	struct strings fields = {};
+	struct strings fields __free(strings) = {};
 	struct slow_cells row;
 
 	fill_cells(&row, event);
@@ -158,7 +157,6 @@ static void gather_call(void *data, const struct event *event)
 	list->rows[list->count++] = (struct slow_row){
 		event->slow->duration_ns, event->time_ns, funcprof_strings_join(&fields, " ")
 	};
-	funcprof_strings_free(&fields);
 	free(row.stack);
 }
 

@@ -36,11 +36,10 @@ void funcprof_stream_row(const struct stream *stream, const struct column *colum
 	if (stream->format == FORMAT_CSV) {
 		funcprof_table_print(&table, FORMAT_CSV, stream->out);
 	} else if (cells) {
-		json_t *rows = funcprof_table_json(&table);
+		json_t *rows __free(json) = funcprof_table_json(&table);
 
 		json_dumpf(json_array_get(rows, 0), stream->out, JSON_ENSURE_ASCII);
 		putc('\n', stream->out);
-		json_decref(rows);
 	}
 }
 

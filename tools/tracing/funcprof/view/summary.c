@@ -57,8 +57,8 @@ static void describe_run(const struct profile *profile, struct strings *lines)
 	u64 runs = funcprof_get_u64(&profile->settings, "runs");
 	const char *kernel = funcprof_get(&profile->status, "kernel");
 	const char *arch = funcprof_get(&profile->status, "arch");
-	char duration[UNITS_MAX], *line;
-	struct strings parts = {};
+	char duration[UNITS_MAX], *line __free(free) = NULL;
+	struct strings parts __free(strings) = {};
 
 	funcprof_strings_addf(&parts, "%llu calls of %zu function%s",
 			      funcprof_sum(profile, METRIC_HITS), profile->nr_functions,
@@ -74,8 +74,6 @@ static void describe_run(const struct profile *profile, struct strings *lines)
 		funcprof_strings_addf(&parts, "(%s)", arch);
 	line = funcprof_strings_join(&parts, " ");
 	funcprof_strings_add(lines, line);
-	funcprof_strings_free(&parts);
-	free(line);
 }
 
 void funcprof_describe(const struct profile *profile, struct strings *lines)
@@ -107,12 +105,11 @@ void funcprof_describe(const struct profile *profile, struct strings *lines)
 
 void funcprof_warn_of_losses(const struct profile *profile)
 {
-	struct strings lines = {};
+	struct strings lines __free(strings) = {};
 
 	funcprof_describe_losses(profile, &lines);
 	for (size_t i = 0; i < lines.count; i++)
 		funcprof_warn("%s: %s", profile->name, lines.items[i]);
-	funcprof_strings_free(&lines);
 }
 
 void funcprof_note_estimates(const struct profile *profile)
@@ -140,7 +137,7 @@ void funcprof_advise_on_cost(const struct profile *profile)
 
 void funcprof_print_summary(const struct profile *profile, enum format format)
 {
-	struct strings lines = {};
+	struct strings lines __free(strings) = {};
 	size_t nr_losses;
 
 	if (format != FORMAT_TABLE) {
@@ -153,7 +150,6 @@ void funcprof_print_summary(const struct profile *profile, enum format format)
 	funcprof_describe(profile, &lines);
 	for (size_t i = 0; i < lines.count; i++)
 		funcprof_print_comment(i < nr_losses ? STYLE_RED : STYLE_DIM, "%s", lines.items[i]);
-	funcprof_strings_free(&lines);
 }
 
 json_t *funcprof_pairs_json(const struct pairs *pairs, bool numbers)
@@ -188,18 +184,13 @@ json_t *funcprof_summary_json(const struct profile *profile)
 char *funcprof_display_name(const struct function *function)
 {
 	bool in_module = *function->module && strcmp(function->module, "vmlinux");
-	char *name, *whole;
+	char *name __free(free) = funcprof_asprintf(in_module ? "%s [%s]" : "%s", function->name,
+						    function->module);
 
 	if (funcprof_is_label(function))
 		return funcprof_unescape(function->name);
-	name = in_module ? funcprof_asprintf("%s [%s]", function->name, function->module) :
-			   funcprof_strdup(function->name);
 	if (function->source)
-		whole = funcprof_asprintf("%s (%s)", name, function->source);
-	else if (function->ambiguous)
-		whole = funcprof_asprintf("%s (offset %llu)", name, function->offset);
-	else
-		return name;
-	free(name);
-	return whole;
+		return funcprof_asprintf("%s (%s)", name, function->source);
+	return funcprof_asprintf(function->ambiguous ? "%s (offset %llu)" : "%s", name,
+				 function->offset);
 }

@@ -2,7 +2,6 @@
 /* One table, printed for people, as CSV or as JSON. */
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -121,7 +120,7 @@ static void put_aligned(FILE *out, const char *text, enum cell_type type, size_t
 static void print_aligned(const struct table *table, FILE *out)
 {
 	const struct column *columns = table->columns;
-	size_t *widths = funcprof_table_widths(table), owed = 0;
+	size_t *widths __free(free) = funcprof_table_widths(table), owed = 0;
 	char buffer[CELL_TEXT_MAX];
 
 	for (size_t i = 0; i < table->nr_columns; i++)
@@ -138,7 +137,6 @@ static void print_aligned(const struct table *table, FILE *out)
 		}
 		putc('\n', out);
 	}
-	free(widths);
 }
 
 static void put_csv_text(FILE *out, const char *text)
@@ -209,14 +207,9 @@ static __constructor void make_json_whole_or_fatal(void)
 json_t *funcprof_json_text(const char *text)
 {
 	json_t *value = json_string(text);
+	char *valid __free(free) = value ? NULL : funcprof_unescape(text);
 
-	if (!value) {
-		char *valid = funcprof_unescape(text);
-
-		value = json_string(valid);
-		free(valid);
-	}
-	return value;
+	return value ?: json_string(valid);
 }
 
 json_t *funcprof_json_u64(u64 number)
@@ -273,11 +266,10 @@ static void print_json(const struct table *table, FILE *out)
 	}
 	fprintf(out, "%s\"%s\": [", indent, table->name ?: "rows");
 	for (size_t row = 0; row < table->nr_rows && !ferror(out); row++) {
-		json_t *object = row_json(table, row);
+		json_t *object __free(json) = row_json(table, row);
 
 		fprintf(out, "%s%s", row ? "," : "", table->one_line ? "" : "\n    ");
 		json_dumpf(object, out, flags);
-		json_decref(object);
 	}
 	fprintf(out, "%s]%s}\n", indent, table->one_line ? "" : "\n");
 }

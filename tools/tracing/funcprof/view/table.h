@@ -8,6 +8,8 @@
 
 #include "view/terminal.h"
 
+DEFINE_FREE(json, json_t *, json_decref(*it))
+
 enum format { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON };
 
 /* "table", "csv", "json", NULL */

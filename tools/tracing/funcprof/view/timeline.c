@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Trace events, printed as they come, each with the time since the one before. */
 #include <search.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -29,7 +28,7 @@ struct track {
 
 int funcprof_parse_fields(const char *list, u32 *fields)
 {
-	struct strings words = {};
+	struct strings words __free(strings) = {};
 	size_t changes = 0;
 	u32 chosen;
 	int field = 0;
@@ -46,7 +45,6 @@ int funcprof_parse_fields(const char *list, u32 *fields)
 			chosen = *words.items[i] == '-' ? chosen & ~BIT(field) :
 							  chosen | BIT(field);
 	}
-	funcprof_strings_free(&words);
 	if (field < 0)
 		return -1;
 	if (!chosen)
@@ -133,7 +131,7 @@ static void put_line(FILE *out, u32 fields, const struct cell *cells)
 static void print_event(const struct timeline *timeline, const struct event *event, struct cell dt)
 {
 	const struct stream *stream = &timeline->stream;
-	char *stack = funcprof_strings_join(&event->stack, ";"), ip[32];
+	char *stack __free(free) = funcprof_strings_join(&event->stack, ";"), ip[32];
 	const struct cell cells[NR_FIELDS] = {
 		[FIELD_COMM] = { .text = event->comm },
 		[FIELD_PID] = { .number = event->pid, .missing = event->tid && !event->pid },
@@ -155,7 +153,6 @@ static void print_event(const struct timeline *timeline, const struct event *eve
 	} else {
 		funcprof_stream_row(stream, columns, cells, timeline->fields);
 	}
-	free(stack);
 }
 
 static void on_event(void *data, const struct event *event)
