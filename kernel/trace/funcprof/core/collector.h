@@ -154,7 +154,7 @@ struct funcprof_collector {
 	unsigned int			max_memory_kb;
 	u64				threshold_ns;
 
-	struct mutex			mutex;
+	struct mutex			mutex;	/* see above */
 	struct funcprof_collection	*collection;
 	bool				running;
 	struct funcprof_collection	*following;
@@ -163,9 +163,9 @@ struct funcprof_collector {
 	struct list_head		list;
 };
 
-#define FUNCPROF_COLLECTOR(variable, folder)						\
-	.name	= folder,								\
-	.busy	= "The collector is running; write 0 to funcprof/" folder "/enable first", \
+#define FUNCPROF_COLLECTOR(variable, folder)						 \
+	.name	= #folder,								 \
+	.busy	= "The collector is running; write 0 to funcprof/" #folder "/enable first", \
 	.mutex	= __MUTEX_INITIALIZER((variable).mutex)
 
 /* For a step: return @err, and have @reason, a literal, put in error_log. */

@@ -79,8 +79,10 @@ struct funcprof_control {
 };
 
 /* The start of a control for an unsigned int, and for a u64 of nanoseconds. */
-#define FUNCPROF_NUMBER(name, value)	name, funcprof_number_show, funcprof_number_store, value
-#define FUNCPROF_DURATION(name, value)	name, funcprof_duration_show, funcprof_duration_store, value
+#define FUNCPROF_NUMBER(file, setting) \
+	.name = file, .show = funcprof_number_show, .store = funcprof_number_store, .value = setting
+#define FUNCPROF_DURATION(file, ns) \
+	.name = file, .show = funcprof_duration_show, .store = funcprof_duration_store, .value = ns
 
 int funcprof_number_show(struct seq_file *m, const struct funcprof_control *control);
 int funcprof_number_store(const struct funcprof_control *control, const char *text);

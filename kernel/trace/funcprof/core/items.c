@@ -100,6 +100,7 @@ int funcprof_items_name(struct funcprof_collection *collection)
 void funcprof_items_retire(const struct funcprof_going *going)
 {
 	struct funcprof_collection *collection = going->collection;
+	size_t key_offset = collection->collector->layout->key_offset;
 	struct funcprof_item *item;
 	unsigned int i;
 	int cpu;
@@ -108,7 +109,7 @@ void funcprof_items_retire(const struct funcprof_going *going)
 	for (cpu = 0; funcprof_next_store(collection, &cpu); cpu++) {
 		for (item = funcprof_newest(collection->stores[cpu]); item;
 		     item = item->link.older) {
-			unsigned long *key = (void *)item + collection->collector->layout->key_offset;
+			unsigned long *key = (void *)item + key_offset;
 
 			for (i = 0; i < item->key_size / sizeof(long); i++) {
 				if (funcprof_is_going(going, key[i]))

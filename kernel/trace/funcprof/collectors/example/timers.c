@@ -110,7 +110,7 @@ static const struct funcprof_layout layout = {
 };
 
 static struct funcprof_collector timers = {
-	FUNCPROF_COLLECTOR(timers, "timers"),
+	FUNCPROF_COLLECTOR(timers, timers),
 	.steps		= { .hook = timers_hook, .unhook = timers_unhook },
 	.store_size	= sizeof(struct timer_store),
 	.reserve	= SZ_64K,

@@ -420,7 +420,7 @@ static const struct funcprof_layout layout = {
 };
 
 static struct funcprof_collector dispatch_collector = {
-	FUNCPROF_COLLECTOR(dispatch_collector, "irqs"),
+	FUNCPROF_COLLECTOR(dispatch_collector, irqs),
 	.steps		= { .hook = dispatch_hook, .unhook = dispatch_unhook },
 	.store_size	= sizeof(struct dispatch_store),
 	.reserve	= SZ_128K,

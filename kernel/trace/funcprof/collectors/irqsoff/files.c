@@ -256,14 +256,16 @@ static int take(struct funcprof_snapshot *snapshot, const struct funcprof_view *
 	if (!collection)
 		return 0;
 	snapshot->khz = collection->clock.khz;
-	return of_cpus ? take_cpus(snapshot, collection) : funcprof_worst_take(snapshot, collection);
+	return of_cpus ? take_cpus(snapshot, collection) :
+			 funcprof_worst_take(snapshot, collection);
 }
 
 static const struct funcprof_view views[] = {
 	{ "summary", take, SUMMARY_COLUMNS "\n", summary_show },
 	{ "histogram", take, "cpu low_ns high_ns count\n", histogram_show },
 	{ "worst", take, WORST_COLUMNS "\n", funcprof_worst_show },
-	{ "stacks", take, "rank depth frame frame_module frame_offset\n", funcprof_worst_show_stack },
+	{ "stacks", take, "rank depth frame frame_module frame_offset\n",
+	  funcprof_worst_show_stack },
 	{}
 };
 

@@ -341,7 +341,8 @@ static struct funcprof_store *store_create(struct funcprof_collection *collectio
 	struct funcprof_store *base;
 	unsigned int i;
 
-	base = funcprof_store_create(collection, cpu, struct_size(store, worst, sections->nr_worst));
+	base = funcprof_store_create(collection, cpu,
+				     struct_size(store, worst, sections->nr_worst));
 	if (!base)
 		return NULL;
 
@@ -376,7 +377,7 @@ static int limit_memory(struct funcprof_collection *collection)
 
 #define SECTIONS(kind, prefix) {							\
 	.collector = {									\
-		FUNCPROF_COLLECTOR(prefix##_sections.collector, #prefix),		\
+		FUNCPROF_COLLECTOR(prefix##_sections.collector, prefix),		\
 		.steps = {								\
 			.prepare	= limit_memory,					\
 			.create_store	= store_create,					\

@@ -107,7 +107,7 @@ struct funcprof_sections {
 };
 
 #define to_sections(pointer)		container_of(pointer, struct funcprof_sections, collector)
-#define to_section_store(pointer)	container_of(pointer, struct funcprof_section_store, keyed.base)
+#define to_section_store(ptr)	container_of(ptr, struct funcprof_section_store, keyed.base)
 
 /* files.c */
 int funcprof_sections_register(struct funcprof_sections *sections);

@@ -71,7 +71,7 @@ static int locks_status_show(struct seq_file *m, const struct funcprof_control *
 }
 
 static struct funcprof_collector lock_collector = {
-	FUNCPROF_COLLECTOR(lock_collector, "locks"),
+	FUNCPROF_COLLECTOR(lock_collector, locks),
 	.steps = {
 		.prepare	= locks_prepare,
 		.hook		= funcprof_waits_hook,

@@ -102,11 +102,13 @@ const struct funcprof_control funcprof_lock_controls[] = {
 	}, {
 		"group_by", choice_show, groups_store, &funcprof_lock_settings.groups,
 		.names = funcprof_lock_group_names,
-		.remedy = "No such key; choose from caller, lock, task, cgroup, owner, stack and owner_stack",
+		.remedy =
+		"No such key; choose from caller, lock, task, cgroup, owner, stack and owner_stack",
 	}, {
 		"types", choice_show, types_store, &funcprof_lock_settings.types,
 		.names = funcprof_lock_type_names,
-		.remedy = "No such type; choose from spinlock, mutex, rtmutex, semaphore, and rwlock, rwsem, percpu or rt with an optional -read or -write",
+		.remedy =
+		"No such type; choose from spinlock, mutex, rtmutex, semaphore, and rwlock, rwsem, percpu or rt with an optional -read or -write",
 	}, {
 		"lock_names", list_show, list_store, &funcprof_lock_lists[FUNCPROF_LIST_NAMES],
 		.remedy = "No such lock; write up to " __stringify(FUNCPROF_LOCK_MAX_NAMES)
@@ -117,7 +119,8 @@ const struct funcprof_control funcprof_lock_controls[] = {
 			  " process or thread ids",
 	}, {
 		"cgroup", list_show, list_store, &funcprof_lock_lists[FUNCPROF_LIST_CGROUP],
-		.remedy = "No such cgroup; write its path below the cgroup2 mount, as in /proc/PID/cgroup",
+		.remedy =
+		"No such cgroup; write its path below the cgroup2 mount, as in /proc/PID/cgroup",
 	},
 	{}
 };

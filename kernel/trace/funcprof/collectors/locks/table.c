@@ -59,7 +59,8 @@ static bool add_wait(struct funcprof_lock_store *store, u64 ticks, bool failed)
 	struct funcprof_lock_item *item;
 	bool added;
 
-	item = funcprof_item_get(&store->keyed, offsetof(struct funcprof_lock_item, key), key, size);
+	item = funcprof_item_get(&store->keyed, offsetof(struct funcprof_lock_item, key), key,
+				 size);
 	if (!item)
 		return false;
 	raw_write_seqcount_begin(&item->item.seq);
