@@ -29,8 +29,8 @@ static const struct verb *find_verb(const char *name)
 
 static int unknown_verb(const char *name)
 {
-	struct suggestions near = { .wanted = name };
 	char *hint __free(free) = NULL;
+	struct suggestions near = { .wanted = name };
 
 	for (const struct verb *const *verb = VERBS_START; verb < VERBS_END; verb++)
 		funcprof_suggest(&near, (*verb)->name);

@@ -29,7 +29,7 @@ typedef unsigned int u32;
 
 /* As in the kernel: `char *text __free(free) = ...` is freed when it goes out of scope. */
 #define __free(kind) __attribute__((__cleanup__(cleanup_##kind)))
-#define DEFINE_FREE(kind, type, action) static inline void cleanup_##kind(type *it) { action; }
+#define DEFINE_FREE(kind, type, action) static inline void cleanup_##kind(type(*it)) { action; }
 
 DEFINE_FREE(free, void, free(*(void **)it))
 DEFINE_FREE(fclose, FILE *, if (*it) fclose(*it))

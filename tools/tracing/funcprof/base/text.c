@@ -189,8 +189,8 @@ char *funcprof_suggestions_text(const struct suggestions *near)
 
 int funcprof_choose(const char *what, const char *word, const char *const *choices)
 {
-	struct strings list = { .items = (char **)choices };
 	char *all __free(free) = NULL;
+	struct strings list = { .items = (char **)choices };
 
 	for (; choices[list.count]; list.count++)
 		if (!strcmp(word, choices[list.count]))

@@ -51,8 +51,8 @@ struct budget {
 
 int funcprof_budget_start(struct profiler *profiler)
 {
-	struct budget *budget;
 	char *text __free(free) = NULL;
+	struct budget *budget;
 
 	if (!profiler->overhead_percent)
 		return 0;

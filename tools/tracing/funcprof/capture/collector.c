@@ -105,8 +105,8 @@ int funcprof_collector_read(const struct descriptor *descriptor, struct profile 
 
 struct profile *funcprof_collector_profile(const struct descriptor *descriptor)
 {
-	static const char *const keys[] = { "kernel", "arch", "build_id" };
 	char *text __free(free) = funcprof_tracefs_read("funcprof/status");
+	static const char *const keys[] = { "kernel", "arch", "build_id" };
 	struct pairs status __free(pairs) = {};
 	struct profile *profile;
 

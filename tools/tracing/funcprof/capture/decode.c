@@ -17,8 +17,8 @@
 /* Sets *@symbolic if the event prints the names of functions. */
 static int load_format(struct tep_handle *tep, const char *name, bool *symbolic)
 {
-	char *event = funcprof_strdup(name), *system __free(free) = strsep(&event, ":");
-	char *file __free(free) = funcprof_asprintf("events/%s/%s/format", system, event);
+	char *system __free(free) = funcprof_strndup(name, strcspn(name, ":"));
+	char *file __free(free) = funcprof_asprintf("events/%s/%s/format", system, event_of(name));
 	char *format __free(free) = funcprof_tracefs_read(file);
 	char *whole __free(free) = funcprof_asprintf("%s\n", format ?: "");
 
@@ -26,7 +26,7 @@ static int load_format(struct tep_handle *tep, const char *name, bool *symbolic)
 		return -1;
 	/* An event whose way of printing is not understood still prints its fields. */
 	tep_parse_event(tep, whole, strlen(whole), system);
-	if (!tep_find_event_by_name(tep, system, event))
+	if (!tep_find_event_by_name(tep, system, event_of(name)))
 		return funcprof_error("cannot make sense of %s; leave %s out", file, name);
 	*symbolic |= strcasestr(format, "%ps") || strcasestr(format, "%pf");
 	return 0;
@@ -258,9 +258,9 @@ static u64 read_stack(struct decoder *decoder, struct tep_record *record, u64 fr
 	count = min_u64(get_field(type, record, "size"),
 			sub_sat(record->size, frames->offset) / size);
 	for (size_t i = 0; i < count; i++) {
+		char *name __free(free) = NULL;
 		const char *at = (const char *)record->data + frames->offset + i * size;
 		u64 address = tep_read_number(decoder->tep, at, size);
-		char *name __free(free) = NULL;
 
 		/* Without ORC, the return hook stands in the place of that frame. */
 		if (from && !first && is_return_hook(decoder, address) &&
@@ -291,10 +291,10 @@ static void send_slow_call(struct decoder *decoder, struct tep_event *type,
 			   struct tep_record *record, struct tep_record *stack, struct event event,
 			   const struct event_sink *sink)
 {
+	char *caller __free(free) = name_site(decoder, get_field(type, record, "caller"));
 	const struct kernel_symbol *function = set_place(decoder, &event,
 							 get_field(type, record, "func"));
-	u64 site = get_field(type, record, "caller");
-	char *caller __free(free) = name_site(decoder, site), comm[COMM_SIZE + 1];
+	char comm[COMM_SIZE + 1];
 	const struct slow_call slow = {
 		.function = event.sym,
 		.module = function ? function->module ?: "vmlinux" : NULL,
@@ -309,7 +309,7 @@ static void send_slow_call(struct decoder *decoder, struct tep_event *type,
 
 	event.comm = get_comm(type, record, "comm", comm);
 	if (stack)
-		read_stack(decoder, stack, site, &event);
+		read_stack(decoder, stack, get_field(type, record, "caller"), &event);
 	event.slow = &slow;
 	sink->event(sink->data, &event);
 	funcprof_strings_free(&event.stack);

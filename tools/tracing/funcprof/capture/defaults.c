@@ -46,7 +46,8 @@ static const struct pairs *all_defaults(void)
 		char file[2 * SECTION_NAME_MAX];
 
 		for (int j = 0; descriptor->folder && setting->key; j++) {
-			snprintf(file, sizeof(file), "funcprof/%s/%s", descriptor->folder, setting->key);
+			snprintf(file, sizeof(file), "funcprof/%s/%s", descriptor->folder,
+				 setting->key);
 			funcprof_set(&all, file, "%s", setting->text);
 			setting = &descriptor->defaults[j];
 		}

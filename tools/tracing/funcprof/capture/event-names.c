@@ -16,27 +16,20 @@ static void add_once(struct strings *list, const char *text)
 		funcprof_strings_add(list, text);
 }
 
-/* What follows "system:". */
-static const char *event_of(const char *name)
-{
-	const char *colon = strchr(name, ':');
-
-	return colon ? colon + 1 : name;
-}
-
 /* Lists the events of the pattern's system if there is one, and otherwise the systems. */
 static int refuse(const char *pattern, const struct strings *available)
 {
+	char *hint __free(free) = NULL, *list __free(free) = NULL;
 	size_t prefix = event_of(pattern) - pattern;
 	struct suggestions near = { .wanted = pattern };
 	struct strings systems __free(strings) = {}, siblings __free(strings) = {}, choices;
-	char *hint __free(free) = NULL, *list __free(free) = NULL;
 
 	for (size_t i = 0; i < available->count; i++) {
+		char *system __free(free) = funcprof_strdup(available->items[i]);
 		const char *name = available->items[i];
-		char *system __free(free) = funcprof_strndup(name, strcspn(name, ":"));
 
 		funcprof_suggest(&near, prefix ? name : event_of(name));
+		*strchrnul(system, ':') = '\0';
 		add_once(&systems, system);
 		if (prefix && !strncmp(name, pattern, prefix))
 			funcprof_strings_add(&siblings, event_of(name));

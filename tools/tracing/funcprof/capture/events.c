@@ -14,6 +14,7 @@
 
 struct events {
 	struct tracefs_instance *instance;
+	char folder[64];		/* of the instance */
 	struct decoder decoder;
 	struct ring *ring;
 	const struct event_sink *sink;
@@ -22,8 +23,7 @@ struct events {
 
 static int set(const struct events *events, const char *file, const char *text)
 {
-	const char *name = tracefs_instance_get_name(events->instance);
-	char *path __free(free) = funcprof_asprintf("instances/%s/%s", name, file);
+	char *path __free(free) = funcprof_asprintf("%s/%s", events->folder, file);
 
 	return funcprof_tracefs_append(path, text);
 }
@@ -44,6 +44,7 @@ static int create_instance(struct events *events)
 
 	if (!name)
 		return -1;
+	snprintf(events->folder, sizeof(events->folder), "instances/%s", name);
 	tracefs_set_tracing_dir((char *)funcprof_tracefs_path());
 	events->instance = tracefs_instance_create(name);
 	if (!events->instance)
@@ -54,9 +55,9 @@ static int create_instance(struct events *events)
 /* The kernel takes words of 32 bits, the highest first, and no more than it has CPUs for. */
 static int set_cpus(const struct events *events, const char *list)
 {
+	char *mask __free(free) = NULL;
 	bool cpus[PROFILE_MAX_CPUS] = {};
 	struct strings words __free(strings) = {};
-	char *mask __free(free) = NULL;
 	int result;
 
 	if (funcprof_parse_cpus(list, cpus))

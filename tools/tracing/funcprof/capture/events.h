@@ -3,6 +3,8 @@
 #ifndef FUNCPROF_EVENTS_H
 #define FUNCPROF_EVENTS_H
 
+#include <string.h>
+
 #include "profile/event.h"
 
 #define SLOW_CALL_EVENT "funcprof:slow_call"
@@ -50,5 +52,13 @@ int funcprof_set_slow_threshold(u64 ns);
 int funcprof_settle_slow_threshold(void);
 /* Has the first slow call end the kernel's top-level trace. */
 int funcprof_arm_freeze(void);
+
+/* What follows "system:". */
+static inline const char *event_of(const char *name)
+{
+	const char *colon = strchr(name, ':');
+
+	return colon ? colon + 1 : name;
+}
 
 #endif

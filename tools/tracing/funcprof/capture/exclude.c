@@ -30,9 +30,9 @@ static const struct function *find_line(const struct profiler *profiler,
 
 int funcprof_auto_exclude(struct profiler *profiler)
 {
+	bool *excluded __free(free) = NULL;
 	struct profile *warm __free(profile) = funcprof_snapshot(profiler, SNAPSHOT_BRIEF);
 	char each[UNITS_MAX];
-	bool *excluded __free(free) = NULL;
 	double cost_ns;
 	int result = 0;
 

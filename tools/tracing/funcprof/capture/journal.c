@@ -117,8 +117,8 @@ static void give_up(const char *place)
 
 static void create(void)
 {
-	struct strings folders __free(strings) = list_folders();
 	char *ending __free(free) = name_ending();
+	struct strings folders __free(strings) = list_folders();
 	int first_error = 0;
 
 	for (size_t i = 0; i < folders.count && !create_in(folders.items[i], ending); i++)
@@ -194,9 +194,9 @@ static size_t parse_record(struct journal *journal, const char *data, size_t siz
 
 static void parse(struct journal *journal, off_t file_size)
 {
-	size_t size = min_u64(file_size, JOURNAL_MAX_BYTES), at = 0, length;
-	char *data __free(free) = funcprof_calloc(size, 1);
-	ssize_t got = read(journal->fd, data, size);
+	char *data __free(free) = funcprof_calloc(min_u64(file_size, JOURNAL_MAX_BYTES), 1);
+	ssize_t got = read(journal->fd, data, min_u64(file_size, JOURNAL_MAX_BYTES));
+	size_t at = 0, length;
 
 	while (got > 0 && (length = parse_record(journal, data + at, got - at)))
 		at += length;
@@ -225,7 +225,8 @@ static bool is_dying(unsigned long pid)
 	const char *end = pending ? strchrnul(pending + 1, '\n') : NULL;
 
 	/* The mask's width differs between machines; its last four digits will do. */
-	return end && strtoul(end - 4, NULL, 16) & BIT(SIGKILL - 1) && !strstr(status, "\nState:\tZ");
+	return end && strtoul(end - 4, NULL, 16) & BIT(SIGKILL - 1) &&
+	       !strstr(status, "\nState:\tZ");
 }
 
 /* So that a reset can follow a kill at once. If the id is now another task's, we only wait. */
@@ -274,9 +275,9 @@ static void insert_by_time(struct journal **list, struct journal *journal)
 
 struct journal *funcprof_journals_read(bool lock)
 {
+	char *ending __free(free) = name_ending();
 	struct strings folders __free(strings) = list_folders();
 	struct journal *journals = NULL, *journal;
-	char *ending __free(free) = name_ending();
 
 	for (size_t i = 0; i < folders.count; i++) {
 		const char *folder = folders.items[i];

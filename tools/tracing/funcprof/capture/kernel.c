@@ -15,8 +15,8 @@
 /* Sets @key to the GNU build id among the ELF notes in @file, if there is one. */
 static void note_build_id(struct pairs *pairs, const char *key, const char *file)
 {
-	unsigned char notes[4096];
 	FILE *in __free(fclose) = funcprof_fopen(file);
+	unsigned char notes[4096];
 	size_t size = in ? fread(notes, 1, sizeof(notes), in) : 0;
 	Elf32_Nhdr note;
 

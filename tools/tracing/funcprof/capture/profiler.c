@@ -100,16 +100,16 @@ static int choose_filters(struct selection *selection)
 
 bool funcprof_can_time(void)
 {
-	const char *file = "available_tracers";
-	char *tracers __free(free) = funcprof_tracefs_has(file) ? funcprof_tracefs_read(file) : NULL;
+	char *tracers __free(free) = funcprof_tracefs_has("available_tracers") ?
+				     funcprof_tracefs_read("available_tracers") : NULL;
 
 	return !tracers || strstr(tracers, "function_graph");
 }
 
 static int set_cgroup(const char *path)
 {
-	size_t mount = strlen(CGROUP_MOUNT);
 	char *absolute __free(free) = NULL;
+	size_t mount = strlen(CGROUP_MOUNT);
 
 	if (!strncmp(path, CGROUP_MOUNT, mount) && (!path[mount] || path[mount] == '/'))
 		path += mount;
@@ -120,9 +120,9 @@ static int set_cgroup(const char *path)
 /* The subtree is cleared first and set last, since count mode refuses one. */
 static int set_options(const struct profiler *profiler)
 {
+	char *roots __free(free) = funcprof_strings_join(&profiler->roots, " ");
 	const char *mode = profiler->paths ? "paths" : profiler->sample ? "sample" :
 			   profiler->count || !funcprof_can_time() ? "count" : "time";
-	char *roots __free(free) = funcprof_strings_join(&profiler->roots, " ");
 	const char *const settings[][2] = {
 		{ "funcprof/subtree", "" },
 		{ "funcprof/mode", mode },
@@ -172,8 +172,8 @@ static int follow_threads(const struct workload *workload)
 
 	/* A thread may start another before its own id has been written. */
 	for (int scan = 0; scan < THREAD_SCANS && !result; scan++) {
-		struct strings found;
 		char *text __free(free) = NULL;
+		struct strings found;
 
 		funcprof_workload_threads(workload, &tids);
 		if (tids.count == done)
@@ -214,8 +214,8 @@ static int set_ftrace_tasks(const struct profiler *profiler)
 /* ftrace's lists stay empty: it looks at them at each task switch, under a lock of all CPUs. */
 static int set_tasks(const struct profiler *profiler)
 {
-	const struct workload *workload = &profiler->workload;
 	char *pids __free(free) = NULL, self[16] = "";
+	const struct workload *workload = &profiler->workload;
 	int result = 0;
 
 	if (!funcprof_tracefs_has(PIDS_FILE))

@@ -53,8 +53,8 @@ static void tell(const struct change *change, const char *now)
 /* Returns 0, or an errno. */
 static int undo_and_tell(const struct change *change)
 {
-	bool folder = change->kind == CHANGE_INSTANCE;
 	char *before __free(free) = NULL, *after __free(free) = NULL;
+	bool folder = change->kind == CHANGE_INSTANCE;
 	int error;
 
 	if (change->kind == CHANGE_CLAIM || !funcprof_tracefs_has(change->file))

@@ -140,8 +140,8 @@ static const char *filter_file(const struct selection *selection, const char *na
 
 int funcprof_selection_apply(const struct selection *selection)
 {
-	const struct profile *available = selection->available;
 	bool *excluded __free(free) = NULL;
+	const struct profile *available = selection->available;
 
 	/* With only exclusions, a module that is loaded later is profiled too. */
 	if (available && !selection->narrowed) {

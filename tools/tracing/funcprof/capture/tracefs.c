@@ -147,8 +147,8 @@ bool funcprof_tracefs_is(const char *file, const char *text)
 
 static int report_refusal(const char *file, const char *text, const char *old_log)
 {
-	int error = errno, length = strcspn(text, "\n");
 	char *log __free(free) = read_quietly("error_log");
+	int error = errno, length = strcspn(text, "\n");
 	const char *reason = NULL;
 
 	if (log && old_log && strcmp(log, old_log))
@@ -162,8 +162,8 @@ static int report_refusal(const char *file, const char *text, const char *old_lo
 
 static int write_line(const char *file, const char *text, int flags)
 {
-	int fd = openat(root, file, O_WRONLY | O_CLOEXEC | flags), result = 0;
 	char *line __free(free) = NULL, *log __free(free) = NULL;
+	int fd = openat(root, file, O_WRONLY | O_CLOEXEC | flags), result = 0;
 
 	if (fd < 0)
 		return funcprof_tracefs_fail("write", file);

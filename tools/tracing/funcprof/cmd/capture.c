@@ -5,7 +5,6 @@
 #include "base/units.h"
 #include "capture/changes.h"
 #include "cmd/capture.h"
-#include "cmd/debug.h"
 #include "profile/input.h"
 
 /* The kernel's limit. */

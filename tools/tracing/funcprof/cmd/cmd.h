@@ -42,7 +42,7 @@ extern const struct verb *const __start_funcprof_verbs[], *const __stop_funcprof
  */
 int funcprof_parse_args(const struct argp *argp, int argc, char **argv, void *input);
 
-/* A child: --format, --color and --no-pager. Its input, set at ARGP_KEY_INIT, is an enum format *. */
+/* --format, --color and --no-pager. Its input, set at ARGP_KEY_INIT, is an enum format *. */
 extern const struct argp funcprof_format_argp;
 
 /* Keys for a verb's options that have no letter start here. */

@@ -79,7 +79,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		if (state->arg_num != ARRAY_SIZE(diff->files))
 			return funcprof_error("give two profiles: funcprof diff BEFORE AFTER");
 		if (diff->section && has_filter(diff))
-			return funcprof_error("-f, -x and -m choose functions; leave out --section");
+			return funcprof_error("-f, -x and -m pick functions; leave out --section");
 		return 0;
 	}
 	return ARGP_ERR_UNKNOWN;
@@ -162,7 +162,8 @@ static void get_cell(void *data, size_t row, size_t column, struct cell *cell)
 	};
 
 	*cell = cells[diff->keys[column]];
-	if (diff->keys[column] == DIFF_FUNCTION && (diff->format == FORMAT_TABLE || diff->section)) {
+	if (diff->keys[column] == DIFF_FUNCTION &&
+	    (diff->format == FORMAT_TABLE || diff->section)) {
 		free(diff->text);
 		diff->text = funcprof_display_name(function);
 		cell->text = diff->text;
@@ -366,12 +367,12 @@ static int show_sections(const struct diff *diff, json_t *json)
 
 static int show_all(struct diff *diff)
 {
-	json_t *head = json_pack("{s{}}", "sections"), *sections = json_object_get(head, "sections");
+	json_t *head __free(json) = json_pack("{s{}}", "sections");
+	json_t *sections = json_object_get(head, "sections");
 	int result = diff->format == FORMAT_JSON ? show_sections(diff, sections) : 0;
 
 	if (!result)
 		show_changes(diff, json_object_size(sections) ? head : NULL, false);
-	json_decref(head);
 	return diff->format == FORMAT_TABLE ? show_sections(diff, NULL) : result;
 }
 

@@ -196,8 +196,10 @@ static int write_output(struct arguments *args)
 static int load_and_write(struct arguments *args)
 {
 	struct profile *profile __free(profile) = funcprof_load(args->input);
-	struct profile *base __free(profile) = profile && args->base ? funcprof_load(args->base) : NULL;
+	struct profile *base __free(profile) = NULL;
 
+	if (profile && args->base)
+		base = funcprof_load(args->base);
 	args->export.profile = profile;
 	args->export.base = base;
 	return profile && (base || !args->base) ? write_output(args) : -1;

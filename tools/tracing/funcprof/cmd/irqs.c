@@ -5,14 +5,14 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "cmd/debug.h"
 #include "cmd/watch.h"
-#include "symbols/sections.h"
 #include "view/irqs.h"
 
 /* The kernel's limits. */
 #define MAX_WORST 256
 #define MAX_LIMITS 64
+
+#define THRESHOLD_HELP "Emit a trace event for each that takes this long"
 
 struct request {
 	struct watch watch;		/* first, so that one pointer is to both */
@@ -25,10 +25,6 @@ enum {
 	OPTION_SHOW = OPTION_LONG_ONLY, OPTION_THRESHOLD, OPTION_PREEMPT, OPTION_TOP, OPTION_LIMITS,
 	OPTION_MIN, OPTION_MAX, OPTION_FAIL_ABOVE,
 };
-
-#define OPTIONS_OF_BOTH \
-	{ "output", 'o', "FILE", 0, "Also save the data", 0 }, \
-	{ "threshold", OPTION_THRESHOLD, "TIME", 0, "Emit a trace event for each that is as long", 0 }
 
 static int check_show(const struct request *request)
 {
@@ -86,7 +82,8 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		return 0;
 	case 'o':
 		request->output = arg;
-		return strcmp(arg, "-") ? 0 : funcprof_error("the table goes to stdout; give -o a file");
+		return strcmp(arg, "-") ? 0 :
+		       funcprof_error("the table goes to stdout; give -o a file");
 	case OPTION_THRESHOLD:
 		if (funcprof_parse_duration("--threshold", arg, NSEC_PER_USEC, &number))
 			return -1;
@@ -126,7 +123,8 @@ static const struct argp irqsoff_argp = {
 		{ "fail-above", OPTION_FAIL_ABOVE, "TIME", 0,
 		  "Exit with 1 if any section is longer", 0 },
 		{ "show", OPTION_SHOW, "worst|summary|histogram|stacks", 0, "Only that table", 0 },
-		OPTIONS_OF_BOTH,
+		{ "threshold", OPTION_THRESHOLD, "TIME", 0, THRESHOLD_HELP, 0 },
+		{ "output", 'o', "FILE", 0, "Also save the data", 0 },
 		{}
 	},
 	.parser = parse,
@@ -144,7 +142,8 @@ static const struct argp irqsoff_argp = {
 static const struct argp irqs_argp = {
 	.options = (const struct argp_option[]){
 		{ "show", OPTION_SHOW, "handlers|per_cpu|histograms", 0, "That table", 0 },
-		OPTIONS_OF_BOTH,
+		{ "threshold", OPTION_THRESHOLD, "TIME", 0, THRESHOLD_HELP, 0 },
+		{ "output", 'o', "FILE", 0, "Also save the data", 0 },
 		{}
 	},
 	.parser = parse,

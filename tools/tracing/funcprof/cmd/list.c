@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "capture/profiler.h"
-#include "cmd/debug.h"
+#include "cmd/shared.h"
 #include "view/listing.h"
 #include "view/summary.h"
 
@@ -107,11 +107,11 @@ static char *describe_end(const struct listing *listing)
 /* A range that only ends too late is cut short. */
 static int cut(struct listing *listing, const struct options *options, struct excerpt *excerpt)
 {
+	char *end __free(free) = NULL;
 	const struct request *request = &options->request;
 	u64 origin = listing->function ? listing->start.line : 0;
 	u64 first = max_u64(origin + request->first, 1), last = origin + request->last;
 	int result = 0;
-	char *end __free(free) = NULL;
 
 	if (funcprof_read_listing(listing))
 		return -1;

@@ -71,7 +71,7 @@ static void add_stacks(struct pairs *settings)
 	funcprof_set_list(settings, "group_by", &keys);
 	for (size_t i = 0; i < keys.count; i++)
 		add_word(settings, "group_by",
-			 strncmp(keys.items[i], "owner", strlen("owner")) ? "stack" : "owner_stack");
+			 strstr(keys.items[i], "owner") ? "owner_stack" : "stack");
 }
 
 static int finish_options(struct locks_options *options)
@@ -94,7 +94,7 @@ static error_t parse_locks(int key, char *arg, struct argp_state *state)
 	struct locks_options *options = state->input;
 	struct pairs *settings = &options->watch.settings;
 
-	options->watch.measuring |= key == 'a' || key == OPTION_ONLY_COMMAND || key == OPTION_STACKS;
+	options->watch.measuring |= key == 'a' || key == OPTION_STACKS;
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &options->watch;

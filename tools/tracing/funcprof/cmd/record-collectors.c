@@ -2,7 +2,6 @@
 /* funcprof record --irqs and the like: save a collector's data with the profile. */
 #include "capture/collector.h"
 #include "cmd/capture.h"
-#include "symbols/sections.h"
 
 #define OPTION_FIRST 0x1700
 #define MAX_DESCRIPTORS 32
@@ -43,8 +42,8 @@ static int start(void)
 static int set_running(bool running)
 {
 	for (int i = 0; i < MAX_DESCRIPTORS; i++)
-		if (wanted[i] &&
-		    (running ? funcprof_collector_start : funcprof_collector_stop)(wanted[i]))
+		if (wanted[i] && (running ? funcprof_collector_start(wanted[i]) :
+					    funcprof_collector_stop(wanted[i])))
 			return -1;
 	return 0;
 }
@@ -56,7 +55,8 @@ static int save(struct profile *profile)
 	for (int i = 0; i < MAX_DESCRIPTORS; i++) {
 		if (!wanted[i])
 			continue;
-		if (funcprof_collector_find(wanted[i]) || funcprof_collector_read(wanted[i], profile))
+		if (funcprof_collector_find(wanted[i]) ||
+		    funcprof_collector_read(wanted[i], profile))
 			return -1;
 		result |= funcprof_add_section_sources(profile, wanted[i],
 						       &(struct debug_options){});

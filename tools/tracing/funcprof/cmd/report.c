@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "capture/profiler.h"
-#include "cmd/debug.h"
 #include "cmd/shared.h"
 #include "view/histogram.h"
 #include "view/sections.h"

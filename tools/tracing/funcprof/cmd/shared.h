@@ -4,6 +4,7 @@
 #define FUNCPROF_SHARED_H
 
 #include "cmd/cmd.h"
+#include "symbols/symbols.h"
 #include "view/functions.h"
 
 /* The kernel's limits on --max-memory. */
@@ -14,6 +15,8 @@
 extern const struct argp funcprof_filter_argp;
 /* --sort, --columns, --top, --format and the like. Its input is a struct function_view *. */
 extern const struct argp funcprof_view_argp;
+/* -k and --module-dir. Its input is a struct debug_options *; free its modules. */
+extern const struct argp funcprof_debug_argp;
 
 /* Adds the patterns between commas or white space; an error if there is none. */
 int funcprof_parse_patterns(const char *option, const char *text, struct strings *patterns);

@@ -23,13 +23,15 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		return 0;
 	case OPTION_MAX_MEMORY:
 		funcprof_set(&watch->settings, "max_memory_kb", "%s", arg);
-		return funcprof_parse_number("--max-memory", arg, MEMORY_MIN_KB, MEMORY_MAX_KB, &kb);
+		return funcprof_parse_number("--max-memory", arg, MEMORY_MIN_KB, MEMORY_MAX_KB,
+					     &kb);
 	case ARGP_KEY_SUCCESS:
 		workload->quiet_command = watch->format != FORMAT_TABLE;
 		if (watch->input && (workload->command || workload->duration_ns ||
 				     watch->settings.count || watch->measuring))
-			return funcprof_error("-i shows what was saved, with rows as they were recorded; %s",
-					      "leave out the command and the options for measuring");
+			return funcprof_error("-i shows what was saved, %s; %s",
+					      "with the rows as they were recorded",
+					      "leave out the command and the options to measure");
 		return 0;
 	}
 	return ARGP_ERR_UNKNOWN;

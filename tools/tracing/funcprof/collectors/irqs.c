@@ -5,6 +5,10 @@
 #define HANDLERS .text = "name", .newer = "unhandled", .order = ORDER_BY_KEY, \
 	.durations = { { "delay", "hits", "untimed" }, { "run", "hits", NULL } }
 
+/* The titles are those that get a mark in the histograms. */
+#define FIGURES(of) "avg_ns=" #of "_avg_ns p50_ns=" #of "_p50_ns p99_ns=" #of "_p99_ns " \
+		    "max_ns=" #of "_max_ns"
+
 const struct descriptor funcprof_irqs = {
 	.folder = "irqs",
 	.prefix = "irqs",
@@ -31,20 +35,17 @@ const struct descriptor funcprof_irqs = {
 		},
 		{ .file = "histograms", .text = "name" },
 	},
-	/* The titles are those that get a mark in the histograms. */
 	.pages = {
 		{
 			.file = "handlers",
 			.title = "from the entry to the handler",
-			.columns = "irq name hits avg_ns=delay_avg_ns p50_ns=delay_p50_ns "
-				   "p99_ns=delay_p99_ns max_ns=delay_max_ns cpu call_time",
+			.columns = "irq name hits " FIGURES(delay) " cpu call_time",
 			.sort = "max_ns",
 			.durations = "delay",
 		}, {
 			.file = "handlers",
 			.title = "in the handler",
-			.columns = "irq name hits unhandled avg_ns=run_avg_ns p50_ns=run_p50_ns "
-				   "p99_ns=run_p99_ns max_ns=run_max_ns total_ns=run_total_ns",
+			.columns = "irq name hits unhandled " FIGURES(run) " total_ns=run_total_ns",
 			.sort = "max_ns",
 			.durations = "run",
 		},

@@ -3,6 +3,8 @@
 #include "base/units.h"
 #include "collectors/collectors.h"
 
+#define KEYS "type caller module lock task cgroup owner stack owner_stack"
+
 /* "2 waits, 25.0 ms in all; 1 shorter than 3.00 ms left out" */
 static char *describe(const struct profile *profile)
 {
@@ -48,18 +50,18 @@ const struct descriptor funcprof_locks = {
 	.tables = {
 		{
 			.file = "waits",
-			.keys = "type caller module lock task cgroup owner stack owner_stack",
+			.keys = KEYS,
 			.run_keys = "pid owner_pid",
 			/* One changes with each build, and the other with each boot. */
 			.example = "offset lock_id",
-			.text = "type caller module lock lock_id task cgroup owner stack owner_stack",
+			.text = KEYS " lock_id",
 			.id = "id",
 			.durations = { { .name = "", .count = "count" } },
 			.histograms = "histograms",
 		},
 		{ .file = "histograms" },
 	},
-	.pages = { { .file = "waits", .columns = LOCK_COLUMNS, .sort = "total_ns", .durations = "" } },
+	.pages = { { "waits", NULL, LOCK_COLUMNS, "total_ns", "" } },
 	.describe = describe,
 };
 

@@ -8,10 +8,10 @@
 static void put_page(FILE *out, const struct profile *profile, const struct descriptor *descriptor,
 		     const struct page *page, const char *note)
 {
+	char *title __free(free) = NULL;
 	const struct section *section = funcprof_part(profile, descriptor, page->file);
 	struct html_table html = { .note = note };
 	struct section_table table;
-	char *title __free(free) = NULL;
 
 	if (!section)
 		return;
@@ -33,8 +33,8 @@ int funcprof_html_collectors(const struct export *export, FILE *out)
 	const struct descriptor *descriptor;
 
 	for (int i = 0; (descriptor = funcprof_descriptor(i)); i++) {
-		struct strings sentences __free(strings) = {};
 		char *run __free(free) = NULL, *note __free(free) = NULL;
+		struct strings sentences __free(strings) = {};
 
 		if (funcprof_check_tables(export->profile, descriptor))
 			return -1;

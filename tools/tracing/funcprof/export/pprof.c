@@ -108,8 +108,8 @@ static void add_symbols(struct writer *writer, const struct profile *profile,
 
 static void add_samples(struct writer *writer, const struct frames *frames)
 {
-	static const u64 nothing[NR_WEIGHTS];
 	u32 *stack __free(free) = funcprof_calloc(PROFILE_MAX_DEPTH + 1, sizeof(*stack));
+	static const u64 nothing[NR_WEIGHTS];
 
 	for (size_t i = 1; i < frames->count; i++) {
 		const struct frame *frame = &frames->items[i];

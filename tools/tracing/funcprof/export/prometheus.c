@@ -60,9 +60,9 @@ struct writer {
 
 int funcprof_add_label(struct export *export, const char *text)
 {
+	char *name __free(free) = NULL;
 	size_t length = 0;
 	bool taken;
-	char *name __free(free) = NULL;
 
 	while (isalnum((unsigned char)text[length]) || text[length] == '_')
 		length++;
@@ -95,8 +95,8 @@ static void put_label(struct writer *writer, const char *name, const char *value
 /* One whose name --label can have taken. */
 static void put_own_label(struct writer *writer, const char *name, const char *value)
 {
-	const struct strings *taken = &writer->export->label_names;
 	char *own __free(free) = funcprof_asprintf("row_%s", name);
+	const struct strings *taken = &writer->export->label_names;
 
 	put_label(writer, funcprof_strings_has(taken, name) ? own : name, value);
 }
@@ -161,7 +161,7 @@ static void put_losses(struct writer *writer, const struct pairs *status, const 
 		    !funcprof_scan_u64(pair->value, &count))
 			continue;
 		if (!(*lines)++)
-			put_help(writer, name, collector ? "What a collector did not record in full." :
+			put_help(writer, name, collector ? "What a collector could not record." :
 							   "Calls that were not recorded in full.");
 		start_line(writer, name);
 		put_own_label(writer, "collector", collector);

@@ -73,10 +73,10 @@ static void draw_paragraph(struct picture *picture, const struct text_style *sty
 /* As much of @name as fits in @width. */
 static void put_label(FILE *out, const char *name, double width)
 {
+	char *part __free(free) = NULL;
 	size_t room = width > CHAR_WIDTH ? width / CHAR_WIDTH - 1 : 0, length = 0;
 	size_t whole = strlen(name);
 	bool cut = funcprof_printable_width(name) > room;
-	char *part __free(free) = NULL;
 
 	if (room < 3)
 		return;
@@ -90,9 +90,9 @@ static void put_label(FILE *out, const char *name, double width)
 static void draw_frame(const struct picture *picture, const struct frame *frame, double x,
 		       double width)
 {
+	char *name __free(free) = NULL;
 	const struct frames *frames = picture->frames;
 	const struct palette *palette = funcprof_palette(frames, frames->shown);
-	char *name __free(free) = funcprof_unescape(funcprof_frame_symbol(frames, frame)->name);
 	u32 y = picture->height + frame->depth * ROW_HEIGHT;
 	FILE *out = picture->out;
 
@@ -101,6 +101,7 @@ static void draw_frame(const struct picture *picture, const struct frame *frame,
 		palette->rgb[funcprof_shade(frames, frame)]);
 	if (width >= 4 * CHAR_WIDTH) {
 		fprintf(out, "<text x=\"%.1f\" y=\"%u\">", MARGIN + x + 3, y + 12);
+		name = funcprof_unescape(funcprof_frame_symbol(frames, frame)->name);
 		put_label(out, name, width);
 		fputs("</text>", out);
 	}
@@ -109,9 +110,9 @@ static void draw_frame(const struct picture *picture, const struct frame *frame,
 
 static void draw_frames(struct picture *picture)
 {
+	double *next_x __free(free) = funcprof_calloc(PROFILE_MAX_DEPTH + 2, sizeof(*next_x));
 	const struct frames *frames = picture->frames;
 	double scale = (double)GRAPH_WIDTH / (frames->items[0].total[frames->shown] ?: 1);
-	double *next_x __free(free) = funcprof_calloc(PROFILE_MAX_DEPTH + 2, sizeof(*next_x));
 	u32 rows = 0;
 
 	for (size_t i = 0; i < frames->count; i++) {

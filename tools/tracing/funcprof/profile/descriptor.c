@@ -82,9 +82,9 @@ char *funcprof_describe_run(const struct profile *profile, const struct descript
 void funcprof_collector_losses(const struct profile *profile, const struct descriptor *descriptor,
 			       struct strings *lines)
 {
-	char *prefix __free(free) = funcprof_asprintf("%s ", descriptor->folder ?: descriptor->prefix);
+	char *who __free(free) = funcprof_asprintf("%s ", descriptor->folder ?: descriptor->prefix);
 
-	funcprof_describe_trouble(funcprof_part_status(profile, descriptor), prefix,
+	funcprof_describe_trouble(funcprof_part_status(profile, descriptor), who,
 				  descriptor->losses, lines);
 }
 

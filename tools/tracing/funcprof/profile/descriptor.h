@@ -30,7 +30,7 @@ struct table_kind {
 	const char *newer;		/* one that older kernels lack, and is then shown empty */
 	const char *places;		/* return addresses, to be given their source lines */
 	const char *id;			/* numbers the rows; its parts refer to that, or to @keys */
-	struct durations durations[2];
+	struct durations durations[3];	/* up to two, and then an empty one */
 	const char *event_ns;		/* or else each row is one event, which lasted this long */
 	enum row_order order;
 	const char *histograms;		/* a part: low_ns, high_ns, count, and perhaps kind */

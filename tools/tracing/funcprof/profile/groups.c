@@ -246,7 +246,7 @@ struct profile *funcprof_table_as_profile(const struct profile *profile,
 		rows->metrics &= ~METRICS_PERCENTILES;
 
 	for (size_t at = 0, size; (size = funcprof_group_size(&members, at)); at += size) {
-		for (size_t i = 0; i < ARRAY_SIZE(kind->durations) && kind->durations[i].name; i++) {
+		for (size_t i = 0; kind->durations[i].name; i++) {
 			const char *which = kind->durations[i].name;
 			char *name = funcprof_asprintf("%s%s%s", members.items[at].key,
 						       *which ? " " : "", which);

@@ -62,7 +62,7 @@ static void add_cell(struct strings *fields, const struct sum *sum, const char *
 	bool numbers = true;
 	u64 total = 0, number;
 
-	for (size_t i = 0; i < ARRAY_SIZE(kind->durations) && kind->durations[i].name; i++) {
+	for (size_t i = 0; kind->durations[i].name; i++) {
 		enum metric metric = funcprof_figure_in(&kind->durations[i], column);
 
 		if (metric != NR_METRICS && !kind->event_ns)
@@ -163,7 +163,7 @@ static struct sum add_group(const struct member *group, size_t count)
 	for (size_t i = 1; i < count; i++)
 		if (is_better_example(&group[i], sum.example))
 			sum.example = &group[i];
-	for (size_t i = 0; i < ARRAY_SIZE(kind->durations) && kind->durations[i].name; i++)
+	for (size_t i = 0; kind->durations[i].name; i++)
 		funcprof_add_up(group, count, &kind->durations[i], &sum.durations[i]);
 	if (kind->order == ORDER_BY_KEY)
 		sum.rank = !strcmp(group->key, "all");
@@ -277,7 +277,8 @@ int funcprof_merge_sections(struct profile *sum, const struct profile *from)
 	struct profile *merged __free(profile) = NULL;
 
 	for (int i = 0; (descriptor = funcprof_descriptor(i)); i++)
-		if (funcprof_check_tables(sum, descriptor) || funcprof_check_tables(from, descriptor))
+		if (funcprof_check_tables(sum, descriptor) ||
+		    funcprof_check_tables(from, descriptor))
 			return -1;
 
 	merged = funcprof_profile_new("");

@@ -27,8 +27,8 @@ static bool module_matches(const char *glob, const char *module)
 
 bool funcprof_pattern_matches(const char *pattern, const char *name, const char *module)
 {
-	const char *separator = strstr(pattern, PATTERN_MODULE);
 	char *glob __free(free) = NULL;
+	const char *separator = strstr(pattern, PATTERN_MODULE);
 
 	if (!separator)
 		return glob_matches(pattern, name);

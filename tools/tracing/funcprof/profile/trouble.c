@@ -66,8 +66,8 @@ void funcprof_describe_trouble(const struct pairs *status, const char *prefix,
 		if (!strncmp(key, "lost_", strlen("lost_")) &&
 		    funcprof_scan_u64(status->items[i].value, &count) && count)
 			funcprof_strings_addf(lines, "%s%s: %llu %s%s", prefix, key, count, text,
-					      funcprof_ends_with(text, ": ") ? memory_cause(status) :
-									       "");
+					      funcprof_ends_with(text, ": ") ?
+					      memory_cause(status) : "");
 	}
 	if (funcprof_get_u64(status, "ftrace_disabled"))
 		funcprof_strings_addf(lines, "%sftrace_disabled: %s; %s", prefix,

@@ -196,10 +196,10 @@ static int report_unusable(const struct search *search)
 
 static int explain_nothing(const struct search *search, const char *module)
 {
+	char *text __free(free) = NULL;
 	const struct request *request = search->request;
 	const char *where = module ?: search->searched.count > 1 ? "vmlinux or the modules" :
 								    VMLINUX;
-	char *text __free(free) = NULL;
 
 	if (report_unusable(search))
 		return -1;
@@ -233,9 +233,9 @@ static int compare_listings(const void *a, const void *b)
 
 static int choose(struct search *search, const char *module)
 {
+	char *names __free(free) = NULL;
 	struct listings *found = search->found;
 	size_t best = best_score(search), kept = 0;
-	char *names __free(free) = NULL;
 
 	if (found->count)
 		qsort(found->items, found->count, sizeof(*found->items), compare_listings);

@@ -229,16 +229,17 @@ static int explain_no_match(struct debug *debug, const char *pattern, const char
 
 int funcprof_mark_source_pattern(struct debug *debug, const char *pattern, bool *marks)
 {
+	char *glob __free(free) = NULL;
+	size_t *scores __free(free) = funcprof_calloc(debug->profile->nr_functions, sizeof(size_t));
 	const struct profile *profile = debug->profile;
-	size_t *scores __free(free) = funcprof_calloc(profile->nr_functions + 1, sizeof(*scores));
 	size_t length = strcspn(pattern, "@/"), best = 0;
 	bool named = pattern[length] == '@';
-	char *glob __free(free) = funcprof_strndup(named && length ? pattern : "*", length ?: 1);
 	const char *path = named ? pattern + length + 1 : pattern;
 	const struct source_file *last = NULL;
 	size_t last_score = 0;
 	int result;
 
+	glob = named && length ? funcprof_strndup(pattern, length) : funcprof_strdup("*");
 	for (size_t i = 0; i < profile->nr_functions; i++) {
 		const struct function *function = profile->functions[i];
 		const struct source_file *file;

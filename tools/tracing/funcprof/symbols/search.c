@@ -114,34 +114,33 @@ static void add_modules_below(struct debug *debug, char *top, bool named)
 /* A kbuild folder lists its modules, as NAME.o or NAME.ko, so it need not be walked. */
 static void add_built_modules(struct debug *debug, const char *vmlinux)
 {
-	int folder = basename(vmlinux) - vmlinux;
-	char *name __free(free) = funcprof_asprintf("%.*smodules.order", folder, vmlinux);
+	char *folder __free(free) = funcprof_strndup(vmlinux, basename(vmlinux) - vmlinux);
+	char *name __free(free) = funcprof_asprintf("%smodules.order", folder);
 	char *order __free(free) = funcprof_is_file(name) ? funcprof_read_file("%s", name) : NULL;
 
 	for (char *rest = order; rest;) {
-		const char *line = strsep(&rest, "\n"), *dot = strrchr(line, '.');
 		char *file __free(free) = NULL;
+		const char *line = strsep(&rest, "\n"), *dot = strrchr(line, '.');
 
 		if (!dot)
 			continue;
-		file = funcprof_asprintf("%.*s%.*s.ko", folder, vmlinux, (int)(dot - line), line);
+		file = funcprof_asprintf("%s%.*s.ko", folder, (int)(dot - line), line);
 		add_module_file(debug, file, false);
 	}
 }
 
 static char *named_vmlinux(const struct debug *debug)
 {
-	const char *given = debug->options->vmlinux;
-	char *inside __free(free) = funcprof_join_path(given, VMLINUX);
+	char *inside __free(free) = funcprof_join_path(debug->options->vmlinux, VMLINUX);
 
-	return funcprof_strdup(funcprof_is_file(inside) ? inside : given);
+	return funcprof_strdup(funcprof_is_file(inside) ? inside : debug->options->vmlinux);
 }
 
 void funcprof_list_usual_modules(struct debug *debug)
 {
+	char *vmlinux __free(free) = NULL;
 	const char *release = release_of(debug);
 	struct strings folders __free(strings) = {};
-	char *vmlinux __free(free) = NULL;
 
 	if (debug->listed_usual)
 		return;
@@ -260,8 +259,8 @@ static bool try_places(struct image *image, const struct strings *places, const 
 	bool found = false;
 
 	for (size_t i = 0; i < places->count && !found; i++) {
-		struct strings elsewhere __free(strings) = {};
 		char *stripped_id __free(free) = NULL;
+		struct strings elsewhere __free(strings) = {};
 
 		found = try_file(image, places->items[i], id, &elsewhere, &stripped_id);
 		for (size_t j = 0; j < elsewhere.count && !found; j++)

@@ -7,7 +7,6 @@
 
 #include "base/text.h"
 #include "symbols/image.h"
-#include "symbols/sections.h"
 
 #define SOURCE_SUFFIX "_source"
 
@@ -62,11 +61,11 @@ static struct place line_outside_helpers(struct image *image, u64 address)
 /* @site is a return address as "function+0x1f", at @offset in the text of @module. */
 static struct place place_of(struct debug *debug, const char *site, const char *module, u64 offset)
 {
+	char *name __free(free) = NULL;
 	const char *plus = strrchr(site, '+');
 	struct function function = { .module = module };
 	const struct symbol *symbol;
 	struct image *image;
-	char *name __free(free) = NULL;
 	u64 delta;
 
 	if (!plus || *site == '[' || !*module || strchr(module, '/'))
@@ -94,11 +93,11 @@ static const char *cell_of(const struct rows *rows, size_t row, const char *plac
 static void add_source(struct strings *fields, struct debug *debug, const struct rows *rows,
 		       size_t row, const char *name)
 {
+	char *file __free(free) = NULL;
 	const char *known = cell_of(rows, row, name, SOURCE_SUFFIX);
 	struct place place = place_of(debug, cell_of(rows, row, name, ""),
 				      cell_of(rows, row, name, "_module"),
 				      strtoull(cell_of(rows, row, name, "_offset"), NULL, 10));
-	char *file __free(free) = NULL;
 
 	if (!place.file) {
 		funcprof_strings_add(fields, *known ? known : "-");

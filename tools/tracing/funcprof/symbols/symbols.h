@@ -3,7 +3,7 @@
 #ifndef FUNCPROF_SYMBOLS_H
 #define FUNCPROF_SYMBOLS_H
 
-#include "profile/profile.h"
+#include "profile/descriptor.h"
 
 /* Where the user said to look; all zero means the usual places. */
 struct debug_options {
@@ -39,5 +39,14 @@ int funcprof_add_sources(struct profile *profile, const struct debug_options *op
 bool funcprof_is_source_pattern(const char *pattern);
 /* Sets @marks, by symbol index, for the rows that such a pattern matches; an error if none. */
 int funcprof_mark_source_pattern(struct debug *debug, const char *pattern, bool *marks);
+
+/*
+ * sections.c: for each of a collector's places, such as "start", adds the column
+ * start_source: "file:line", or "-". Lines that were found before are kept.
+ * Debug information that is missing or of another build is an error only if
+ * @options says where it should be.
+ */
+int funcprof_add_section_sources(struct profile *profile, const struct descriptor *descriptor,
+				 const struct debug_options *options);
 
 #endif

@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
 	profile = funcprof_load_memory("fuzz", data, size);
 	for (enum format format = FORMAT_TABLE; profile && format <= FORMAT_JSON; format++)
 		funcprof_print_locks(profile, &(struct lock_view){
-			.sort = format, .histograms = true, .format = format });
+			.sort = format, .histograms = true }, format);
 	if (profile && funcprof_has_data(profile, &funcprof_locks))
 		export_to_nowhere(profile, funcprof_export_html, WEIGHT_CALLS);
 	funcprof_profile_free(profile);

@@ -52,7 +52,8 @@ TEST(overlapping_buckets_are_shared_out_or_widened)
 TEST(merge_pools_the_calls)
 {
 	struct profile *sum = merged(load_text(FUNCTIONS "f vmlinux 1 3 600 100 200 300 100 600\n"),
-				     load_text(FUNCTIONS "f vmlinux 1 2 2400 1000 1200 1400 283 2400\n"));
+				     load_text(FUNCTIONS
+					       "f vmlinux 1 2 2400 1000 1200 1400 283 2400\n"));
 	const u64 *value = row_named(sum, "f")->value;
 
 	assert_int_equal(value[METRIC_HITS], 5);
@@ -66,7 +67,8 @@ TEST(merge_pools_the_calls)
 
 TEST(a_sum_stops_at_the_end_of_the_range)
 {
-	const char *text = "function module offset hits total_ns\nf vmlinux 1 1 18446744073709551000\n";
+	const char *text =
+		"function module offset hits total_ns\nf vmlinux 1 1 18446744073709551000\n";
 	struct profile *sum = merged(load_text(text), load_text(text));
 
 	assert_true(row_named(sum, "f")->value[METRIC_TOTAL] == U64_MAX);
@@ -76,9 +78,10 @@ TEST(a_sum_stops_at_the_end_of_the_range)
 /* The noise of both totals is 2 * sqrt(100 * 30^2 + 100 * 40^2) = 1,000. */
 TEST(diff_calls_a_change_real_only_beyond_its_noise)
 {
-	struct profile *a = load_text(FUNCTIONS "beyond vmlinux 1 100 100000 1 1000 9999 30 100000\n"
-						"within vmlinux 2 100 100000 1 1000 9999 30 100000\n"
-						"gone vmlinux 3 1 50 50 50 50 0 50\n");
+	struct profile *a = load_text(FUNCTIONS
+				      "beyond vmlinux 1 100 100000 1 1000 9999 30 100000\n"
+				      "within vmlinux 2 100 100000 1 1000 9999 30 100000\n"
+				      "gone vmlinux 3 1 50 50 50 50 0 50\n");
 	struct profile *b = load_text(FUNCTIONS "beyond vmlinux 1 100 98999 1 989 9999 40 98999\n"
 						"within vmlinux 2 100 101000 1 1010 9999 40 101000\n"
 						"new vmlinux 4 1 70 70 70 70 0 70\n");
@@ -147,8 +150,9 @@ TEST(a_tree_is_cut_by_depth_and_by_share)
 
 TEST(a_tree_of_callers_counts_a_recursions_time_once)
 {
-	assert_tree((struct tree_query){ .direction = TREE_CALLERS, .pattern = "b", .max_depth = 1 },
-		    "0:b=7/900 1:a=3/600 1:c=1/300 1:b=3/0");
+	struct tree_query query = { .direction = TREE_CALLERS, .pattern = "b", .max_depth = 1 };
+
+	assert_tree(query, "0:b=7/900 1:a=3/600 1:c=1/300 1:b=3/0");
 }
 
 int main(void)

@@ -81,7 +81,7 @@ static int remove_entry(const char *path, const struct stat *about __maybe_unuse
 	return remove(path);
 }
 
-static char folder[] = "/tmp/funcprof-test-XXXXXX";
+static char folder[32] = "/tmp/funcprof-test-XXXXXX";
 
 /* Goes to a new folder that stands in for tracefs. */
 static int enter_tracefs(void **state __maybe_unused)
@@ -158,10 +158,12 @@ TEST(a_descriptor_is_enough_to_record_merge_compare_and_export)
 	assert_false(mkdir("funcprof", 0700) || mkdir("funcprof/timers", 0700));
 	write_file("funcprof/timers/enable", "0\n");
 	write_file("funcprof/timers/status", "state: stopped\nlost_memory: 3\n");
-	write_file("funcprof/timers/callbacks", CALLBACKS "tick vmlinux 8 3 300 100 100 100 100 100 100\n");
+	write_file("funcprof/timers/callbacks",
+		   CALLBACKS "tick vmlinux 8 3 300 100 100 100 100 100 100\n");
 	write_file("funcprof/timers/histograms", BARS "tick vmlinux 8 96 104 3\n");
 	assert_int_equal(run("record --timers -d 1ms -o before"), 0);
-	write_file("funcprof/timers/callbacks", CALLBACKS "tick vmlinux 8 1 500 500 500 500 500 500 500\n");
+	write_file("funcprof/timers/callbacks",
+		   CALLBACKS "tick vmlinux 8 1 500 500 500 500 500 500 500\n");
 	write_file("funcprof/timers/histograms", BARS "tick vmlinux 8 480 512 1\n");
 	assert_int_equal(run("record --timers -d 1ms -o after"), 0);
 
@@ -174,10 +176,12 @@ TEST(a_descriptor_is_enough_to_record_merge_compare_and_export)
 
 	assert_int_equal(run("diff --section timers_callbacks --fail-above 10 before after"), 1);
 	assert_int_equal(run("export -i sum --format html -o page"), 0);
-	assert_file_has("page", "[\"tick\",\"vmlinux\",8,4,800,100,200,500,100,496,496],\"h\":[96,8,3,");
+	assert_file_has("page",
+			"[\"tick\",\"vmlinux\",8,4,800,100,200,500,100,496,496],\"h\":[96,8,3,");
 	assert_file_has("page", "timers lost_memory: 6 ");
 	assert_int_equal(run("export -i sum --format prometheus -o series"), 0);
-	assert_file_has("series", "_timers_callbacks_events{callback=\"tick\",module=\"vmlinux\"} 4");
+	assert_file_has("series",
+			"_timers_callbacks_events{callback=\"tick\",module=\"vmlinux\"} 4");
 }
 
 int main(void)

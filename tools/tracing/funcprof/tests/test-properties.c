@@ -43,7 +43,8 @@ static void make_runs(struct run runs[RUNS + 1], unsigned int seed)
 	memset(runs, 0, (RUNS + 1) * sizeof(*runs));
 	for (int run = 0; run < RUNS; run++) {
 		for (int name = 0; name < NAMES; name++) {
-			int count = name && rand_r(&seed) % 3 == 0 ? 0 : 1 + rand_r(&seed) % MOST_CALLS;
+			int count = name && rand_r(&seed) % 3 == 0 ? 0 :
+				    1 + rand_r(&seed) % MOST_CALLS;
 
 			while (count--) {
 				u64 ns = 64 + rand_r(&seed) % (100 << 3 * name);
@@ -253,7 +254,8 @@ static void assert_same(const struct profile *a, const struct profile *b, u64 sl
 
 		for (enum metric metric = 0; metric < NR_METRICS; metric++)
 			assert_in_range(x->value[metric],
-					sub_sat(y->value[metric], metric == METRIC_STDDEV ? slack : 0),
+					sub_sat(y->value[metric],
+						metric == METRIC_STDDEV ? slack : 0),
 					y->value[metric] + (metric == METRIC_STDDEV ? slack : 0));
 		assert_int_equal(x->nr_buckets, y->nr_buckets);
 		assert_memory_equal(x->buckets, y->buckets, x->nr_buckets * sizeof(*x->buckets));

@@ -294,8 +294,8 @@ static int collect_rows(struct function_table *table)
 static void get_name(struct function_table *table, const struct function_row *row,
 		     struct cell *cell)
 {
-	struct function shown = *row->function;
 	char *name __free(free) = NULL;
+	struct function shown = *row->function;
 
 	cell->text = shown.name;
 	if (table->view->format != FORMAT_TABLE)

@@ -65,7 +65,8 @@ void funcprof_bars(struct bars *bars, const struct bucket *buckets, size_t count
 	static const double rows_per_doubling[] = { 64, 4, 2, 1, 0.5 };
 
 	*bars = (struct bars){
-		.table = { bars->columns, ARRAY_SIZE(bars->columns), 0, get_bar_cell, bars },
+		.table = { bars->columns, ARRAY_SIZE(bars->columns), .get = get_bar_cell,
+			   .data = bars },
 		.columns = {
 			{ "from_ns", CELL_DURATION }, { "below_ns", CELL_DURATION },
 			{ max_rows ? "calls" : "sections", CELL_COUNT }, { "share", CELL_PERCENT },
@@ -91,10 +92,10 @@ void funcprof_bars_free(struct bars *bars)
 
 char *funcprof_describe_calls(const struct profile *profile, const struct function *function)
 {
+	char *name __free(free) = funcprof_display_name(function), duration[UNITS_MAX];
 	static const enum metric shown[] = {
 		METRIC_MIN, METRIC_AVG, METRIC_P50, METRIC_P90, METRIC_P99, METRIC_MAX
 	};
-	char *name __free(free) = funcprof_display_name(function), duration[UNITS_MAX];
 	struct strings parts __free(strings) = {};
 	u64 calls = 0;
 

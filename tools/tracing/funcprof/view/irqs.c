@@ -27,20 +27,21 @@ static void print_columns(const struct profile *profile, const struct section *s
 
 static void print_histogram(struct section_table *table, size_t row)
 {
+	char *name __free(free) = NULL;
 	const struct rows *owners = &table->linked.section->rows;
 	const char *which = table->durations->name;
 	const struct bucket *buckets;
 	size_t count = funcprof_section_histogram(table, row, &buckets);
-	char *name __free(free) = funcprof_unescape(funcprof_rows_text(owners, row, "name"));
 
 	if (!count)
 		return;
+	name = funcprof_unescape(funcprof_rows_text(owners, row, *which ? "name" : "cpu"));
 	putchar('\n');
 	if (*which)
 		funcprof_print_comment(STYLE_BOLD, "%s %s: %s",
 				       funcprof_rows_text(owners, row, "irq"), name, which);
 	else
-		funcprof_print_comment(STYLE_BOLD, "CPU %s", funcprof_rows_text(owners, row, "cpu"));
+		funcprof_print_comment(STYLE_BOLD, "CPU %s", name);
 	funcprof_print_bars(buckets, count, *which ? HANDLER_BARS : 0);
 }
 
@@ -55,7 +56,7 @@ static void print_histograms(const struct profile *profile, const struct section
 		return;
 	funcprof_section_table(&table, profile, owners, NULL, durations->name);
 	for (size_t row = 0; row < owners->rows.nr_rows && row < most; row++) {
-		for (size_t i = 0; i < 2 && durations[i].name; i++) {
+		for (size_t i = 0; durations[i].name; i++) {
 			table.durations = &durations[i];
 			print_histogram(&table, row);
 		}

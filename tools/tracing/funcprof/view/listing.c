@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "view/listing.h"
+#include "view/summary.h"
 
 #define INLININGS_SHOWN 10
 #define SYMBOLS_SHOWN 8
@@ -52,13 +53,6 @@ static void print_header(const struct excerpt *excerpt, u32 origin)
 	free(text);
 }
 
-static char *name_in(const char *name, const char *module)
-{
-	if (!*module || !strcmp(module, "vmlinux"))
-		return funcprof_strdup(name);
-	return funcprof_asprintf("%s [%s]", name, module);
-}
-
 static void print_row(const struct profile *profile, const struct function *function)
 {
 	static const struct {
@@ -69,10 +63,10 @@ static void print_row(const struct profile *profile, const struct function *func
 		{ METRIC_SLEEP, "sleep" }, { METRIC_AVG, "avg" }, { METRIC_P99, "p99" },
 		{ METRIC_MAX, "max" },
 	};
-	bool timed = funcprof_is_timed(profile) && funcprof_completed(function->value);
-	char *name __free(free) = name_in(function->name, function->module);
+	char *name __free(free) = funcprof_name_in(function->name, function->module);
 	char *text __free(free) = NULL, time[UNITS_MAX];
 	struct strings figures __free(strings) = {};
+	bool timed = funcprof_is_timed(profile) && funcprof_completed(function->value);
 
 	funcprof_strings_addf(&figures, "hits %llu", function->value[METRIC_HITS]);
 	for (size_t i = 0; i < ARRAY_SIZE(times) && timed; i++) {
@@ -146,7 +140,7 @@ static void print_copies(const struct listing *listing)
 
 		if (!alike || count++ >= SYMBOLS_SHOWN)
 			continue;
-		text = name_in(listing->copies[i].symbol, listing->copies[i].module);
+		text = funcprof_name_in(listing->copies[i].symbol, listing->copies[i].module);
 		if (alike > 1)
 			funcprof_strings_addf(&names, "%s (%zu copies)", text, alike);
 		else
@@ -173,7 +167,8 @@ static void print_inlinings(const struct listing *listing, bool all)
 	for (size_t i = 0; i < count; i++) {
 		const struct inlining *inlining = &listing->inlinings[i];
 		bool direct = !strcmp(inlining->host, inlining->caller);
-		char *host __free(free) = name_in(inlining->host, inlining->module);
+
+		char *host __free(free) = funcprof_name_in(inlining->host, inlining->module);
 
 		funcprof_print_comment(STYLE_DIM, "Inlined into %s%s%s at %s:%u", host,
 				       direct ? "" : " through ", direct ? "" : inlining->caller,

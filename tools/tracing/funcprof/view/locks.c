@@ -21,8 +21,8 @@ const char *const funcprof_lock_sort_keys[] = {
 /* The lines that @table prints for people. */
 static struct strings table_lines(const struct table *table)
 {
-	struct strings lines = {};
 	char *text __free(free) = NULL;
+	struct strings lines = {};
 	FILE *memory = funcprof_open_text(&text, NULL);
 
 	funcprof_table_print(table, FORMAT_TABLE, memory);

@@ -166,6 +166,7 @@ static void draw_histogram(struct screen *screen)
 	const struct function *opened = screen->opened->symbols[0];
 	const struct function *function = funcprof_find(screen->interval, opened->name,
 							opened->module, opened->offset) ?: opened;
+
 	char *title __free(free) = funcprof_describe_calls(screen->interval, function);
 	struct bars bars;
 

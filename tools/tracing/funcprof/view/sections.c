@@ -81,9 +81,10 @@ static void add_column(struct section_table *table, const char *title, const cha
 		    (source >= 0 && (table->linked.section->is_text[source] ||
 				     (table->chosen && funcprof_ends_with(name, "_time"))));
 	enum cell_type number = funcprof_ends_with(name, "_ns") ? CELL_DURATION : CELL_COUNT;
+	size_t at = table->table.nr_columns++;
 
-	table->columns[table->table.nr_columns] = (struct column){ title, text ? CELL_TEXT : number };
-	table->sources[table->table.nr_columns++] = source;
+	table->columns[at] = (struct column){ title, text ? CELL_TEXT : number };
+	table->sources[at] = source;
 }
 
 static void add_columns(struct section_table *table, const char *columns)

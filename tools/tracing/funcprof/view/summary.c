@@ -181,11 +181,15 @@ json_t *funcprof_summary_json(const struct profile *profile)
 			 "slowdown", factor ? json_real(factor) : json_null());
 }
 
+char *funcprof_name_in(const char *name, const char *module)
+{
+	return funcprof_asprintf(*module && strcmp(module, "vmlinux") ? "%s [%s]" : "%s", name,
+				 module);
+}
+
 char *funcprof_display_name(const struct function *function)
 {
-	bool in_module = *function->module && strcmp(function->module, "vmlinux");
-	char *name __free(free) = funcprof_asprintf(in_module ? "%s [%s]" : "%s", function->name,
-						    function->module);
+	char *name __free(free) = funcprof_name_in(function->name, function->module);
 
 	if (funcprof_is_label(function))
 		return funcprof_unescape(function->name);

@@ -25,6 +25,8 @@ json_t *funcprof_summary_json(const struct profile *profile);
 /* An object. With @numbers, a value that is all digits is a number. */
 json_t *funcprof_pairs_json(const struct pairs *pairs, bool numbers);
 
+/* "open [ext4]", or for vmlinux the name alone. Free it. */
+char *funcprof_name_in(const char *name, const char *module);
 /* The name with what tells it apart: "open [ext4] (fs/ext4/file.c:12)". Free it. */
 char *funcprof_display_name(const struct function *function);
 

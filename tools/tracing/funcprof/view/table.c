@@ -119,8 +119,8 @@ static void put_aligned(FILE *out, const char *text, enum cell_type type, size_t
 
 static void print_aligned(const struct table *table, FILE *out)
 {
-	const struct column *columns = table->columns;
 	size_t *widths __free(free) = funcprof_table_widths(table), owed = 0;
+	const struct column *columns = table->columns;
 	char buffer[CELL_TEXT_MAX];
 
 	for (size_t i = 0; i < table->nr_columns; i++)
@@ -206,10 +206,9 @@ static __constructor void make_json_whole_or_fatal(void)
 
 json_t *funcprof_json_text(const char *text)
 {
-	json_t *value = json_string(text);
-	char *valid __free(free) = value ? NULL : funcprof_unescape(text);
+	char *valid __free(free) = NULL;
 
-	return value ?: json_string(valid);
+	return json_string(text) ?: json_string(valid = funcprof_unescape(text));
 }
 
 json_t *funcprof_json_u64(u64 number)

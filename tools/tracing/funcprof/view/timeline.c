@@ -130,8 +130,8 @@ static void put_line(FILE *out, u32 fields, const struct cell *cells)
 
 static void print_event(const struct timeline *timeline, const struct event *event, struct cell dt)
 {
-	const struct stream *stream = &timeline->stream;
 	char *stack __free(free) = funcprof_strings_join(&event->stack, ";"), ip[32];
+	const struct stream *stream = &timeline->stream;
 	const struct cell cells[NR_FIELDS] = {
 		[FIELD_COMM] = { .text = event->comm },
 		[FIELD_PID] = { .number = event->pid, .missing = event->tid && !event->pid },

@@ -276,7 +276,8 @@ static void handler_returned(const char *label, int irq, const char *name,
 	store->position = call->position;
 	if (store->depth)
 		store->calls[store->depth - 1].nested +=
-			funcprof_elapsed(call->since, funcprof_clock_read(&store->keyed.base.clock));
+			funcprof_elapsed(call->since,
+					 funcprof_clock_read(&store->keyed.base.clock));
 out:
 	raw_local_irq_restore(flags);
 }
