@@ -321,7 +321,7 @@ unsigned long funcprof_waits_open(const struct funcprof_locks *locks)
 		open += data_race(locks->sleepers[i].task && locks->sleepers[i].wait.wanted);
 	}
 	for_each_possible_cpu(cpu) {
-		const struct funcprof_wait *waits = per_cpu(spinning, cpu);
+		const struct funcprof_wait *waits = per_cpu_ptr(&spinning[0], cpu);
 
 		for (i = 0; i < LEVELS; i++) {
 			/* Likewise. */
@@ -356,7 +356,7 @@ int funcprof_waits_hook(struct funcprof_collection *collection)
 		goto free;
 
 	for_each_possible_cpu(cpu) {
-		memset(per_cpu(spinning, cpu), 0, LEVELS * sizeof(struct funcprof_wait));
+		memset(per_cpu_ptr(&spinning[0], cpu), 0, LEVELS * sizeof(struct funcprof_wait));
 		per_cpu(nr_spinning, cpu) = 0;
 	}
 	err = register_trace_contention_end(probe_end, NULL);
