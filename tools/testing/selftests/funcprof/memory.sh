@@ -124,16 +124,21 @@ test_no_start_takes_the_last_memory() {
 	no_task_was_killed
 }
 
+# Without CONFIG_VMAP_STACK nothing can fork from here until "machine release".
 fragment() {
 	machine fragment 65536
-	at_least "KiB in single pages" "$(cat /sys/kernel/debug/funcprof_machine)" 65536
+	read -r kb </sys/kernel/debug/funcprof_machine
+	[ "$kb" -ge 65536 ] || fail "only $kb KiB are in single pages"
 }
 
 test_a_start_needs_no_pages_together() {
 	work block $THREADS
 	only fpw_block fpw_empty
 	fragment
-	profile empty 5
+	start
+	echo empty 5 >/sys/kernel/debug/funcprof_workload
+	stop
+	machine release
 	no_task_was_killed
 	equal "hits, and untimed" "$(field fpw_empty hits) $(field fpw_empty untimed)" "5 0"
 	# Each has a stack of at least a page, until the stacks have a quarter of what was free.

@@ -63,6 +63,7 @@ test_a_row_for_each_cpu_takes_little_memory() {
 }
 
 test_five_thousand_tasks_in_open_calls() {
+	lacks mips "the low memory for so many tasks"
 	only fpw_block
 	start
 	before=$(status task_stacks_kb)
