@@ -28,8 +28,11 @@ enum measure {
 	MEASURES
 };
 
-/* The empty function with its ftrace site a no-op, whoever else is tracing. */
-static noinline void unhooked_function(void)
+/*
+ * The empty function with its ftrace site a no-op, whoever else is tracing. It is global like
+ * the hooked ones, so that with IBT it too begins with a landing pad.
+ */
+noinline void funcprof_empty_unhooked(void)
 {
 	nop();
 }
@@ -58,26 +61,28 @@ static __always_inline u64 time_searches(void (*function)(void), unsigned int ca
 
 static noinline u64 time_unhooked(unsigned int calls)
 {
-	return time_function(unhooked_function, calls);
+	return time_function(funcprof_empty_unhooked, calls);
 }
 
+/* Every call is direct, as the baseline's is: a retpoline would pass for the hook's cost. */
 static noinline u64 time_calls(struct funcprof_table *table, enum funcprof_route route,
 			       unsigned int calls)
 {
 	/* Another tracer may hold the empty function's site, which then skips the trampoline. */
-	void (*const fused_function)(void) = !IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) ?
-		funcprof_empty :
-		funcprof_run.profile->tallies ? funcprof_empty_sampled : funcprof_empty_fused;
+	bool own_site = IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && funcprof_route_is_fused(route) &&
+			funcprof_run.settings.mode != FUNCPROF_MODE_COUNT;
 
 	if (route == FUNCPROF_ROUTE_SWITCH)
 		return time_function(funcprof_empty_switch, calls);
 	if (route == FUNCPROF_ROUTE_INTERRUPT)
 		return time_function(funcprof_empty_interrupt, calls);
 	if (route == FUNCPROF_ROUTE_SEARCHED)
-		return time_searches(fused_function, calls, table);
-	if (funcprof_route_is_fused(route) && funcprof_run.settings.mode != FUNCPROF_MODE_COUNT)
-		return time_function(fused_function, calls);
-	return time_function(funcprof_empty, calls);
+		return own_site ? time_searches(funcprof_empty_fused, calls, table) :
+				  time_searches(funcprof_empty, calls, table);
+	if (!own_site)
+		return time_function(funcprof_empty, calls);
+	return funcprof_run.profile->tallies ? time_function(funcprof_empty_sampled, calls) :
+					       time_function(funcprof_empty_fused, calls);
 }
 
 /* Set @result to the running totals behind each measure. Of ELAPSED, it is the part left out. */

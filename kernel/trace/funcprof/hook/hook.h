@@ -353,6 +353,8 @@ asmlinkage void funcprof_count_miss(unsigned long site);
 
 /* empty.c: an empty function that can be profiled. */
 void funcprof_empty(void);
+/* calibrate.c: one that cannot. */
+void funcprof_empty_unhooked(void);
 /* funcprof_64.S: two that call those trampolines themselves. */
 void funcprof_empty_fused(void);
 void funcprof_empty_sampled(void);
