@@ -16,7 +16,8 @@ if grep -qwE 'funcprof=(paths|sample)' /proc/cmdline; then
 fi
 
 test_the_initcalls_are_in_the_profile() {
-	[ -n "$BOOT" ] || skip "needs funcprof=paths or funcprof=sample on the kernel's command line"
+	[ -n "$BOOT" ] ||
+		skip "needs funcprof=paths or funcprof=sample on the kernel's command line"
 	contains status "$(cat "$BOOT/status")" '^state: running'
 	equal "calls of an initcall" "$(table "$BOOT/functions" hits function=ext4_init_fs)" 1
 	equal "calls of the set-up before them" \

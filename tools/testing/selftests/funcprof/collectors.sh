@@ -91,9 +91,8 @@ test_the_example_counts_each_callback_and_keeps_its_name() {
 	echo 1 >enable
 	work sample 30
 	rmmod funcprof_workload
-	equal "the count and module after the unload" \
-		"$(table callbacks count callback=take_sample) $(table callbacks module callback=take_sample)" \
-		"30 funcprof_workload"
+	equal "the count after the unload" "$(table callbacks count callback=take_sample)" 30
+	equal "its module" "$(table callbacks module callback=take_sample)" funcprof_workload
 	load_module funcprof_workload
 	work sample 12
 	echo 0 >enable

@@ -358,9 +358,8 @@ test_record_saves_it_beside_the_profile() {
 	funcprof report --format csv >functions
 	funcprof irqsoff -i funcprof.data --format csv >sections
 	equal "sections of the profiler's own start" "$(grep -c run_batch sections)" 0
-	equal "calls and sections" \
-		"$(csv functions hits function=fpl_locked) $(places sections count start=fpl_locked)" \
-		"3 3"
+	equal calls "$(csv functions hits function=fpl_locked)" 3
+	equal sections "$(places sections count start=fpl_locked)" 3
 }
 
 run_tests

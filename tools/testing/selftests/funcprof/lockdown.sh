@@ -28,7 +28,7 @@ test_lockdown_closes_every_file() {
 	files=$(our_files)
 	# shellcheck disable=SC2086
 	cat $files >/dev/null
-	mount -t securityfs securityfs /sys/kernel/security
+	mount -t securityfs none /sys/kernel/security
 	echo confidentiality >/sys/kernel/security/lockdown
 	for file in $files; do
 		contains "reading $file" "$({ true <"$file"; } 2>&1)" 'not permitted'

@@ -10,7 +10,8 @@
 # free_kb PATTERN: in the zones whose names match.
 free_kb() {
 	awk -v zones="$1" '$3 == "zone" { zone = $4 }
-		zone ~ zones && $1 == "nr_free_pages" { kb += 4 * $2 } END { print kb + 0 }' /proc/zoneinfo
+		zone ~ zones && $1 == "nr_free_pages" { kb += 4 * $2 }
+		END { print kb + 0 }' /proc/zoneinfo
 }
 
 test_stacks_leave_the_kernels_zones_their_share() {

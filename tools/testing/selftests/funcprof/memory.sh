@@ -98,7 +98,8 @@ test_interrupt_handlers_with_no_memory_are_counted() {
 	machine release
 	echo 0 >funcprof/irqs/enable
 	at_least "recorded and lost" \
-		$(($(table funcprof/irqs/handlers hits name=fpl_many | sum) + $(status lost_memory funcprof/irqs))) 150
+		$(($(table funcprof/irqs/handlers hits name=fpl_many | sum) +
+			$(status lost_memory funcprof/irqs))) 150
 	at_least memory_failures "$(status memory_failures funcprof/irqs)" 1
 	equal "the cause" "$(status memory_limit_reached funcprof/irqs)" 0
 }
@@ -169,7 +170,8 @@ test_only_listed_tasks_get_a_stack() {
 	work block 200
 	(work empty 5)
 	between "KiB of new stacks" $(($(status task_stacks_kb) - before)) 16 160
-	equal "a child's hits, and untimed" "$(field fpw_empty hits) $(field fpw_empty untimed)" "5 0"
+	equal "a child's hits, and untimed" \
+		"$(field fpw_empty hits) $(field fpw_empty untimed)" "5 0"
 
 	stop
 	echo function_graph >current_tracer

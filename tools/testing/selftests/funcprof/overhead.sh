@@ -62,7 +62,7 @@ test_calls_out_of_scope_are_in_the_overhead() {
 test_switches_and_interrupts_are_in_the_overhead() {
 	only fpw_leaf
 	profile sleep 1000 100 100
-	# Each sleep is two switches and an interrupt, and their hooks take 20 to 1,000 instructions.
+	# Each sleep is two switches and an interrupt, whose hooks take 20 to 1,000 instructions.
 	between "overhead_ns of 1,000 sleeps" "$(status overhead_ns)" 60000 3000000
 }
 
@@ -91,7 +91,8 @@ test_busy_time_leaves_out_sleep() {
 # parent_is_right WHAT PERCENT: its time is that of its 100 children, whatever is done with them.
 parent_is_right() {
 	profile parent 100 100
-	near "the parent, $1" $(($(field fpw_parent total_ns) - $(field fpw_parent irq_ns))) "$bare" "$2"
+	near "the parent, $1" $(($(field fpw_parent total_ns) - $(field fpw_parent irq_ns))) \
+		"$bare" "$2"
 }
 
 test_a_subtrees_root_is_not_charged_for_the_hooks_below_it() {

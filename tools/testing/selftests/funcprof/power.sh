@@ -32,9 +32,11 @@ across() {
 	equal "the sleepers' hits, open and untimed calls" \
 		"$(field fpw_block hits) $(field fpw_block open) $(field fpw_block untimed)" "3 0 0"
 	# The time of day is set from a clock that ticks in seconds, at each end of a sleep.
-	between "their longest" "$(field fpw_block max_ns)" 1 $((($(date +%s) - began + 3) * 1000000000))
+	between "their longest" "$(field fpw_block max_ns)" \
+		1 $((($(date +%s) - began + 3) * 1000000000))
 	for cpu in $(seq 0 $(($(nproc) - 1))); do
-		at_least "interrupts on CPU $cpu" "$(table funcprof/irqs/per_cpu hits "cpu=$cpu" | sum)" 1
+		at_least "interrupts on CPU $cpu" \
+			"$(table funcprof/irqs/per_cpu hits "cpu=$cpu" | sum)" 1
 	done
 }
 
@@ -87,7 +89,8 @@ test_time_that_is_not_ours_is_shown() {
 	stop
 	machine account 7000000000 9000000000
 	# A real hypervisor may take some more.
-	between steal_ns "$(status steal_ns)" 3000000000 $((3000000000 + $(status duration_ns) * $(nproc)))
+	between steal_ns "$(status steal_ns)" \
+		3000000000 $((3000000000 + $(status duration_ns) * $(nproc)))
 	equal guest_ns "$(status guest_ns)" 5000000000
 }
 

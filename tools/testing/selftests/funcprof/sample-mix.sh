@@ -32,9 +32,11 @@ test_the_estimates_are_those_of_time_mode() {
 	while read -r what figure rest; do
 		case $what in
 		total | self) between "the error in the $what time of $rest, %" "$figure" 0 10 ;;
-		covered) at_least "rows within their error, of $rest" "$figure" $((rest * 9 / 10 + 1)) ;;
+		covered) at_least "rows within their error, of $rest" "$figure" \
+			$((rest * 9 / 10 + 1)) ;;
 		# A percentile that falls between two clusters of durations can land in either.
-		p50 | p99) at_least "rows whose $what is right, of $rest" "$figure" $((rest * 2 / 3 + 1)) ;;
+		p50 | p99) at_least "rows whose $what is right, of $rest" "$figure" \
+			$((rest * 2 / 3 + 1)) ;;
 		esac
 	done <result
 	equal "lines compared" "$(wc -l <result)" 5

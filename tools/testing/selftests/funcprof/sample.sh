@@ -87,7 +87,8 @@ test_the_draws_do_not_lock_on_to_a_pattern() {
 			profile pattern 1600000 $period 100
 			was_sampled fpw_leaf 1600000
 			total=$((1600000 * 100 * (period + 9) / period))
-			near "total_ns, with each ${period}th call long" "$(quiet fpw_leaf)" $total 10
+			near "total_ns, with each ${period}th call long" \
+				"$(quiet fpw_leaf)" $total 10
 			near self_ns "$(field fpw_leaf self_ns)" $total 10
 			between total_error_ns "$(field fpw_leaf total_error_ns)" \
 				$((total / 200)) $((total / 10))
@@ -220,7 +221,8 @@ test_a_subtree_ends_with_its_roots() {
 	work tree 20000 5
 	work tree 777 1
 	stop
-	equal "rows and hits" "$(awk 'NR > 1 { print $1 "=" $4 }' funcprof/functions | sort | xargs)" \
+	equal "rows and hits" \
+		"$(awk 'NR > 1 { print $1 "=" $4 }' funcprof/functions | sort | xargs)" \
 		"fpw_level1=20000 fpw_level2=20000 fpw_level3=20000"
 	was_timed fpw_level3 20000
 	was_sampled fpw_level1 20000

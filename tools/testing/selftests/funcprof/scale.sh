@@ -57,7 +57,8 @@ test_a_row_for_each_cpu_takes_little_memory() {
 	cat <&3 >"$TMP/rows"
 	equal "rows with one hit" "$(table "$TMP/rows" cpu hits=1 | wc -l)" 64000
 	table "$TMP/rows" total_ns | sort -c -n -r
-	equal "the rows of one function" "$(table "$TMP/rows" total_ns function=fps_leaf10000 | wc -l)" 64
+	equal "the rows of one function" \
+		"$(table "$TMP/rows" total_ns function=fps_leaf10000 | wc -l)" 64
 	near "their overhead" "$(table "$TMP/rows" overhead_ns function=fps_leaf10000 | sum)" \
 		"$(field fps_leaf10000 overhead_ns)" 5
 }

@@ -18,6 +18,13 @@ pick() {
 	PICK=$1
 }
 
+# one_in N: succeeds that often, by SEED.
+one_in() {
+	# shellcheck disable=SC2046
+	pick $(seq "$1")
+	[ "$PICK" = "$1" ]
+}
+
 # with_trouble COMMAND...: while it runs, the other actors' commands may fail.
 with_trouble() {
 	: >"$TMP/trouble.$ACTOR"
@@ -67,8 +74,7 @@ rest() {
 
 # Run a command, one time in four with some of its allocations failing.
 at_risk() {
-	pick safe safe safe failing
-	if [ "$PICK" = safe ] || [ ! -f /proc/self/make-it-fail ]; then
+	if ! one_in 4 || [ ! -f /proc/self/make-it-fail ]; then
 		"$@"
 	else
 		EXCUSED=yes
@@ -81,10 +87,10 @@ vary_settings() {
 	if [ -n "$SUBTREE" ]; then
 		vary funcprof/mode time paths sample
 	else
-		vary funcprof/mode time time paths paths sample sample count
+		vary funcprof/mode time paths sample time paths sample count
 	fi
 	vary funcprof/compensate 1 1 0
-	vary funcprof/clock auto auto auto local
+	if one_in 4; then vary funcprof/clock local; else vary funcprof/clock auto; fi
 	vary funcprof/path_root none task cgroup
 	vary funcprof/max_memory_kb 32768 32768 16 256
 }
@@ -104,8 +110,7 @@ cycle() {
 	"$@"
 	insist stop
 	echo >>"$TMP/rounds.cycles"
-	pick keep keep keep free
-	[ "$PICK" = keep ] || insist put funcprof/free 1
+	! one_in 4 || insist put funcprof/free 1
 }
 
 # Widen the running profile to every function, and let it run.

@@ -151,7 +151,8 @@ test_record_and_slow_run_beside_a_tracer() {
 		equal "slow calls beside $tracer" "$(grep -c fpw_leaf calls)" 3
 		equal "the calls that $tracer saw" \
 			"$(grep -o ' fpw_[a-z]*' "$TRACING/trace" | uniq -c | xargs)" "10 fpw_empty"
-		equal "what is left" "$(ls "$TRACING/instances")$(cat "$TRACING/funcprof/instance")" ""
+		equal "what is left" \
+			"$(ls "$TRACING/instances")$(cat "$TRACING/funcprof/instance")" ""
 	done
 }
 

@@ -52,7 +52,8 @@ test_sampled_calls_stay_counted_while_tracers_and_rates_change() {
 	work storm 3000 5000 &
 	while kill -0 $! 2>/dev/null; do
 		for setting in current_tracer=function_graph funcprof/sample_period=8 \
-			current_tracer=nop funcprof/fused=0 funcprof/sample_period=256 funcprof/fused=1; do
+			current_tracer=nop funcprof/fused=0 funcprof/sample_period=256 \
+			funcprof/fused=1; do
 			echo "${setting#*=}" >"${setting%=*}"
 		done
 	done
@@ -91,7 +92,8 @@ test_calls_that_find_no_memory_are_counted() {
 	echo 16 >funcprof/max_memory_kb
 	for mode in time count paths sample; do
 		echo $mode >funcprof/mode
-		only '*alloc*' '*free*' '*lock*' '*page*' '*file*' '*task*' '*_init*' '*put*' '*get*'
+		only '*alloc*' '*free*' '*lock*' '*page*' '*file*' '*task*' '*_init*' \
+			'*put*' '*get*'
 		echo fpw_counted >set_ftrace_notrace
 		start
 		on_each_cpu sh -c 'cat /proc/self/s[mt]a* >/dev/null 2>&1; ls -lR /proc/self/' \

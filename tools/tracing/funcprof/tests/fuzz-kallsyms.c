@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* /proc/modules, a form feed, and /proc/kallsyms: each symbol is found at its address. */
+/* /proc/modules, a "|", and /proc/kallsyms: each symbol is found at its address. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
 	struct kernel_symbols symbols = {};
 	char *kallsyms;
 
-	strsep(&rest, "\f");
+	strsep(&rest, "|");
 	kallsyms = funcprof_strdup(rest ?: "");
 	funcprof_parse_modules(&symbols, modules);
 	funcprof_parse_kallsyms(&symbols, kallsyms);

@@ -31,7 +31,7 @@ fuzz() {
 	if "$1" -seed=1 "${length[@]}" -max_len=4096 -timeout=30 -close_fd_mask=3 \
 		-artifact_prefix="$1-" "$scratch/$name" "${seeds[@]}" \
 		>"$scratch/fuzz.log" 2>&1; then
-		echo "ok - survives $(sed -n 's/^Done \([0-9]*\) runs.*/\1/p' "$scratch/fuzz.log") inputs"
+		sed -n 's/^Done \([0-9]*\) runs.*/ok - survives \1 inputs/p' "$scratch/fuzz.log"
 	else
 		tail -n 60 "$scratch/fuzz.log"
 		return 1

@@ -58,7 +58,8 @@ test_changes_within_the_noise_can_be_left_out() {
 	before_and_after
 	assert_equal "$(funcprof diff a b --top 2 | awk '!/^#|^$/ { print $NF }' | xargs)" \
 		'function fast noisy'
-	assert_equal "$(funcprof diff a b --top 2 --no-noise | awk '!/^#|^$/ { print $NF }' | xargs)" \
+	assert_equal \
+		"$(funcprof diff a b --top 2 --no-noise | awk '!/^#|^$/ { print $NF }' | xargs)" \
 		'function fast slow'
 	assert_contains "$(funcprof diff a b --no-noise)" '1 within the noise'
 }

@@ -29,7 +29,8 @@ test_every_signal_that_would_end_it_saves_and_puts_back() {
 	local signal
 
 	begin
-	for signal in HUP QUIT USR1 USR2 PIPE ALRM STKFLT XCPU XFSZ VTALRM PROF IO PWR RTMIN RTMAX; do
+	for signal in HUP QUIT USR1 USR2 PIPE ALRM STKFLT XCPU XFSZ VTALRM PROF IO PWR \
+		RTMIN RTMAX; do
 		in_background -o $signal --no-compensate -x copy
 		kill -$signal $!
 		ends_with 0 $!

@@ -63,7 +63,8 @@ test_unhandled_calls_are_shown_and_unknown_in_older_data() {
 		"$INPUT" >new
 	assert_equal 'unhandled 3 0' "$(funcprof irqs -i new --format csv | sed 's/.*,//' | xargs)"
 	assert_equal 'unhandled 3 0' "$(funcprof irqs -i new | awk 'NR > 2 { print $NF }' | xargs)"
-	assert_equal '[3,0]' "$(funcprof irqs -i new --format json | jq -c '[.handlers[].unhandled]')"
+	assert_equal '[3,0]' \
+		"$(funcprof irqs -i new --format json | jq -c '[.handlers[].unhandled]')"
 	assert_contains "$(funcprof export -i new --format html -o -)" '"eth0",4,3,1000000,'
 
 	assert_equal "$(funcprof irqs -i new --format csv | sed 's/,[0-9]*$/,/')" \

@@ -57,7 +57,8 @@ test_a_run_that_has_no_memory_for_its_profile_still_puts_back() {
 		ulimit -v 200000
 		assert_error 'out of memory' "$PLAIN_FUNCPROF" record -a --no-compensate -- true
 	)
-	assert_equal '0 1' "$(grep -h . tracefs/{function_profile_enabled,funcprof/compensate} | xargs)"
+	assert_equal '0 1' \
+		"$(grep -h . tracefs/{function_profile_enabled,funcprof/compensate} | xargs)"
 	test ! -e funcprof.data
 }
 

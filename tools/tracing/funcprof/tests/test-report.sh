@@ -47,7 +47,8 @@ test_a_time_is_rough_once_the_cost_passes_a_fifth() {
 
 # The CPUs were busy for 900 ms, of which the profiler took 300.
 test_the_slowdown_is_that_of_the_whole_machine() {
-	sed 's/^lost_depth: 0.*/&\nbusy_ns: 900000000\noverhead_ns: 300000000/' "$DATA/board.txt" >input
+	sed 's/^lost_depth: 0.*/&\nbusy_ns: 900000000\noverhead_ns: 300000000/' \
+		"$DATA/board.txt" >input
 	assert_contains "$(funcprof report input)" \
 		'100 ns a call, 300 ms in all (taken out); estimated slowdown 1.50x'
 	assert_equal 1.5 "$(funcprof report input --format json | jq .slowdown)"

@@ -174,7 +174,8 @@ test_tasks_are_chosen_without_ftraces_lists_where_the_kernel_can() {
 	begin
 	echo | tee {before,tracefs}/funcprof/{pids,notrace_pids} >/dev/null
 	echo 1 | tee before/set_ftrace_pid >tracefs/set_ftrace_pid
-	assert_output funcprof record -- sh -c "$show" <<<$'funcprof/pids:command\noptions/function-fork:0'
+	assert_output funcprof record -- sh -c "$show" \
+		<<<$'funcprof/pids:command\noptions/function-fork:0'
 	assert_output funcprof record -a -- sh -c "$show" \
 		<<<$'funcprof/notrace_pids:funcprof\noptions/function-fork:0'
 	diff -r before tracefs

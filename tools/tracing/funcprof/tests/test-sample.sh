@@ -16,7 +16,8 @@ columns() {
 
 test_a_report_has_the_errors_and_says_so() {
 	assert_contains "$(funcprof report "$SAMPLED")" "$ESTIMATES"
-	assert_contains "$(funcprof report "$SAMPLED" | grep vfs_read | xargs)" '10.0 ms 300 us 4.00 ms'
+	assert_contains "$(funcprof report "$SAMPLED" | grep vfs_read | xargs)" \
+		'10.0 ms 300 us 4.00 ms'
 	assert_status 0 funcprof report "$SAMPLED" --format csv
 	assert_contains "$(head -n 1 stdout)" ,overhead_ns,total_error_ns
 	assert_contains "$(cat stderr)" "$ESTIMATES"
@@ -73,7 +74,8 @@ test_a_whole_tree_is_refused_with_the_reason() {
 test_merge_adds_errors_in_quadrature() {
 	sed 's/ 400 300000$/ 400 400000/' "$SAMPLED" >other
 	funcprof merge -o sum "$SAMPLED" other
-	assert_equal '2000,20000000,500000,10000' "$(columns sum hits,total,total_error,avg -f vfs_read)"
+	assert_equal '2000,20000000,500000,10000' \
+		"$(columns sum hits,total,total_error,avg -f vfs_read)"
 	assert_contains "$(funcprof graph -i sum --callers copy)" walk
 }
 
@@ -111,7 +113,8 @@ test_a_partial_row_is_marked_and_not_judged() {
 
 test_a_saved_profile_keeps_the_errors_and_callers() {
 	funcprof merge -o saved "$SAMPLED"
-	assert_equal "$(funcprof report "$SAMPLED" --format csv)" "$(funcprof report saved --format csv)"
+	assert_equal "$(funcprof report "$SAMPLED" --format csv)" \
+		"$(funcprof report saved --format csv)"
 	assert_equal "$(funcprof graph -i "$SAMPLED" copy)" "$(funcprof graph -i saved copy)"
 }
 

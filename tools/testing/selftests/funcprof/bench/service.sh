@@ -24,7 +24,8 @@ under() {
 
 	shift
 	rate=$(serve funcprof record -o /tmp/profile "$@" --)
-	echo "$rate $(funcprof report /tmp/profile | sed -n 's/.*slowdown \([0-9.]*\)x/\1/p') $scope"
+	echo "$rate $(funcprof report /tmp/profile |
+		sed -n 's/.*slowdown \([0-9.]*\)x/\1/p') $scope"
 }
 
 reset_tracing
