@@ -43,7 +43,8 @@ static u64 slow_ticks(void)
 
 	if (!ns || !READ_ONCE(funcprof_run.recording))
 		return U64_MAX;
-	return funcprof_ns_to_ticks(ns, funcprof_run.clock.khz);
+	/* The least threshold means every call, even one that compensation leaves at 0. */
+	return ns == 1 ? 0 : funcprof_ns_to_ticks(ns, funcprof_run.clock.khz);
 }
 
 /* Send this CPU's calls down @route, into @table if there is one. */

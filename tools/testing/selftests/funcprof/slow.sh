@@ -180,4 +180,11 @@ test_bad_thresholds_are_refused() {
 	equal "10s" "$(cat funcprof/slow_threshold)" 10000000000ns
 }
 
+test_one_nanosecond_takes_calls_that_are_compensated_to_nothing() {
+	watch 1ns fpw_empty
+	work empty 100
+	stop
+	equal "events" "$(slow duration_ns fpw_empty | wc -w)" 100
+}
+
 run_tests
