@@ -179,6 +179,16 @@ test_tracefs_is_mounted_if_need_be() {
 	equal "hits" "$(reported hits)" 2
 }
 
+test_recording_needs_no_proc() {
+	unshare -m true || skip "needs mount namespaces"
+	for first in true 'umount -a -t tracefs'; do
+		unshare -m sh -c "$first; umount -l /proc
+			funcprof record -a -f fpw_leaf -- sh -c 'echo leaf 2 1000 >$WORKLOAD'"
+		equal "hits" "$(reported hits)" 2
+		rm funcprof.data
+	done
+}
+
 test_top_intervals_add_up() {
 	funcprof top -f fpw_leaf -I 100ms --format csv --columns hits -- \
 		sh -c "for i in 1 2 3; do echo leaf 11 1000 >$WORKLOAD; sleep 0.2; done" >rows

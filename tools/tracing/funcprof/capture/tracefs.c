@@ -5,11 +5,14 @@
 #include <linux/magic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mount.h>
 #include <sys/vfs.h>
 #include <tracefs.h>
 #include <unistd.h>
 
 #include "capture/tracefs.h"
+
+#define USUAL_PLACE "/sys/kernel/tracing"
 
 static char *root_path;
 static int root = -1;
@@ -27,18 +30,27 @@ int funcprof_tracefs_fail(const char *action, const char *file)
 	return funcprof_error("cannot %s %s/%s: %m%s", action, root_path, file, remedy());
 }
 
+static bool is_tracefs(const char *path)
+{
+	struct statfs about;
+
+	return !statfs(path, &about) && (u32)about.f_type == TRACEFS_MAGIC;
+}
+
+/* The library reads /proc/mounts, which an early boot or a chroot may lack. */
 static char *find_tracefs(bool may_mount)
 {
-	const char *path = NULL;
+	const char *path = USUAL_PLACE;
 
-	if (tracefs_tracing_dir_is_mounted(may_mount, &path) >= 0 && path)
+	if (is_tracefs(path) || tracefs_tracing_dir_is_mounted(false, &path) > 0)
 		return funcprof_strdup(path);
 	funcprof_check_memory();
 	if (!may_mount)
 		funcprof_print_error("tracefs is not mounted");
-	else if (errno == ENOENT && (access("/sys/kernel", F_OK) || access("/proc/mounts", F_OK)))
-		funcprof_print_error("/sys or /proc is not mounted: run %s",
-				     "'mount -t sysfs none /sys; mount -t proc none /proc'");
+	else if (!mount("tracefs", USUAL_PLACE, "tracefs", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL))
+		return funcprof_strdup(USUAL_PLACE);
+	else if (errno == ENOENT && access("/sys/kernel", F_OK))
+		funcprof_print_error("/sys is not mounted: run 'mount -t sysfs none /sys'");
 	else if (errno == ENOENT || errno == ENODEV)
 		funcprof_print_error("this kernel has no tracefs, and so no function profiler\n%s",
 				     "Boot one built with CONFIG_FUNCPROF or CONFIG_FUNCTION_PROFILER.");
@@ -75,9 +87,7 @@ int funcprof_tracefs_fd(void)
 
 bool funcprof_tracefs_is_real(void)
 {
-	struct statfs about;
-
-	return !statfs(root_path, &about) && (u32)about.f_type == TRACEFS_MAGIC;
+	return is_tracefs(root_path);
 }
 
 bool funcprof_tracefs_has(const char *file)
