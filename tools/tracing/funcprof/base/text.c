@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Other people's text: escaping it, and guessing what was meant. */
+/* Other people's text: searching it, escaping it, and guessing what was meant. */
 #include <ctype.h>
 #include <string.h>
 
@@ -7,6 +7,21 @@
 
 /* Longer names are compared by their start. */
 #define SUGGEST_MAX 64
+
+bool funcprof_ends_with(const char *text, const char *end)
+{
+	return strlen(text) >= strlen(end) && !strcmp(text + strlen(text) - strlen(end), end);
+}
+
+bool funcprof_lists(const char *list, const char *name)
+{
+	for (size_t length; list && *list; list += length + !!list[length]) {
+		length = strcspn(list, " ");
+		if (length == strlen(name) && !strncmp(list, name, length))
+			return true;
+	}
+	return false;
+}
 
 size_t funcprof_printable_char(const char *text, size_t length)
 {

@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Other people's text: escaping it, and guessing what was meant. */
+/* Other people's text: searching it, escaping it, and guessing what was meant. */
 #ifndef FUNCPROF_TEXT_H
 #define FUNCPROF_TEXT_H
 
 #include <stdio.h>
 
 #include "base/base.h"
+
+bool funcprof_ends_with(const char *text, const char *end);
+/* Whether @name is one of the words of @list, which may be NULL. */
+bool funcprof_lists(const char *list, const char *name);
 
 /* The length of the printable UTF-8 character at @text, or 0 if there is none. */
 size_t funcprof_printable_char(const char *text, size_t length);

@@ -138,7 +138,8 @@ static u64 calls_to_spare(const struct profiler *profiler, const struct profile 
 /* Unhooks the hottest functions of @interval, until they account for @calls. */
 static int unhook(struct profiler *profiler, struct profile *interval, double calls)
 {
-	bool *flags __free(free) = funcprof_calloc(profiler->selection.available->nr_symbols, 1);
+	size_t nr_symbols = profiler->selection.available->nr_symbols;
+	bool *flags __free(free) = funcprof_calloc(nr_symbols, sizeof(bool));
 
 	qsort(interval->functions, interval->nr_functions, sizeof(*interval->functions),
 	      compare_hits);

@@ -1,22 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Running one of the kernel's collectors, and reading it. */
-#include <string.h>
-
 #include "capture/changes.h"
 #include "capture/collector.h"
 #include "capture/profiler.h"
 
 /* The build ids of the modules that were there at the start or at the end. */
 static struct pairs modules;
-
-/* It lasts until the next call. */
-static const char *path_of(const struct descriptor *descriptor, const char *file)
-{
-	static char path[2 * SECTION_NAME_MAX];
-
-	snprintf(path, sizeof(path), "funcprof/%s/%s", descriptor->folder, file);
-	return path;
-}
 
 int funcprof_collector_find(const struct descriptor *descriptor)
 {

@@ -291,7 +291,8 @@ static void send_slow_call(struct decoder *decoder, struct tep_event *type,
 			   struct tep_record *record, struct tep_record *stack, struct event event,
 			   const struct event_sink *sink)
 {
-	char *caller __free(free) = name_site(decoder, get_field(type, record, "caller"));
+	u64 site = get_field(type, record, "caller");
+	char *caller __free(free) = name_site(decoder, site);
 	const struct kernel_symbol *function = set_place(decoder, &event,
 							 get_field(type, record, "func"));
 	char comm[COMM_SIZE + 1];
@@ -309,7 +310,7 @@ static void send_slow_call(struct decoder *decoder, struct tep_event *type,
 
 	event.comm = get_comm(type, record, "comm", comm);
 	if (stack)
-		read_stack(decoder, stack, get_field(type, record, "caller"), &event);
+		read_stack(decoder, stack, site, &event);
 	event.slow = &slow;
 	sink->event(sink->data, &event);
 	funcprof_strings_free(&event.stack);

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The kernel's default for each setting, so that a run takes over none that it was not given. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "capture/changes.h"
 #include "profile/descriptor.h"
 
@@ -42,15 +39,11 @@ static const struct pairs *all_defaults(void)
 	for (size_t i = 0; i < ARRAY_SIZE(of_profiler); i++)
 		funcprof_set(&all, of_profiler[i].key, "%s", of_profiler[i].text);
 	for (int i = 0; (descriptor = funcprof_descriptor(i)); i++) {
-		const struct phrase *setting = &(const struct phrase){ "enable", "0" };
-		char file[2 * SECTION_NAME_MAX];
-
-		for (int j = 0; descriptor->folder && setting->key; j++) {
-			snprintf(file, sizeof(file), "funcprof/%s/%s", descriptor->folder,
-				 setting->key);
-			funcprof_set(&all, file, "%s", setting->text);
-			setting = &descriptor->defaults[j];
-		}
+		if (!descriptor->folder)
+			continue;
+		funcprof_set(&all, path_of(descriptor, "enable"), "0");
+		for (const struct phrase *setting = descriptor->defaults; setting->key; setting++)
+			funcprof_set(&all, path_of(descriptor, setting->key), "%s", setting->text);
 	}
 	return &all;
 }

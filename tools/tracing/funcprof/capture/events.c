@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Collecting trace events in a tracefs instance of our own. */
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "capture/changes.h"

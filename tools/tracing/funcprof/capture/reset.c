@@ -2,12 +2,10 @@
 /* Putting back what runs that were killed have left in tracefs. */
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "capture/changes.h"
-#include "capture/events.h"
 #include "capture/profiler.h"
 
 #define VALUE_SHOWN 60

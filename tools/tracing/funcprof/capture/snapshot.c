@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading the profile that the kernel holds. */
 #include <string.h>
-#include <unistd.h>
 
 #include "base/units.h"
 #include "capture/profiler.h"

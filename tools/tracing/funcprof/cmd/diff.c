@@ -2,7 +2,6 @@
 /* funcprof diff: what got slower, faster, appeared or went. */
 #include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/text.h"
 #include "base/units.h"

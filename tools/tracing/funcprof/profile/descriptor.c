@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finding a collector's descriptor, and its sections in a profile. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/units.h"
@@ -30,6 +29,12 @@ const struct descriptor *funcprof_descriptor_of(const char *name, const struct t
 	}
 	*kind = NULL;
 	return descriptor;
+}
+
+char *funcprof_file_path(char *buffer, const struct descriptor *descriptor, const char *file)
+{
+	snprintf(buffer, FILE_PATH_MAX, "funcprof/%s/%s", descriptor->folder, file);
+	return buffer;
 }
 
 char *funcprof_section_name(char buffer[SECTION_NAME_MAX], const struct descriptor *descriptor,

@@ -82,8 +82,13 @@ const struct descriptor *funcprof_descriptor_in(const char *folder);
 const struct descriptor *funcprof_descriptor_of(const char *name, const struct table_kind **kind);
 
 #define SECTION_NAME_MAX 64
+#define FILE_PATH_MAX (2 * SECTION_NAME_MAX)
 
-/* Returns @buffer. */
+/* Where one of its files is in tracefs. The text lasts until the end of the caller's block. */
+#define path_of(descriptor, file) funcprof_file_path((char[FILE_PATH_MAX]){}, descriptor, file)
+
+/* These return @buffer. */
+char *funcprof_file_path(char *buffer, const struct descriptor *descriptor, const char *file);
 char *funcprof_section_name(char buffer[SECTION_NAME_MAX], const struct descriptor *descriptor,
 			    const char *file);
 /* The section of one of its files, or NULL. */

@@ -269,7 +269,6 @@ static int check_numbers(const struct profile *profile, const struct section *se
 	const struct table_kind *kind = section->kind;
 	const struct rows *rows = &section->rows;
 	const char *count = kind->event_ns ?: kind->durations->count;
-	u64 number;
 
 	if (count && funcprof_rows_column(rows, count) < 0)
 		return funcprof_error("%s: damaged: %s has no column %s", profile->name,
@@ -278,13 +277,10 @@ static int check_numbers(const struct profile *profile, const struct section *se
 		if (!funcprof_ends_with(rows->names[i], "_ns") &&
 		    strcmp(rows->names[i], count ?: "count"))
 			continue;
-		for (size_t row = 0; row < rows->nr_rows && section->is_text[i]; row++) {
-			const char *text = funcprof_rows_cell(rows, row, i);
-
-			if (!funcprof_scan_u64(text, &number) && strcmp(text, "-"))
+		for (size_t row = 0; row < rows->nr_rows && section->is_text[i]; row++)
+			if (!funcprof_is_figure(funcprof_rows_cell(rows, row, i)))
 				return funcprof_error("%s: bad %s in row %zu of %s", profile->name,
 						      rows->names[i], row + 1, section->name);
-		}
 	}
 	return 0;
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What happened between two readings of one running profile. */
 #include <math.h>
-#include <string.h>
 
 #include "profile/stats.h"
 

@@ -38,9 +38,11 @@ bool funcprof_is_number(const char *text)
 	return *text && !text[strspn(text, "0123456789")];
 }
 
-bool funcprof_ends_with(const char *text, const char *end)
+bool funcprof_is_figure(const char *cell)
 {
-	return strlen(text) >= strlen(end) && !strcmp(text + strlen(text) - strlen(end), end);
+	u64 number;
+
+	return funcprof_scan_u64(cell, &number) || !strcmp(cell, "-");
 }
 
 void funcprof_put_fields(FILE *out, struct strings *fields)
@@ -48,16 +50,6 @@ void funcprof_put_fields(FILE *out, struct strings *fields)
 	for (size_t i = 0; i < fields->count; i++)
 		fprintf(out, "%s%c", fields->items[i], i + 1 < fields->count ? ' ' : '\n');
 	funcprof_strings_free(fields);
-}
-
-bool funcprof_lists(const char *list, const char *name)
-{
-	for (size_t length; list && *list; list += length + !!list[length]) {
-		length = strcspn(list, " ");
-		if (length == strlen(name) && !strncmp(list, name, length))
-			return true;
-	}
-	return false;
 }
 
 static bool is_header(const struct fields *fields)

@@ -3,7 +3,7 @@
 #ifndef FUNCPROF_ROWS_H
 #define FUNCPROF_ROWS_H
 
-#include "base/base.h"
+#include "base/text.h"
 
 #define FIELDS_MAX 128
 
@@ -17,12 +17,11 @@ void funcprof_split_fields(char *line, struct fields *fields);
 /* The index of the field that reads @name, or -1. */
 int funcprof_find_field(const struct fields *fields, const char *name);
 bool funcprof_is_number(const char *text);
-bool funcprof_ends_with(const char *text, const char *end);
+/* A number of 64 bits, or the "-" that stands for none. */
+bool funcprof_is_figure(const char *cell);
 
 /* Writes them as one line, unless there are none, and empties the list. */
 void funcprof_put_fields(FILE *out, struct strings *fields);
-/* Whether @name is one of the words of @list, which may be NULL. */
-bool funcprof_lists(const char *list, const char *name);
 
 /* A whole table, such as a profile's section. */
 struct rows {

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/units.h"
 #include "profile/descriptor.h"
 
 const struct section *funcprof_section(const struct profile *profile, const char *name)
@@ -60,14 +59,9 @@ char *funcprof_status_text(const struct pairs *status, bool as_table)
 
 static bool holds_text(const struct rows *rows, size_t column)
 {
-	u64 number;
-
-	for (size_t row = 0; row < rows->nr_rows; row++) {
-		const char *text = funcprof_rows_cell(rows, row, column);
-
-		if (!funcprof_scan_u64(text, &number) && strcmp(text, "-"))
+	for (size_t row = 0; row < rows->nr_rows; row++)
+		if (!funcprof_is_figure(funcprof_rows_cell(rows, row, column)))
 			return true;
-	}
 	return false;
 }
 

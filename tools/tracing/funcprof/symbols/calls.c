@@ -268,7 +268,6 @@ static void place_paths(const struct listing *listing, const struct host *hosts,
 			struct placement *placement)
 {
 	struct profile *profile = (struct profile *)listing->debug->profile;
-
 	u32 *order __free(free) = funcprof_calloc(profile->nr_paths + 1, sizeof(*order));
 	size_t count = 0;
 

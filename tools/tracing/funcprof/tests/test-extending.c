@@ -124,16 +124,10 @@ static int run(const char *line)
 
 static void assert_file_has(const char *name, const char *part)
 {
-	FILE *file = fopen(name, "r");
-	char *text = NULL;
-	size_t size;
+	char *text __free(free) = funcprof_read_file("%s", name);
 
-	assert_non_null(file);
-	assert_true(getdelim(&text, &size, 0, file) > 0);
 	if (!strstr(text, part))
 		fail_msg("'%s' is not in %s", part, name);
-	fclose(file);
-	free(text);
 }
 
 TEST(a_collector_gets_its_option_and_saves_its_section)

@@ -63,20 +63,21 @@ static void join_buckets(struct bars *bars, const struct bucket *buckets, size_t
 void funcprof_bars(struct bars *bars, const struct bucket *buckets, size_t count, size_t max_rows)
 {
 	static const double rows_per_doubling[] = { 64, 4, 2, 1, 0.5 };
+	bool given = max_rows == BARS_AS_GIVEN;
 
 	*bars = (struct bars){
 		.table = { bars->columns, ARRAY_SIZE(bars->columns), .get = get_bar_cell,
 			   .data = bars },
 		.columns = {
 			{ "from_ns", CELL_DURATION }, { "below_ns", CELL_DURATION },
-			{ max_rows ? "calls" : "sections", CELL_COUNT }, { "share", CELL_PERCENT },
+			{ given ? "sections" : "calls", CELL_COUNT }, { "share", CELL_PERCENT },
 			{ "", CELL_TEXT },
 		},
-		.fixed_limits = !max_rows,
+		.fixed_limits = given,
 	};
-	for (size_t i = 0; i < count && !max_rows; i++)
+	for (size_t i = 0; i < count && given; i++)
 		add_bar(bars, buckets[i]);
-	for (size_t i = 0; i < ARRAY_SIZE(rows_per_doubling) && max_rows; i++)
+	for (size_t i = 0; i < ARRAY_SIZE(rows_per_doubling) && !given; i++)
 		if (!i || bars->table.nr_rows > max_rows)
 			join_buckets(bars, buckets, count, rows_per_doubling[i]);
 	for (size_t i = 0; i < bars->table.nr_rows; i++) {

@@ -20,10 +20,10 @@ struct bars {
 	char bar[HISTOGRAM_BAR + 1];
 };
 
-/*
- * Joins neighbouring buckets until they fit in about @max_rows. A gap is a row of 0. With no
- * @max_rows they are the user's limits for sections, which stay, and the bars are logarithmic.
- */
+/* As @max_rows: the buckets are the user's limits for sections, and the bars are logarithmic. */
+#define BARS_AS_GIVEN SIZE_MAX
+
+/* Joins neighbouring buckets until they fit in about @max_rows. A gap is a row of 0. */
 void funcprof_bars(struct bars *bars, const struct bucket *buckets, size_t count, size_t max_rows);
 void funcprof_bars_free(struct bars *bars);
 void funcprof_print_bars(const struct bucket *buckets, size_t count, size_t max_rows);

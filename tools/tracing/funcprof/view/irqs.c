@@ -6,7 +6,6 @@
 #include "view/histogram.h"
 #include "view/irqs.h"
 #include "view/sections.h"
-#include "view/summary.h"
 
 #define HANDLER_BARS 16
 #define HANDLER_COLUMNS "irq name hits delay_avg_ns delay_p99_ns delay_max_ns cpu call_time " \
@@ -42,7 +41,7 @@ static void print_histogram(struct section_table *table, size_t row)
 				       funcprof_rows_text(owners, row, "irq"), name, which);
 	else
 		funcprof_print_comment(STYLE_BOLD, "CPU %s", name);
-	funcprof_print_bars(buckets, count, *which ? HANDLER_BARS : 0);
+	funcprof_print_bars(buckets, count, *which ? HANDLER_BARS : BARS_AS_GIVEN);
 }
 
 /* Those of the first @most CPUs or handlers. */

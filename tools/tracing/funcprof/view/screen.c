@@ -166,14 +166,13 @@ static void draw_histogram(struct screen *screen)
 	const struct function *opened = screen->opened->symbols[0];
 	const struct function *function = funcprof_find(screen->interval, opened->name,
 							opened->module, opened->offset) ?: opened;
-
 	char *title __free(free) = funcprof_describe_calls(screen->interval, function);
 	struct bars bars;
 
 	put_line(screen, title, A_BOLD);
 	if (screen->interval->stock)
 		put_line(screen, "The stock profiler keeps no histograms.", A_NORMAL);
-	funcprof_bars(&bars, function->buckets, function->nr_buckets, room(screen) ?: 1);
+	funcprof_bars(&bars, function->buckets, function->nr_buckets, room(screen));
 	put_table(screen, &bars.table, 0, NO_COLUMN, NO_COLUMN);
 	funcprof_bars_free(&bars);
 }
