@@ -2,10 +2,17 @@
 
 ARCH ?= x86_64
 FLAVOR ?= default
-export LINUX
+export LINUX SERIES NEAREST
+
+BUILD := $(shell LINUX='$(LINUX)' SERIES='$(SERIES)' bash -c '. scripts/lib.sh && echo "$$BUILD"' make)
+ifeq ($(BUILD),)
+$(error cannot tell which Linux to build)
+endif
+# Only the default series is installed as a package.
+SOURCE := $(if $(LINUX)$(filter-out 6.12,$(SERIES)),,linux)
 
 ARCHES := $(patsubst configs/arch-%.config,%,$(wildcard configs/arch-*))
-PACKAGES := kernel $(if $(LINUX),,linux) guest $(addprefix arch-,$(filter $(ARCH),$(ARCHES)))
+PACKAGES := kernel $(SOURCE) guest $(addprefix arch-,$(filter $(ARCH),$(ARCHES)))
 TEST_PACKAGES := $(PACKAGES) lint stress $(notdir $(wildcard scripts/packages/tool*))
 FUZZERS := $(basename $(notdir $(wildcard tools/tracing/funcprof/tests/fuzz-*.c)))
 
@@ -34,7 +41,9 @@ help:
 	@echo
 	@echo 'FLAVOR=        $(patsubst configs/flavor-%.config,%,$(wildcard configs/flavor-*))'
 	@echo 'ARCH=          $(ARCHES)'
-	@echo 'LINUX=DIR      build from this 6.12.y tree, not from linux-source-6.12'
+	@echo 'SERIES=        6.12 7.3: which of the linux-source packages of Debian to build;'
+	@echo '               all that is made from 7.3 goes to build/7.3/'
+	@echo 'LINUX=DIR      build from this tree; with NEAREST=1, also if it is of another series'
 
 kernel:
 	@scripts/install-deps $(PACKAGES)
@@ -66,20 +75,20 @@ stress:
 fuzz:
 	@scripts/install-deps tool tool-test
 	@FUZZ_SECONDS=$$((60 * $(or $(MINUTES),10))) $(MAKE) -s -C tools/tracing/funcprof \
-		O=$(CURDIR)/build check TESTS='$(FUZZERS)'
+		O=$(BUILD) check TESTS='$(FUZZERS)'
 
 cross:
 	@scripts/install-deps $(PACKAGES) tool $(ARCHES:%=arch-%)
 	@set -e; for arch in $(filter-out x86_64,$(ARCHES)); do \
 		scripts/configure "$$(scripts/patched-source)" $$arch latency; \
-		scripts/compile $$arch build/$$arch-latency; \
+		scripts/compile $$arch $(BUILD)/$$arch-latency; \
 		scripts/build-programs $$arch tool selftests; \
 		echo "funcprof compiles for $$arch"; \
 	done
 
 # The native benchmark needs only a few of the kernel's objects, and no guest.
 bench: $(if $(filter-out native,$(or $(BENCH),all)),kernel tool selftests)
-	@scripts/install-deps kernel $(if $(LINUX),,linux)
+	@scripts/install-deps kernel $(SOURCE)
 	@scripts/bench --arch $(ARCH) --flavor $(FLAVOR) $(BENCH)
 
 lint: kernel
@@ -87,8 +96,8 @@ lint: kernel
 	@scripts/lint
 
 patches:
-	@scripts/install-deps $(if $(LINUX),,linux) patches
-	@scripts/export-patches build/patches
+	@scripts/install-deps $(SOURCE) patches
+	@scripts/export-patches $(BUILD)/patches
 
 deb:
 	@scripts/install-deps $(PACKAGES) tool deb

@@ -3,7 +3,6 @@
 # What the scripts share: where things are, and how to fail. Source it.
 
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-BUILD=$TOP/build
 CACHE=${FUNCPROF_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/funcprof}
 
 say() {
@@ -18,6 +17,57 @@ die() {
 # Print the script's leading comment, which is its manual.
 usage() {
 	sed -n '3,/^$/s/^# \{0,1\}//p' "$0"
+}
+
+# linux_version DIR: such as 6.12.122.
+linux_version() {
+	sed -n 's/^\(VERSION\|PATCHLEVEL\|SUBLEVEL\) = //p' "$1/Makefile" 2>/dev/null | paste -sd.
+}
+
+# The series of Linux that patches/ has, the oldest first.
+all_series() {
+	cut -d. -f1,2 "$TOP/patches/tested" | uniq
+}
+
+# nearest_series VERSION. Linux counts to 19 in the second number.
+nearest_series() {
+	all_series | awk -F. -v version="$1" '
+		BEGIN { split(version, part); wanted = 20 * part[1] + part[2] }
+		{ distance = (20 * $1 + $2 - wanted) ^ 2 }
+		NR == 1 || distance < least { least = distance; series = $0 }
+		END { print series }'
+}
+
+# select_series [SERIES]: set SERIES, and BUILD, where all that is made from it goes.
+select_series() {
+	local own
+
+	SERIES=${1:-}
+	if [ -f "${LINUX:-}/kernel/trace/fgraph.c" ]; then
+		own=$(nearest_series "$(linux_version "$LINUX")")
+		[ "${SERIES:=$own}" = "$own" ] ||
+			die "LINUX=$LINUX is Linux $(linux_version "$LINUX"), not $SERIES; leave out SERIES"
+	fi
+	all_series | grep -qxF "${SERIES:=6.12}" ||
+		die "unknown series '$SERIES'; choose from: $(all_series | paste -sd' ')"
+	export SERIES
+	BUILD=$TOP/build
+	[ "$SERIES" = 6.12 ] || BUILD+=/$SERIES
+}
+
+# write_steps DIR: the steps for SERIES, each as one file, and their list in DIR/series.
+# A step is its file in patches/common/ or patches/fixes/, and then the one in patches/SERIES/.
+write_steps() {
+	local name part
+
+	rm -rf "$1"
+	mkdir -p "$1/fixes"
+	while read -r name; do
+		for part in "$TOP"/patches/{common/,,"$SERIES"/}"$name"; do
+			[ ! -f "$part" ] || cat "$part" >>"$1/$name"
+		done
+		[ ! -f "$1/$name" ] || echo "$name"
+	done <"$TOP/patches/series" >"$1/series"
 }
 
 # choices PREFIX: the architectures or flavors that configs/ has.
@@ -79,7 +129,7 @@ new_files() {
 
 # The files of Linux's own that the patches change.
 patched_files() {
-	sed -n 's|^+++ b/\([^[:space:]]*\).*|\1|p' "$TOP"/patches/{,fixes/}*.patch | sort -u
+	grep -rhoP '^\+\+\+ b/\K\S+' "$TOP"/patches/{common,fixes,"$SERIES"} | sort -u
 }
 
 # The objects that those become, on the architecture that is selected.
@@ -98,3 +148,5 @@ lock() {
 	exec {fd}>"$1"
 	flock "$fd"
 }
+
+select_series "${SERIES:-}"

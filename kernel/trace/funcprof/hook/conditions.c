@@ -8,6 +8,7 @@
 #include <linux/tick.h>
 #include <linux/timekeeping.h>
 
+#include "compat/linux.h"
 #include "hook/fgraph.h"
 #include "hook/hook.h"
 
@@ -29,7 +30,7 @@ static u64 time_on_all_cpus(enum cpu_usage_stat usage)
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		ns += kcpustat_field(&kcpustat_cpu(cpu), usage, cpu);
+		ns += funcprof_cpu_time(usage, cpu);
 	return ns;
 }
 
@@ -43,7 +44,7 @@ static u64 idle_time(int cpu, u64 (*exact_us)(int cpu, u64 *updated), enum cpu_u
 {
 	u64 us = exact_us(cpu, NULL);
 
-	return us == U64_MAX ? kcpustat_field(&kcpustat_cpu(cpu), usage, cpu) : us * NSEC_PER_USEC;
+	return us == U64_MAX ? funcprof_cpu_time(usage, cpu) : us * NSEC_PER_USEC;
 }
 
 /* Runs while @cpu is not idle. */

@@ -8,6 +8,8 @@
 #include <linux/ftrace.h>
 #include <linux/funcprof.h>
 
+#include "../compat/linux.h"
+
 struct trace_array;
 struct tracer;
 
@@ -36,11 +38,9 @@ static inline bool funcprof_owns_ops(const struct ftrace_ops *ops)
 #endif
 
 /*
- * fgraph's function_graph_enter(), ftrace_return_to_handler() and ftrace_graph_ret_addr().
+ * fgraph's ftrace_return_to_handler() and ftrace_graph_ret_addr(); compat/ has its entry.
  * funcprof has the functions of those names, and passes on what is not its own.
  */
-int fgraph_enter(unsigned long ret, unsigned long func, unsigned long frame_pointer,
-		 unsigned long *retp);
 unsigned long fgraph_return(FUNCPROF_RETURN_ARG arg);
 unsigned long fgraph_ret_addr(struct task_struct *task, int *idx, unsigned long ret,
 			      unsigned long *retp);

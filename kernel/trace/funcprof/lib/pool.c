@@ -10,6 +10,7 @@
 #include <linux/mm.h>
 #include <linux/topology.h>
 
+#include "compat/linux.h"
 #include "lib/memory.h"
 #include "lib/pool.h"
 
@@ -51,7 +52,7 @@ static void pool_refill_work(struct work_struct *work)
 	if (pool_refill(pool, FUNCPROF_GFP))
 		WRITE_ONCE(pool->refilling, false);
 	else
-		queue_delayed_work(system_unbound_wq, &pool->work, RETRY_JIFFIES);
+		queue_delayed_work(funcprof_unbound_wq, &pool->work, RETRY_JIFFIES);
 }
 
 /*
@@ -65,7 +66,7 @@ static void pool_refill_irq_work(struct irq_work *irq_work)
 	if (!IS_ENABLED(CONFIG_PREEMPT_RT) && pool_refill(pool, GFP_NOWAIT))
 		WRITE_ONCE(pool->refilling, false);
 	else
-		queue_delayed_work(system_unbound_wq, &pool->work, 0);
+		queue_delayed_work(funcprof_unbound_wq, &pool->work, 0);
 }
 
 /*

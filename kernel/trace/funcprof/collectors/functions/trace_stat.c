@@ -2,9 +2,14 @@
 /*
  * The stock profiler's files: function_profile_enabled and trace_stat/function<N>.
  */
+#include <linux/module.h>
+
+#include <asm/sections.h>
+
 #include "../../../trace.h"
 #include "../../../trace_stat.h"
 #include "collectors/functions/snapshot.h"
+#include "compat/linux.h"
 #include "core/format.h"
 
 static const char stat_header[] =
@@ -16,25 +21,39 @@ static const char stat_header[] =
 	"  --------                               ---\n";
 #endif
 
+/* Where the function is, in place of its name. The indent is the stock profiler's. */
+static int format_offset(char *text, size_t size, const struct funcprof_symbol *symbol)
+{
+	if (strcmp(symbol->module, "vmlinux"))
+		return scnprintf(text, size, "  %s+%#lx", symbol->module, symbol->offset);
+	return scnprintf(text, size, "  _text+%#lx",
+			 symbol->offset + (unsigned long)_stext - (unsigned long)_text);
+}
+
 static void stat_show(struct seq_file *m, const struct funcprof_snapshot *snapshot,
 		      const void *data)
 {
 	const struct funcprof_row *row = data;
 	const struct funcprof_moments *times = NULL;
 	unsigned long threshold = READ_ONCE(tracing_thresh);
-	const struct funcprof_symbol *symbol = row->symbol;
-	char *buffer;
+	char place[MODULE_NAME_LEN + sizeof("  +0x") + 2 * sizeof(long)], *buffer;
+	unsigned int length = row->symbol->length;
+	const char *name = row->symbol->name;
 
 	if (IS_ENABLED(CONFIG_FUNCPROF_TIME))
 		times = &row->shown;
 	if (times && threshold && funcprof_mean_ns(times, snapshot->khz) < threshold)
 		return;
 
-	if (seq_get_buf(m, &buffer) < symbol->length + FUNCPROF_STAT_ROOM)
+	if (funcprof_shows_text_offsets()) {
+		length = format_offset(place, sizeof(place), row->symbol);
+		name = place;
+	}
+	if (seq_get_buf(m, &buffer) < length + FUNCPROF_STAT_ROOM)
 		seq_commit(m, -1);
 	else
-		seq_commit(m, funcprof_format_stat(buffer, symbol->name, symbol->length, row->hits,
-						   times, snapshot->khz));
+		seq_commit(m, funcprof_format_stat(buffer, name, length, row->hits, times,
+						   snapshot->khz));
 }
 
 /* Unlike funcprof/enable, it takes any number, as the stock profiler does. */

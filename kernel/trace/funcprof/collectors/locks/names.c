@@ -4,6 +4,7 @@
  */
 #include <linux/cgroup.h>
 #include <linux/kallsyms.h>
+#include <linux/once.h>
 #include <linux/random.h>
 #include <linux/siphash.h>
 

@@ -21,6 +21,7 @@
 #include <trace/events/lock.h>
 
 #include "collectors/locks/locks.h"
+#include "compat/linux.h"
 #include "lib/memory.h"
 
 #define MIN_SLEEPERS	4096
@@ -192,7 +193,7 @@ static noinline void begin_rwlock(struct funcprof_locks *locks, void *lock, unsi
 	begin_spinning(locks, lock, type);
 }
 
-static void probe_begin(void *unused, void *lock, unsigned int flags)
+static __always_inline void contention_begins(void *lock, unsigned int flags)
 {
 	unsigned int type = type_of_flags[flags & LCB_FLAGS];
 	struct funcprof_locks *locks;
@@ -251,7 +252,7 @@ static noinline void end_any(struct funcprof_locks *locks, void *lock, int ret, 
 	this_cpu_dec(nr_spinning);
 }
 
-static void probe_end(void *unused, void *lock, int ret)
+static __always_inline void contention_ends(void *lock, int ret)
 {
 	struct funcprof_locks *locks = READ_ONCE(active);
 
@@ -261,6 +262,25 @@ static void probe_end(void *unused, void *lock, int ret)
 		end_any(locks, lock, ret, _RET_IP_);
 	else
 		end_sleeping(locks, lock, ret, _RET_IP_);
+}
+
+/* With preemption off, so that a stop can wait for them with synchronize_rcu(). */
+static void probe_begin(void *unused, void *lock, unsigned int flags)
+{
+	if (FUNCPROF_PROBES_ARE_PREEMPTIBLE)
+		preempt_disable_notrace();
+	contention_begins(lock, flags);
+	if (FUNCPROF_PROBES_ARE_PREEMPTIBLE)
+		preempt_enable_notrace();
+}
+
+static void probe_end(void *unused, void *lock, int ret)
+{
+	if (FUNCPROF_PROBES_ARE_PREEMPTIBLE)
+		preempt_disable_notrace();
+	contention_ends(lock, ret);
+	if (FUNCPROF_PROBES_ARE_PREEMPTIBLE)
+		preempt_enable_notrace();
 }
 
 /*

@@ -10,19 +10,22 @@
 #include "hook/entry/fused_generic.h"
 #include "hook/entry/shared_path.h"
 
-int function_graph_enter(unsigned long ret, unsigned long func, unsigned long frame_pointer,
-			 unsigned long *retp)
+static __always_inline int graph_enter(unsigned long ret, unsigned long func,
+				       unsigned long frame_pointer, unsigned long *retp,
+				       struct ftrace_regs *fregs)
 {
 	if (!static_branch_likely(&funcprof_graph_key))
-		return fgraph_enter(ret, func, frame_pointer, retp);
+		return fgraph_enter_regs(ret, func, frame_pointer, retp, fregs);
 
 	/* Without callbacks, the calls of both come here, and cannot cheaply be told apart. */
 	if (!FTRACE_OPS_GRAPH_STUB || !funcprof_may_fuse() || READ_ONCE(ftrace_graph_active))
-		return funcprof_shared_graph_enter(ret, func, frame_pointer, retp);
+		return funcprof_shared_graph_enter(ret, func, frame_pointer, retp, fregs);
 
 	/* After a tail call the address is the same whether or not the call is taken. */
 	return funcprof_fuse_entry(ret, func, retp) == funcprof_graph_handler() ? 0 : -EBUSY;
 }
+
+FUNCPROF_DEFINE_GRAPH_ENTER(graph_enter)
 
 unsigned long ftrace_return_to_handler(FUNCPROF_RETURN_ARG arg)
 {

@@ -196,7 +196,7 @@ void funcprof_shared_callback(unsigned long ip, unsigned long parent_ip, struct 
 
 /* The call is fgraph's. Without callbacks, it may be funcprof's too, or only that. */
 static noinline int others_enter(unsigned long ret, unsigned long ip, unsigned long frame_pointer,
-				 unsigned long *retp)
+				 unsigned long *retp, struct ftrace_regs *fregs)
 {
 	struct funcprof_task *task;
 	bool timed = false;
@@ -209,7 +209,8 @@ static noinline int others_enter(unsigned long ret, unsigned long ip, unsigned l
 	}
 
 	if (!FTRACE_OPS_GRAPH_STUB || READ_ONCE(ftrace_graph_active))
-		err = fgraph_enter(timed ? funcprof_graph_handler() : ret, ip, frame_pointer, retp);
+		err = fgraph_enter_regs(timed ? funcprof_graph_handler() : ret, ip, frame_pointer,
+					retp, fregs);
 
 	guard(funcprof_irqsave)();
 	task = dispatching_task();
@@ -219,7 +220,7 @@ static noinline int others_enter(unsigned long ret, unsigned long ip, unsigned l
 }
 
 int funcprof_shared_graph_enter(unsigned long ret, unsigned long ip, unsigned long frame_pointer,
-				unsigned long *retp)
+				unsigned long *retp, struct ftrace_regs *fregs)
 {
 	struct funcprof_task *task = &current->funcprof;
 
@@ -231,8 +232,8 @@ int funcprof_shared_graph_enter(unsigned long ret, unsigned long ip, unsigned lo
 
 	/* The end of the list will account for this. */
 	if (!FTRACE_OPS_GRAPH_STUB && (task->context.dispatch & FUNCPROF_LISTED))
-		return fgraph_enter(ret, ip, frame_pointer, retp);
-	return others_enter(ret, ip, frame_pointer, retp);
+		return fgraph_enter_regs(ret, ip, frame_pointer, retp, fregs);
+	return others_enter(ret, ip, frame_pointer, retp, fregs);
 }
 
 /*

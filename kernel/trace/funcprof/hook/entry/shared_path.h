@@ -13,7 +13,7 @@ void funcprof_shared_callback(unsigned long ip, unsigned long parent_ip, struct 
 
 /* From function_graph_enter() and ftrace_return_to_handler(), with theirs. */
 int funcprof_shared_graph_enter(unsigned long ret, unsigned long ip, unsigned long frame_pointer,
-				unsigned long *retp);
+				unsigned long *retp, struct ftrace_regs *fregs);
 unsigned long funcprof_shared_return(FUNCPROF_RETURN_ARG arg);
 
 /* From the fused entry. Returns whether the call is to return through return_to_handler. */

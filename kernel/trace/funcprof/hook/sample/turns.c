@@ -11,7 +11,6 @@
  * one call in funcprof/sample_period. Early in a run that would leave even the largest
  * functions too few turns, so they get more, on credit.
  */
-#include <linux/prandom.h>
 
 #include "hook/frame.h"
 #include "hook/sample/sample.h"
@@ -63,10 +62,10 @@
 #define CALLEES_PER_TURN	1
 #define MAX_SPLIT_SHIFT		10
 
-/* A random number of @bits bits, at most 16. The generator's high bits are its best. */
+/* A random number of @bits bits, at most 16. This kind of generator's high bits are its best. */
 static __always_inline u32 draw_bits(struct funcprof_table *table, unsigned int bits)
 {
-	table->random = next_pseudo_random32(table->random);
+	table->random = table->random * 1664525 + 1013904223;
 	return table->random >> 16 >> (16 - bits);
 }
 

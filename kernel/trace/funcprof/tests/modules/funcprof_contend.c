@@ -14,6 +14,7 @@
 #include <linux/slab.h>
 
 #include "commands.h"
+#include "compat/linux.h"
 
 #define MAX_CROWD	1000
 
@@ -266,7 +267,7 @@ static s64 run_release(u64 a, u64 b, u64 c)
 static size_t semaphore_waiters(void)
 {
 	guard(raw_spinlock_irq)(&fpl_semaphore.lock);
-	return list_count_nodes(&fpl_semaphore.wait_list);
+	return funcprof_semaphore_waiters(&fpl_semaphore);
 }
 
 /* crowd COUNT: returns once COUNT threads wait for the semaphore */

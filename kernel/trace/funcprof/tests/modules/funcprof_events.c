@@ -10,6 +10,7 @@
 #include <linux/smp.h>
 
 #include "commands.h"
+#include "compat/linux.h"
 
 #define CREATE_TRACE_POINTS
 #include "tick_event.h"
@@ -77,8 +78,8 @@ static void start_ticker(void *data)
 {
 	struct ticker *ticker = data;
 
-	hrtimer_init(&ticker->timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	ticker->timer.function = fire_tick;
+	funcprof_timer_setup(&ticker->timer, fire_tick, CLOCK_MONOTONIC,
+			     HRTIMER_MODE_REL_PINNED_HARD);
 	hrtimer_start(&ticker->timer, ticker->period_ns, HRTIMER_MODE_REL_PINNED_HARD);
 }
 

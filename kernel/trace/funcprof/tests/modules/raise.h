@@ -8,6 +8,8 @@
 #include <linux/hrtimer.h>
 #include <linux/irq_work.h>
 
+#include "compat/linux.h"
+
 static inline enum hrtimer_restart fpw_run_irq_work(struct hrtimer *timer)
 {
 	irq_work_run();
@@ -23,8 +25,8 @@ static __always_inline void fpw_raise(struct irq_work *work)
 	if (arch_irq_work_has_interrupt())
 		return;
 
-	hrtimer_init_on_stack(&timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	timer.function = fpw_run_irq_work;
+	funcprof_timer_setup_on_stack(&timer, fpw_run_irq_work, CLOCK_MONOTONIC,
+				      HRTIMER_MODE_REL_PINNED_HARD);
 	hrtimer_start(&timer, 0, HRTIMER_MODE_REL_PINNED_HARD);
 	while (irq_work_is_busy(work))
 		cpu_relax();

@@ -157,10 +157,10 @@ static int storm_task(void *data)
 	struct storm *storm = data;
 	int i;
 
-	hrtimer_init(&storm->hard, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	hrtimer_init(&storm->soft, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_SOFT);
-	storm->hard.function = storm_hard;
-	storm->soft.function = storm_soft;
+	funcprof_timer_setup(&storm->hard, storm_hard, CLOCK_MONOTONIC,
+			     HRTIMER_MODE_REL_PINNED_HARD);
+	funcprof_timer_setup(&storm->soft, storm_soft, CLOCK_MONOTONIC,
+			     HRTIMER_MODE_REL_PINNED_SOFT);
 	hrtimer_start(&storm->hard, 0, HRTIMER_MODE_REL_PINNED_HARD);
 	hrtimer_start(&storm->soft, 0, HRTIMER_MODE_REL_PINNED_SOFT);
 
@@ -302,8 +302,8 @@ static s64 run_sample(u64 count, u64 b, u64 c)
 	struct sampler sampler = { .caller = _RET_IP_, .left = count ?: 1 };
 
 	guard(preempt)();
-	hrtimer_init_on_stack(&sampler.timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	sampler.timer.function = take_sample;
+	funcprof_timer_setup_on_stack(&sampler.timer, take_sample, CLOCK_MONOTONIC,
+				      HRTIMER_MODE_REL_PINNED_HARD);
 	hrtimer_start(&sampler.timer, 20 * NSEC_PER_USEC, HRTIMER_MODE_REL_PINNED_HARD);
 	while (READ_ONCE(sampler.left))
 		fpw_sampled();

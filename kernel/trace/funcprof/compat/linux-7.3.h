@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Linux 7.3.
+ */
+#include <linux/ftrace.h>
+#include <linux/hrtimer.h>
+#include <linux/kernel_stat.h>
+#include <linux/semaphore.h>
+
+/* fgraph's own entry, which patches/ renames. An fprobe needs the registers. */
+int fgraph_enter_regs(unsigned long ret, unsigned long func, unsigned long frame_pointer,
+		      unsigned long *retp, struct ftrace_regs *fregs);
+
+/* Define the entry that architectures call, as @body with the arguments above. */
+#define FUNCPROF_DEFINE_GRAPH_ENTER(body)						\
+int function_graph_enter_regs(unsigned long ret, unsigned long func,			\
+			      unsigned long frame_pointer, unsigned long *retp,		\
+			      struct ftrace_regs *fregs)				\
+{											\
+	return body(ret, func, frame_pointer, retp, fregs);				\
+}
+
+/* Whether a tracepoint leaves preemption on for its probes. */
+#define FUNCPROF_PROBES_ARE_PREEMPTIBLE	1
+
+/* options/prof-text-offset; it needs kernel/trace/trace.h. */
+#define funcprof_shows_text_offsets() \
+	(!!(trace_get_global_array()->trace_flags & TRACE_ITER(PROF_TEXT_OFFSET)))
+
+#define funcprof_cpu_time		kcpustat_field
+#define funcprof_unbound_wq		system_dfl_wq
+
+/* The rest is for the tests. */
+#define funcprof_timer_setup		hrtimer_setup
+#define funcprof_timer_setup_on_stack	hrtimer_setup_on_stack
+
+/* The waiters are in a ring with no head, and each begins with its link. Needs the lock. */
+static inline size_t funcprof_semaphore_waiters(struct semaphore *sem)
+{
+	return sem->first_waiter ? 1 + list_count_nodes((struct list_head *)sem->first_waiter) : 0;
+}
