@@ -13,6 +13,7 @@ SOURCE := $(if $(LINUX)$(filter-out 6.12,$(SERIES)),,linux)
 
 ARCHES := $(patsubst configs/arch-%.config,%,$(wildcard configs/arch-*))
 PACKAGES := kernel $(SOURCE) guest $(addprefix arch-,$(filter $(ARCH),$(ARCHES)))
+PACKAGES += $(if $(filter bpf%,$(FLAVOR)),bpf)
 TEST_PACKAGES := $(PACKAGES) lint stress $(notdir $(wildcard scripts/packages/tool*))
 FUZZERS := $(basename $(notdir $(wildcard tools/tracing/funcprof/tests/fuzz-*.c)))
 
@@ -65,7 +66,7 @@ test:
 	@scripts/test --arch $(ARCH) --flavor $(FLAVOR) $(SUITES)
 
 test-all:
-	@scripts/install-deps $(TEST_PACKAGES) $(ARCHES:%=arch-%) patches deb distribution-test
+	@scripts/install-deps $(TEST_PACKAGES) $(ARCHES:%=arch-%) bpf patches deb distribution-test
 	@scripts/test --all $(SUITES)
 
 stress:

@@ -48,7 +48,8 @@ select_series() {
 		[ "${SERIES:=$own}" = "$own" ] ||
 			die "LINUX=$LINUX is Linux $(linux_version "$LINUX"), not $SERIES; leave out SERIES"
 	fi
-	all_series | grep -qxF "${SERIES:=6.12}" ||
+	: "${SERIES:=6.12}"
+	all_series | grep -qxF "$SERIES" ||
 		die "unknown series '$SERIES'; choose from: $(all_series | paste -sd' ')"
 	export SERIES
 	BUILD=$TOP/build
