@@ -16,6 +16,9 @@
 
 #define RETRY_JIFFIES	(HZ / 10)
 
+/* Without PREEMPT_RT the flag would only tell lockdep that the refill may not allocate. */
+#define REFILL_FLAGS	(IS_ENABLED(CONFIG_PREEMPT_RT) ? IRQ_WORK_HARD_IRQ : 0)
+
 struct pool_page {
 	struct llist_node spare;
 	struct llist_node all;
@@ -79,7 +82,7 @@ int funcprof_pool_init(struct funcprof_pool *pool, int cpu, size_t reserve, size
 		.reserve = DIV_ROUND_UP(reserve, PAGE_SIZE),
 		.max_pages = max_t(size_t, cap / PAGE_SIZE, 1),
 		.node = cpu_to_node(cpu),
-		.irq_work = IRQ_WORK_INIT_HARD(pool_refill_irq_work),
+		.irq_work = __IRQ_WORK_INIT(pool_refill_irq_work, REFILL_FLAGS),
 	};
 	INIT_DELAYED_WORK(&pool->work, pool_refill_work);
 
