@@ -13,12 +13,9 @@ int fgraph_enter(unsigned long ret, unsigned long func, unsigned long frame_poin
 #define fgraph_enter_regs(ret, func, frame_pointer, retp, fregs) \
 	((void)(fregs), fgraph_enter(ret, func, frame_pointer, retp))
 
-#define FUNCPROF_DEFINE_GRAPH_ENTER(body)						\
-int function_graph_enter(unsigned long ret, unsigned long func,				\
-			 unsigned long frame_pointer, unsigned long *retp)		\
-{											\
-	return body(ret, func, frame_pointer, retp, NULL);				\
-}
+#define funcprof_graph_enter(ret, func, frame_pointer, retp, ...) \
+	function_graph_enter(ret, func, frame_pointer, retp)
+#define funcprof_graph_regs(...)	NULL
 
 #define FUNCPROF_PROBES_ARE_PREEMPTIBLE	0
 
@@ -31,6 +28,11 @@ static inline u64 funcprof_cpu_time(enum cpu_usage_stat usage, int cpu)
 
 /* Only late releases of it have system_dfl_wq. */
 #define funcprof_unbound_wq		system_unbound_wq
+
+static inline void funcprof_rearm_timer(void) { }
+
+#define funcprof_expiry_time_t		typeof(ktime_t *)
+#define funcprof_timer_function(timer)	((timer)->function)
 
 static inline void funcprof_timer_setup(struct hrtimer *timer,
 					enum hrtimer_restart (*function)(struct hrtimer *),

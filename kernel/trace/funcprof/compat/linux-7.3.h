@@ -4,6 +4,7 @@
  */
 #include <linux/ftrace.h>
 #include <linux/hrtimer.h>
+#include <linux/hrtimer_rearm.h>
 #include <linux/kernel_stat.h>
 #include <linux/semaphore.h>
 
@@ -11,14 +12,9 @@
 int fgraph_enter_regs(unsigned long ret, unsigned long func, unsigned long frame_pointer,
 		      unsigned long *retp, struct ftrace_regs *fregs);
 
-/* Define the entry that architectures call, as @body with the arguments above. */
-#define FUNCPROF_DEFINE_GRAPH_ENTER(body)						\
-int function_graph_enter_regs(unsigned long ret, unsigned long func,			\
-			      unsigned long frame_pointer, unsigned long *retp,		\
-			      struct ftrace_regs *fregs)				\
-{											\
-	return body(ret, func, frame_pointer, retp, fregs);				\
-}
+/* The entry that architectures call, and the registers among its arguments. */
+#define funcprof_graph_enter		function_graph_enter_regs
+#define funcprof_graph_regs(fregs)	(fregs)
 
 /* Whether a tracepoint leaves preemption on for its probes. */
 #define FUNCPROF_PROBES_ARE_PREEMPTIBLE	1
@@ -30,7 +26,13 @@ int function_graph_enter_regs(unsigned long ret, unsigned long func,			\
 #define funcprof_cpu_time		kcpustat_field
 #define funcprof_unbound_wq		system_dfl_wq
 
-/* The rest is for the tests. */
+/* Program the timer hardware now, if its interrupt has left that for later. */
+#define funcprof_rearm_timer		hrtimer_rearm_deferred
+
+/* The rest is for the tests and the example. This is hrtimer_expire_entry's last argument. */
+#define funcprof_expiry_time_t		ktime_t
+
+#define funcprof_timer_function(timer)	ACCESS_PRIVATE(timer, function)
 #define funcprof_timer_setup		hrtimer_setup
 #define funcprof_timer_setup_on_stack	hrtimer_setup_on_stack
 

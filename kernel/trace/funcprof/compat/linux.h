@@ -9,7 +9,7 @@
 #include <linux/version.h>
 
 /* The nearer of the two, as scripts/apply chooses the patches. */
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 18, 0)
+#if LINUX_VERSION_MAJOR == 6 && LINUX_VERSION_PATCHLEVEL < 18
 #include "linux-6.12.h"
 #else
 #include "linux-7.3.h"

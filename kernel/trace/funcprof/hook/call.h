@@ -11,6 +11,7 @@
 #define _FUNCPROF_CALL_H
 
 #include <linux/ftrace.h>
+#include <linux/rethook.h>
 #include <linux/sched.h>
 
 #include <asm/sections.h>
@@ -53,15 +54,23 @@ static __always_inline bool funcprof_is_handler(unsigned long ret)
 	       ret == funcprof_graph_handler();
 }
 
+/* Whether @ret is a kretprobe's trampoline, on an architecture that can tell. */
+static __always_inline bool funcprof_is_probe_handler(unsigned long ret)
+{
+	return IS_ENABLED(CONFIG_RETHOOK) && is_rethook_trampoline(ret);
+}
+
+/* unwind.c; interrupts may be on. */
+unsigned long funcprof_first_return(unsigned long ret, unsigned long *retp);
+unsigned long funcprof_displaced_caller(void);
+
 /* @ret, which the current task's open @frame returns to, as it was before anyone displaced it. */
 static __always_inline unsigned long funcprof_real_return(const struct funcprof_frame *frame,
 							  unsigned long ret)
 {
-	int index = 0;
-
-	if (likely(!funcprof_is_handler(ret)))
+	if (likely(!funcprof_is_handler(ret) && !funcprof_is_probe_handler(ret)))
 		return ret;
-	return ftrace_graph_ret_addr(current, &index, ret, to_call(frame)->retp);
+	return funcprof_first_return(ret, to_call(frame)->retp);
 }
 
 /* The mark for a call that @task pushes now. */
@@ -126,9 +135,6 @@ static __always_inline void funcprof_pop(struct task_struct *task, struct funcpr
 	barrier();
 	task->funcprof.stack.next = call;
 }
-
-/* unwind.c; interrupts may be on. */
-unsigned long funcprof_displaced_caller(void);
 
 #endif /* CONFIG_FUNCPROF_TIME */
 

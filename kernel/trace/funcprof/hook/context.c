@@ -17,6 +17,7 @@
 #endif
 #include <trace/events/sched.h>
 
+#include "compat/linux.h"
 #include "core/feedback.h"
 #include "hook/dispatch.h"
 #include "hook/frame.h"
@@ -255,6 +256,10 @@ void __funcprof_irq_enter(enum funcprof_kind kind)
 void __funcprof_irq_exit(enum funcprof_kind kind)
 {
 	struct funcprof_task *task = &current->funcprof;
+
+	/* Later, that would count as the work of the call that was interrupted. */
+	if (kind == FUNCPROF_HARDIRQ)
+		funcprof_rearm_timer();
 
 	funcprof_dispatch_exit(kind);
 	funcprof_feedback_exit(kind);

@@ -28,6 +28,9 @@ static inline bool funcprof_owns_ops(const struct ftrace_ops *ops)
 }
 #endif
 
+/* unwind.c */
+unsigned long funcprof_graph_top_return(struct task_struct *task);
+
 #ifdef CONFIG_FUNCPROF_TIME
 
 /* What an architecture's return_to_handler passes on. */

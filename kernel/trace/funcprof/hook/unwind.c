@@ -78,6 +78,32 @@ unsigned long ftrace_graph_ret_addr(struct task_struct *task, int *idx, unsigned
 	return call->ret;
 }
 
+/* What this task's return address at @retp was, before the profiler and probes made it @ret. */
+unsigned long funcprof_first_return(unsigned long ret, unsigned long *retp)
+{
+	struct llist_node *probe = NULL;
+	unsigned long displaced;
+	int idx = 0;
+
+	do {
+		displaced = ret;
+		if (funcprof_is_probe_handler(ret))
+			ret = rethook_find_ret_addr(current, (unsigned long)retp, &probe) ?: ret;
+		else
+			ret = ftrace_graph_ret_addr(current, &idx, ret, retp);
+	} while (ret != displaced);
+	return ret;
+}
+
+/* The real return address of the top call on fgraph's stack, or 0. */
+unsigned long funcprof_graph_top_return(struct task_struct *task)
+{
+	const struct ftrace_ret_stack *frame = ftrace_graph_get_ret_stack(task, 0);
+	int idx = 0;
+
+	return frame ? ftrace_graph_ret_addr(task, &idx, frame->ret, frame->retp) : 0;
+}
+
 static bool is_caller(unsigned long ret)
 {
 	return !funcprof_is_handler(ret) && !in_lock_functions(ret);

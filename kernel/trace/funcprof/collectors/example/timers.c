@@ -4,6 +4,7 @@
  */
 #include <trace/events/timer.h>
 
+#include "compat/linux.h"
 #include "core/items.h"
 
 enum { LOST_MEMORY };
@@ -30,14 +31,15 @@ static struct timer_call *call_in(struct funcprof_store *store)
 	return &container_of(store, struct timer_store, keyed.base)->calls[!!in_hardirq()];
 }
 
-static void on_entry(void *unused, struct hrtimer *timer, ktime_t *now)
+static void on_entry(void *unused, struct hrtimer *timer, funcprof_expiry_time_t now)
 {
+	unsigned long callback = (unsigned long)funcprof_timer_function(timer);
 	struct funcprof_store *store;
 
 	guard(funcprof_irqsave)();
 	store = raw_cpu_read(live);
 	if (store)
-		*call_in(store) = (struct timer_call){ (unsigned long)timer->function,
+		*call_in(store) = (struct timer_call){ callback,
 						       funcprof_clock_read(&store->clock) };
 }
 
@@ -120,8 +122,8 @@ static struct funcprof_collector timers = {
 	.max_memory_kb	= 1024,
 };
 
-static int __init timers_init(void)
+static int __init example_init(void)
 {
 	return funcprof_register(&timers);
 }
-device_initcall(timers_init);
+device_initcall(example_init);

@@ -56,15 +56,13 @@ static void emit(void *data)
 		.runq_ns = to_ns(frame->runq),
 		.irq_ns = to_ns(frame->irq),
 	};
-	int index = 0;
 
 	if (!rcu_is_watching() || funcprof_feedback_mutes_call(slow.duration_ns)) {
 		atomic_long_inc(&missed);
 		return;
 	}
 
-	/* After a tail call from a profiled function, the address is in that one's frame. */
-	slow.caller = ftrace_graph_ret_addr(current, &index, call->ret, call->retp);
+	slow.caller = funcprof_real_return(frame, call->ret);
 	set_retval(&slow, event->retval);
 	trace_slow_call(&slow);
 }

@@ -10,10 +10,11 @@
 #include "hook/entry/fused_generic.h"
 #include "hook/entry/shared_path.h"
 
-static __always_inline int graph_enter(unsigned long ret, unsigned long func,
-				       unsigned long frame_pointer, unsigned long *retp,
-				       struct ftrace_regs *fregs)
+int funcprof_graph_enter(unsigned long ret, unsigned long func, unsigned long frame_pointer,
+			 unsigned long *retp, struct ftrace_regs *given)
 {
+	struct ftrace_regs *fregs = funcprof_graph_regs(given);
+
 	if (!static_branch_likely(&funcprof_graph_key))
 		return fgraph_enter_regs(ret, func, frame_pointer, retp, fregs);
 
@@ -24,8 +25,6 @@ static __always_inline int graph_enter(unsigned long ret, unsigned long func,
 	/* After a tail call the address is the same whether or not the call is taken. */
 	return funcprof_fuse_entry(ret, func, retp) == funcprof_graph_handler() ? 0 : -EBUSY;
 }
-
-FUNCPROF_DEFINE_GRAPH_ENTER(graph_enter)
 
 unsigned long ftrace_return_to_handler(FUNCPROF_RETURN_ARG arg)
 {

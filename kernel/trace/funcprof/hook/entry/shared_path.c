@@ -106,16 +106,18 @@ static __always_inline bool is_taken(struct funcprof_task *task, unsigned long i
 	       funcprof_judge(raw_cpu_ptr(&funcprof_cpu), task, ip) == FUNCPROF_TAKE;
 }
 
-/* The return address of this call of @ip, as it was before fgraph displaced it, if it has. */
+/* The return address of this call of @ip, as it was before fgraph or a probe displaced it. */
 static __always_inline unsigned long call_site(unsigned long ret, unsigned long ip,
 					       unsigned long *retp)
 {
 	const struct ftrace_ret_stack *frame;
 
-	if (likely(ret != funcprof_graph_handler()) || funcprof_call_returns(current))
-		return ret;
-	frame = ftrace_graph_get_ret_stack(current, 0);
-	return frame && frame->func == ip && frame->retp == retp ? frame->ret : ret;
+	if (unlikely(ret == funcprof_graph_handler()) && !funcprof_call_returns(current)) {
+		frame = ftrace_graph_get_ret_stack(current, 0);
+		if (frame && frame->func == ip && frame->retp == retp)
+			ret = frame->ret;
+	}
+	return unlikely(funcprof_is_probe_handler(ret)) ? funcprof_first_return(ret, retp) : ret;
 }
 
 /* Time a call that is taken, or else count it. Returns whether it is on the shadow stack. */

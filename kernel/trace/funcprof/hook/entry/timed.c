@@ -10,10 +10,26 @@
 #include "hook/entry/shared_path.h"
 #include "hook/frame.h"
 
+/*
+ * Whether a probe that ran before has sent this call straight back to its caller, as error
+ * injection does outside x86. It would never reach a displaced return address.
+ */
+static __always_inline bool is_skipped(unsigned long parent_ip, struct ftrace_regs *fregs)
+{
+#if defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS) && !defined(CONFIG_X86)
+	return ftrace_regs_get_instruction_pointer(fregs) == parent_ip;
+#else
+	return false;
+#endif
+}
+
 /* Any context. */
 static void timed_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 		       struct ftrace_regs *fregs)
 {
+	if (unlikely(is_skipped(parent_ip, fregs)))
+		return;
+
 #if defined(CONFIG_ARM64) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
 	struct __arch_ftrace_regs *regs = arch_ftrace_regs(fregs);
 
