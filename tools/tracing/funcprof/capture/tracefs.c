@@ -37,12 +37,16 @@ static bool is_tracefs(const char *path)
 	return !statfs(path, &about) && (u32)about.f_type == TRACEFS_MAGIC;
 }
 
-/* The library reads /proc/mounts, which an early boot or a chroot may lack. */
+/*
+ * The library reads /proc/mounts, which an early boot or a chroot may lack. It also assumes
+ * a tracefs within debugfs, which Linux 7.3 can be built without.
+ */
 static char *find_tracefs(bool may_mount)
 {
 	const char *path = USUAL_PLACE;
 
-	if (is_tracefs(path) || tracefs_tracing_dir_is_mounted(false, &path) > 0)
+	if (is_tracefs(path) ||
+	    (tracefs_tracing_dir_is_mounted(false, &path) > 0 && is_tracefs(path)))
 		return funcprof_strdup(path);
 	funcprof_check_memory();
 	if (!may_mount)
