@@ -139,6 +139,7 @@ static u64 calls_to_spare(const struct profiler *profiler, const struct profile 
 static int unhook(struct profiler *profiler, struct profile *interval, double calls)
 {
 	size_t nr_symbols = profiler->selection.available->nr_symbols;
+
 	bool *flags __free(free) = funcprof_calloc(nr_symbols, sizeof(bool));
 
 	qsort(interval->functions, interval->nr_functions, sizeof(*interval->functions),

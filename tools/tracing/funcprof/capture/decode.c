@@ -292,6 +292,7 @@ static void send_slow_call(struct decoder *decoder, struct tep_event *type,
 			   const struct event_sink *sink)
 {
 	u64 site = get_field(type, record, "caller");
+
 	char *caller __free(free) = name_site(decoder, site);
 	const struct kernel_symbol *function = set_place(decoder, &event,
 							 get_field(type, record, "func"));

@@ -85,7 +85,7 @@ const struct descriptor *funcprof_descriptor_of(const char *name, const struct t
 #define FILE_PATH_MAX (2 * SECTION_NAME_MAX)
 
 /* Where one of its files is in tracefs. The text lasts until the end of the caller's block. */
-#define path_of(descriptor, file) funcprof_file_path((char[FILE_PATH_MAX]){}, descriptor, file)
+#define path_of(descriptor, file) funcprof_file_path((char[FILE_PATH_MAX]) {}, descriptor, file)
 
 /* These return @buffer. */
 char *funcprof_file_path(char *buffer, const struct descriptor *descriptor, const char *file);

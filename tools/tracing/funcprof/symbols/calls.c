@@ -267,8 +267,9 @@ static void drop_tail_calls(const struct profile *profile, const struct host *ho
 static void place_paths(const struct listing *listing, const struct host *hosts,
 			struct placement *placement)
 {
+	u32 *order __free(free) = funcprof_calloc(listing->debug->profile->nr_paths + 1,
+						  sizeof(*order));
 	struct profile *profile = (struct profile *)listing->debug->profile;
-	u32 *order __free(free) = funcprof_calloc(profile->nr_paths + 1, sizeof(*order));
 	size_t count = 0;
 
 	for (u32 i = 1; i <= profile->nr_paths; i++) {

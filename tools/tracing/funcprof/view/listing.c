@@ -167,6 +167,7 @@ static void print_inlinings(const struct listing *listing, bool all)
 	for (size_t i = 0; i < count; i++) {
 		const struct inlining *inlining = &listing->inlinings[i];
 		bool direct = !strcmp(inlining->host, inlining->caller);
+
 		char *host __free(free) = funcprof_name_in(inlining->host, inlining->module);
 
 		funcprof_print_comment(STYLE_DIM, "Inlined into %s%s%s at %s:%u", host,
