@@ -47,6 +47,14 @@ near() {
 		"$(awk "BEGIN { printf \"%f\", $3 * (1 + $4 / 100) }")"
 }
 
+# least_result COMMAND...: the workload's result in the best of five runs, which no tick has hit.
+least_result() {
+	for _ in 1 2 3 4 5; do
+		"$@"
+		work_result
+	done | sort -n | head -n 1
+}
+
 # contains WHAT TEXT PATTERN: an extended regular expression.
 contains() {
 	printf '%s\n' "$2" | grep -Eq -- "$3" || fail "$1: no '$3' in: $2"
@@ -92,6 +100,12 @@ need_cpus() {
 
 need_command() {
 	command -v funcprof >/dev/null || skip "needs the funcprof command"
+}
+
+need_ftrace_switch() {
+	echo 0 2>/dev/null >/proc/sys/kernel/ftrace_enabled ||
+		skip "this Linux cannot switch ftrace off"
+	echo 1 >/proc/sys/kernel/ftrace_enabled
 }
 
 has_config() {

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Suspend and hibernation while profiling, and what else bears on the clock and the times.
-# guests: default:--smp=2,--memory=256,--append=suspend.pm_test_delay=1
+# guests: default:--smp=2,--memory=256,--append=suspend.pm_test_delay=1,--append=funcprof_suspends
 # shellcheck shell=dash
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh
@@ -62,6 +62,7 @@ test_profiling_goes_on_after_a_suspend() {
 hibernate() {
 	mkswap /dev/ram0 >/dev/null
 	swapon /dev/ram0
+	echo 1 >/sys/power/pm_debug_messages
 	echo test_resume >/sys/power/disk
 	echo /dev/ram0 >/sys/power/resume
 	echo disk >/sys/power/state
@@ -95,6 +96,7 @@ test_time_that_is_not_ours_is_shown() {
 }
 
 test_a_time_without_ftrace_is_shown() {
+	need_ftrace_switch
 	only fpw_empty
 	start
 	equal "at first" "$(status ftrace_disabled)" 0

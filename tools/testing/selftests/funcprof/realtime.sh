@@ -14,7 +14,7 @@ hold_other_cpus() {
 	local cpu
 
 	need_cpus 2
-	need_config SCHED_DEBUG
+	[ -d $SERVERS ] || need_config SCHED_DEBUG
 	! has_config PREEMPT_RT || skip "with PREEMPT_RT, Linux's own RCU waits for such a CPU"
 	OTHERS=$(seq 1 $(($(nproc) - 1)))
 	RUNTIME=$(cat $SERVERS/cpu0/runtime)

@@ -118,7 +118,9 @@ test_a_switch_takes_no_lock_of_ours() {
 	echo paths >funcprof/mode
 	only _raw_spin_lock_irqsave 'finish_task_switch*'
 	echo 1 >set_ftrace_notrace_pid
-	between "ftrace's own look-ups" "$(locks_at_switches)" 90 110
+	locks=$(locks_at_switches)
+	[ "$locks" != 0 ] || skip "this Linux looks up a pid without a lock"
+	between "ftrace's own look-ups" "$locks" 90 110
 }
 
 test_pids_change_while_running() {

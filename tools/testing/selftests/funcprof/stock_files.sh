@@ -138,8 +138,7 @@ test_an_instances_options_leave_the_profile_alone() {
 	only fpw_mixed fpw_sleep
 	mkdir instances/other
 	trap 'echo 1 | tee options/*-time >/dev/null; rmdir instances/other' EXIT
-	echo 0 >instances/other/options/sleep-time
-	echo 0 >instances/other/options/graph-time
+	echo 0 | tee instances/other/options/*-time
 	equal "the top level's options" "$(cat options/sleep-time options/graph-time | xargs)" "1 1"
 	profile mixed 5000
 	near "Time, in ns" "$(stat fpw_mixed time | awk '{ print $1 * 1000 }')" \
@@ -247,6 +246,37 @@ test_tracing_thresh_hides_short_rows() {
 	work release
 	echo 10000 >tracing_thresh
 	equal rows "$(cat trace_stat/function* | awk '/fpw_/ { print $1 }')" fpw_sleep
+}
+
+# address SYMBOL: its last 32 bits, which the shell can compute with.
+address() {
+	awk -v name="$1" '$3 == name { print "0x" substr($1, length($1) - 7); exit }' /proc/kallsyms
+}
+
+test_prof_text_offset_gives_places_for_names() {
+	local base=_text place
+
+	[ -f options/prof-text-offset ] || skip "this Linux has no options/prof-text-offset"
+	trap 'echo 0 >options/prof-text-offset' EXIT
+	only vfs_mkdir fpw_empty
+	start
+	mkdir "$TMP/a" "$TMP/b"
+	work empty 5
+	stop
+	echo 1 >options/prof-text-offset
+	place=$(printf '_text+%#x' $(($(address vfs_mkdir) - $(address _text))))
+	equal "the hits of $place" "$(stat "$place" hit)" 2
+
+	place=$(address _text)
+	if [ "$(module_of funcprof_workload)" != vmlinux ]; then
+		base=funcprof_workload
+		place=0x$(awk '$1 == "funcprof_workload" { print substr($6, length($6) - 7) }' \
+			/proc/modules)
+	fi
+	place=$(printf '%s+%#x' $base $(($(address fpw_empty) - place)))
+	equal "the hits of $place" "$(stat "$place" hit)" 5
+	echo 0 >options/prof-text-offset
+	equal "the hits of fpw_empty" "$(stat fpw_empty hit)" 5
 }
 
 run_tests

@@ -70,13 +70,11 @@ test_times_stay_right_among_a_million_paths() {
 # real_cost MODE...: on a call that is longer than any clock's step, and so is never clamped.
 real_cost() {
 	only fpw_leaf
-	work leaf 10000 100
-	bare=$(work_result)
+	bare=$(least_result work leaf 10000 100)
 	for mode; do
 		echo "$mode" >funcprof/mode
-		profile leaf 10000 100
-		near "cost_ns in $mode mode" "$(status cost_ns)" \
-			$((($(work_result) - bare + 5000) / 10000)) 5
+		cost=$((($(least_result profile leaf 10000 100) - bare + 5000) / 10000))
+		near "cost_ns in $mode mode" "$(status cost_ns)" $cost 5
 	done
 }
 
@@ -88,10 +86,8 @@ test_status_gives_the_real_cost() {
 test_the_short_route_is_measured_to_the_instruction() {
 	lacks mips "a clock that counts single instructions"
 	only fpw_leaf
-	work leaf 10000 100
-	bare=$(work_result)
-	profile leaf 10000 100
-	cost=$((($(work_result) - bare + 5000) / 10000))
+	bare=$(least_result work leaf 10000 100)
+	cost=$((($(least_result profile leaf 10000 100) - bare + 5000) / 10000))
 	between cost_ns "$(status cost_ns)" $((cost - 1)) $((cost + 1))
 }
 
@@ -158,6 +154,14 @@ test_interrupt_time_is_split_off_when_the_handler_is_profiled() {
 	near irq_ns "$(field fpw_interrupted irq_ns)" 5e6 1
 	near self_ns "$(field fpw_interrupted self_ns)" 1e6 1
 	near "the handler" "$(field fpw_handler total_ns)" 5e6 1
+}
+
+test_programming_the_timer_is_the_work_of_its_interrupt() {
+	only fpw_leaf clockevents_program_event
+	profile leaf 1 100000000
+	between "calls of clockevents_program_event" "$(field clockevents_program_event hits)" 5 1e4
+	near "self and interrupt time" $(($(field fpw_leaf self_ns) + $(field fpw_leaf irq_ns))) \
+		$(($(field fpw_leaf total_ns) - $(field fpw_leaf sleep_ns))) 0.00001
 }
 
 test_functions_of_one_name_have_a_row_each() {

@@ -165,6 +165,7 @@ test_a_list_of_tasks_that_have_ended_is_not_inherited() {
 test_ftrace_enabled_is_named() {
 	local sysctl=/proc/sys/kernel/ftrace_enabled
 
+	need_ftrace_switch
 	trap 'echo 1 >/proc/sys/kernel/ftrace_enabled' EXIT
 	funcprof record -f fpw_leaf -- sh -c "echo 0 >$sysctl" 2>log
 	contains "the warning" "$(cat log)" 'warning.*kernel.ftrace_enabled'

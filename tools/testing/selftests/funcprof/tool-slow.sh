@@ -46,11 +46,11 @@ test_freeze_ends_the_run_and_the_kernels_trace() {
 	echo 1 >"$TRACING/tracing_on"
 	equal "lines" "$(wc -l <out)" 2
 	contains "the call" "$(cat out)" ' sh .* 0x2a fpw_returns_int +run_returns\+'
-	# The command itself may have taken the CPU from it for a while.
-	! is_exact || near "its duration in ms" \
-		"$(awk '$4 == "sh" && $6 == "ms" { print $5 }' out)" \
+	# The command itself may have taken the CPU from it. That counts towards its spin of 1 ms.
+	! is_exact || between "its duration in ms" \
+		"$(awk '$4 == "sh" && $6 == "ms" { print $5 }' out)" 0.9975 \
 		"$(sed -n 's/.* sleep_ns=\([0-9]*\).*/\1/p' "$TRACING/trace" |
-			awk '{ print 1.05 + $1 / 1e6 }')" 5
+			awk '{ print 1.1 + $1 / 1e6 }')"
 	contains "the note" "$(cat log)" 'trace is frozen'
 	equal "the kernel's trace" "$(grep -v '^#' "$TRACING/trace" | grep -o 'func=\w*')" \
 		func=fpw_returns_int

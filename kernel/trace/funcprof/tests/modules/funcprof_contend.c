@@ -114,7 +114,7 @@ static noinline void fpl_hold_##name(void)		\
 }
 
 #define WAITER(name, take, give, lock)			\
-static noinline void fpl_wait_##name(void)		\
+static noinline __flatten void fpl_wait_##name(void)	\
 {							\
 	typeof(lock) it = (lock);			\
 							\
@@ -155,11 +155,16 @@ static bool spinlock_spun_on(void)
 static bool rwlock_spun_on(void)
 {
 #ifdef CONFIG_QUEUED_RWLOCKS
-	/* A reader in an interrupt does not queue; it only adds itself to the count. */
-	int counts = atomic_read(&fpl_rwlock.raw_lock.cnts);
+	if (duel.kind->wait != fpl_wait_rwlock_bh)
+		return arch_spin_is_locked(&fpl_rwlock.raw_lock.wait_lock);
 
-	return arch_spin_is_locked(&fpl_rwlock.raw_lock.wait_lock) ||
-	       (duel.kind->wait == fpl_wait_rwlock_bh && counts >= _QR_BIAS);
+	/* A reader in an interrupt does not queue; it only adds itself to the count. */
+	if (atomic_read(&fpl_rwlock.raw_lock.cnts) < _QR_BIAS)
+		return false;
+	/* That is just before its wait begins, and an emulator may have paused its CPU there. */
+	for (int turn = 0; turn < 3; turn++)
+		kick_all_cpus_sync();
+	return true;
 #else
 	return true;
 #endif
@@ -378,9 +383,10 @@ static void free_locks(void)
 
 static int __init contend_init(void)
 {
+	const size_t size = sizeof(*heap_mutex);
 	int err;
 
-	heap_mutex = kmalloc(sizeof(*heap_mutex), GFP_KERNEL);
+	heap_mutex = kmalloc(size, GFP_KERNEL);
 	if (!heap_mutex || percpu_init_rwsem(&fpl_percpu)) {
 		kfree(heap_mutex);
 		return -ENOMEM;

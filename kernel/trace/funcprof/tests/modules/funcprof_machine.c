@@ -49,8 +49,8 @@ static s64 run_fragment(u64 kb, u64 ms, u64 c)
 		set_page_private(block, 0);
 		split_page(block, order);
 		for (i = 0; i < BIT(order); i += 2, freed++) {
-			fpw_keep(nth_page(block, i), 0);
-			__free_page(nth_page(block, i + 1));
+			fpw_keep(block + i, 0);
+			__free_page(block + i + 1);
 		}
 		cond_resched();
 	}

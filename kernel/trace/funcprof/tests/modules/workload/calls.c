@@ -3,6 +3,7 @@
  * Call patterns that neither sleep nor raise interrupts. Unless it says
  * otherwise, a command's result is the nanoseconds that its calls took.
  */
+#include <linux/ftrace.h>
 #include <linux/kallsyms.h>
 #include <linux/stacktrace.h>
 
@@ -45,6 +46,8 @@ static s64 run_spread(u64 count, u64 ns, u64 c)
 {
 	u64 next = 0;
 
+	/* Or on MIPS the first call, which is the shortest, would take a TLB miss for this. */
+	READ_ONCE(fpw_loop_rate);
 	return TIMED(count, fpw_leaf(next += ns));
 }
 
@@ -72,6 +75,39 @@ static s64 run_parent(u64 count, u64 children, u64 c)
 {
 	return TIMED(count, fpw_parent(children));
 }
+
+#if defined(CONFIG_ARM64) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
+static unsigned long skipped;
+
+/* As error injection does on arm64. */
+static void notrace skip_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			      struct ftrace_regs *fregs)
+{
+	ftrace_override_function_with_return(fregs);
+	skipped++;
+}
+
+/* skip_child COUNT CHILDREN: as parent, but a probe skips fpw_child. Gives how often it did. */
+static s64 run_skip_child(u64 count, u64 children, u64 c)
+{
+	static struct ftrace_ops ops = { .func = skip_call };
+	int err = ftrace_set_filter_ip(&ops, (unsigned long)fpw_child, 0, 1) ?:
+		  register_ftrace_function(&ops);
+
+	skipped = 0;
+	if (!err) {
+		run_parent(count, children, 0);
+		unregister_ftrace_function(&ops);
+	}
+	ftrace_free_filter(&ops);
+	return err ?: (s64)skipped;
+}
+#else
+static s64 run_skip_child(u64 count, u64 children, u64 c)
+{
+	return -EOPNOTSUPP;
+}
+#endif
 
 /* fpw_levelN works for 100 ns and calls the level below. */
 #define LEVEL(n, below)						\
@@ -270,6 +306,7 @@ const struct fpw_command fpw_call_commands[] = {
 	{ "spread",	run_spread },
 	{ "pattern",	run_pattern },
 	{ "parent",	run_parent },
+	{ "skip_child",	run_skip_child },
 	{ "tree",	run_tree },
 	{ "recurse",	run_recurse },
 	{ "mutual",	run_mutual },

@@ -109,7 +109,7 @@ static int storm_nmi(unsigned int type, struct pt_regs *regs)
 /* To the next CPU, so that it lands wherever that is: in a hook, often. */
 static void send_nmi(void)
 {
-	int cpu = cpumask_next_wrap(smp_processor_id(), cpu_online_mask, -1, 0);
+	int cpu = fpw_next_cpu();
 
 	if (READ_ONCE(per_cpu(storms, cpu).nmi_due))
 		return;

@@ -103,8 +103,7 @@ static s64 run_mixed(u64 us, u64 b, u64 c)
 
 static __always_inline int move_to_next_cpu(void)
 {
-	return set_cpus_allowed_ptr(current, cpumask_of(cpumask_next_wrap(raw_smp_processor_id(),
-									  cpu_online_mask, -1, 0)));
+	return set_cpus_allowed_ptr(current, cpumask_of(fpw_next_cpu()));
 }
 
 static noinline int fpw_migrate(unsigned long depth)

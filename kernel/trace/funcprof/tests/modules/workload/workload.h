@@ -32,6 +32,14 @@ static __always_inline void fpw_work(u64 ns)
 		fpw_loop(turns);
 }
 
+/* The online CPU after this one, or else the first. */
+static __always_inline int fpw_next_cpu(void)
+{
+	unsigned int cpu = cpumask_next(raw_smp_processor_id(), cpu_online_mask);
+
+	return cpu < nr_cpu_ids ? cpu : cpumask_first(cpu_online_mask);
+}
+
 /* After a call, keeps it from becoming a jump. */
 #define fpw_no_tail_call()	barrier()
 
