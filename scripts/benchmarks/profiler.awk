@@ -88,6 +88,8 @@ END {
 	if (cost_only)
 		exit
 	other("graph tracer", "graph", "graph")
+	other("perf ftrace", "perf", "perf")
+	other("bpftrace, pair", "bpftrace", "pair")
 	other("bpftrace, fentry", "bpftrace", "fentry")
 	other("bpftrace, kprobe", "bpftrace", "kprobe")
 	other("bpftrace, count", "bpftrace", "count")

@@ -3,7 +3,7 @@
 # Usage: [ARCH=] scripts/benchmarks/profiler.sh
 # The function profiler's cost and accuracy beside the stock profiler's: by the
 # clock (emulated, unless the host has KVM), and counted in instructions. The
-# graph tracer and bpftrace are counted too, on x86-64.
+# graph tracer, perf and bpftrace are counted too, on x86-64.
 
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
@@ -32,6 +32,7 @@ other() {
 if [ "${ARCH:-x86_64}" = x86_64 ]; then
 	"$TOP/scripts/install-deps" bpf
 	other graph stock
+	other perf stock --add "$("$TOP/scripts/benchmarks/build-perf")"
 	other bpftrace bpf-stock --add /usr/bin/bpftrace --memory 2048
 fi
 awk -f "$TOP/scripts/benchmarks/profiler.awk" "$results"

@@ -11,8 +11,19 @@
 
 #include "kernel.h"
 
+/* The kernel's linker script gives the current task a second, constant name. */
+#ifdef DEFINE_PER_CPU_CACHE_HOT
+DEFINE_PER_CPU_CACHE_HOT(struct task_struct *, current_task);
+DEFINE_PER_CPU_CACHE_HOT(unsigned long, __preempt_count);
+DEFINE_PER_CPU_CACHE_HOT(unsigned long, this_cpu_off);
+asm(".globl const_current_task; const_current_task = current_task");
+#else
 DEFINE_PER_CPU_ALIGNED(struct pcpu_hot, pcpu_hot);
 DEFINE_PER_CPU_READ_MOSTLY(unsigned long, this_cpu_off);
+asm(".globl const_pcpu_hot; const_pcpu_hot = pcpu_hot");
+#define current_task pcpu_hot.current_task
+#endif
+
 unsigned long __per_cpu_offset[NR_CPUS];
 unsigned int nr_cpu_ids = 1;
 struct cpumask __cpu_online_mask = { { 1 } };
@@ -72,7 +83,7 @@ void native_boot(unsigned long offset, void *ram)
 	memory = ram;
 	__per_cpu_offset[0] = offset;
 	raw_cpu_write(this_cpu_off, offset);
-	raw_cpu_write(pcpu_hot.current_task, native_alloc(sizeof(struct task_struct)));
-	raw_cpu_write(pcpu_hot.preempt_count, PREEMPT_ENABLED);
+	raw_cpu_write(current_task, native_alloc(sizeof(struct task_struct)));
+	clear_preempt_need_resched();
 	native_patch_branches();
 }

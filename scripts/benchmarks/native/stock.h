@@ -45,7 +45,7 @@ DECLARE_STATIC_CALL(fgraph_retfunc, *fprofiler_ops.retfunc);
 DECLARE_PER_CPU(struct cyc2ns_data, cyc2ns);
 extern struct static_key __use_tsc;
 
-/* The branch in prepare_ftrace_return() that follows its test of the stack's address. */
+/* The branch that follows the test of the stack's address, in or under ftrace_graph_func(). */
 extern u8 stack_test[];
 
 #endif

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Usage: bench/others.sh graph|bpftrace
+# Usage: bench/others.sh graph|perf|bpftrace
 # Measure another way to time functions, on the empty one, with output as that of
 # profiler.sh. Each must have seen every call, or this fails.
 # shellcheck shell=dash
@@ -29,6 +29,31 @@ graph() {
 		sum)" $((2 * RUNS * EMPTY_CALLS))
 }
 
+# To a hundredth of a second, which is 100 instructions for each call.
+busy_ns() {
+	awk '{ printf "%.0f", ($1 - $2) * 1e9 }' /proc/uptime
+}
+
+# The CPU time of "perf ftrace profile" on that many calls, which must fit in its buffer.
+perf_time() {
+	local began
+
+	began=$(busy_ns)
+	/work/perf ftrace profile -T fpw_empty -m 32M -- \
+		sh -c "echo empty $1 >/sys/kernel/debug/funcprof_workload" >"$TMP/out"
+	echo $(($(busy_ns) - began))
+	equal "calls that perf saw" "$(awk '/fpw_empty/ { print $4 }' "$TMP/out")" "$1"
+}
+
+# It adds up the graph tracer's text in user space, and that is part of its cost.
+perf() {
+	local few many
+
+	few=$(perf_time 1)
+	many=$(perf_time $((EMPTY_CALLS + 1)))
+	echo "perf empty ns $((many - few))"
+}
+
 # probe SETTING PROGRAM: the program leaves one map, a count or a histogram.
 probe() {
 	command bpftrace -e "$2 interval:ms:100 { printf(\"ready\\n\"); }" >"$TMP/out" &
@@ -48,6 +73,7 @@ bpftrace() {
 	local site=funcprof_workload:fpw_empty enter='{ @start[tid] = nsecs; }'
 	local leave='/@start[tid]/ { @ = hist(nsecs - @start[tid]); delete(@start[tid]); }'
 
+	probe pair "kfunc:$site { } kretfunc:$site { @ = count(); }"
 	probe fentry "kfunc:$site $enter kretfunc:$site $leave"
 	probe kprobe "kprobe:fpw_empty $enter kretprobe:fpw_empty $leave"
 	probe count "kfunc:$site { @ = count(); }"
