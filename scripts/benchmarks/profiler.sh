@@ -33,6 +33,6 @@ if [ "${ARCH:-x86_64}" = x86_64 ]; then
 	"$TOP/scripts/install-deps" bpf
 	other graph stock
 	other perf stock --add "$("$TOP/scripts/benchmarks/build-perf")"
-	other bpftrace bpf-stock --add /usr/bin/bpftrace --memory 2048
+	other bpftrace bpf --add /usr/bin/bpftrace --memory 2048
 fi
 awk -f "$TOP/scripts/benchmarks/profiler.awk" "$results"
