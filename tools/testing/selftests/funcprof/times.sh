@@ -67,13 +67,19 @@ test_times_stay_right_among_a_million_paths() {
 	tree_among 20 262144
 }
 
-# real_cost MODE...: on a call that is longer than any clock's step, and so is never clamped.
-real_cost() {
+# measure_cost MODE: set cost to what is added to a call that is longer than any clock's step,
+# and so is never clamped. The call has a parent, as most do: one that starts a path costs more.
+measure_cost() {
 	only fpw_leaf
+	[ "$1" != paths ] || only fpw_leaf run_leaf
+	echo "$1" >funcprof/mode
 	bare=$(least_result work leaf 10000 100)
+	cost=$((($(least_result profile leaf 10000 100) - bare + 5000) / 10000))
+}
+
+real_cost() {
 	for mode; do
-		echo "$mode" >funcprof/mode
-		cost=$((($(least_result profile leaf 10000 100) - bare + 5000) / 10000))
+		measure_cost "$mode"
 		near "cost_ns in $mode mode" "$(status cost_ns)" $cost 5
 	done
 }
@@ -83,12 +89,12 @@ test_status_gives_the_real_cost() {
 }
 
 # Calibration must take the route that real calls do, down to turning interrupts on again.
-test_the_short_route_is_measured_to_the_instruction() {
+test_the_short_routes_are_measured_to_the_instruction() {
 	lacks mips "a clock that counts single instructions"
-	only fpw_leaf
-	bare=$(least_result work leaf 10000 100)
-	cost=$((($(least_result profile leaf 10000 100) - bare + 5000) / 10000))
-	between cost_ns "$(status cost_ns)" $((cost - 1)) $((cost + 1))
+	for mode in time paths; do
+		measure_cost $mode
+		between "cost_ns in $mode mode" "$(status cost_ns)" $((cost - 1)) $((cost + 1))
+	done
 }
 
 test_status_gives_the_real_cost_of_counting() {
