@@ -48,7 +48,7 @@ test_freeze_ends_the_run_and_the_kernels_trace() {
 	contains "the call" "$(cat out)" ' sh .* 0x2a fpw_returns_int +run_returns\+'
 	# The command itself may have taken the CPU from it. That counts towards its spin of 1 ms.
 	! is_exact || between "its duration in ms" \
-		"$(awk '$4 == "sh" && $6 == "ms" { print $5 }' out)" 0.9975 \
+		"$(awk '$4 == "sh" { print $6 == "us" ? $5 / 1000 : $5 }' out)" 0.9975 \
 		"$(sed -n 's/.* sleep_ns=\([0-9]*\).*/\1/p' "$TRACING/trace" |
 			awk '{ print 1.1 + $1 / 1e6 }')"
 	contains "the note" "$(cat log)" 'trace is frozen'
