@@ -17,8 +17,13 @@ in_guest --smp 1 --add "$KBUILD/vmlinux" -- \
 
 # The kernel may land where it was linked, so only the option can be required.
 test_the_kernels_functions_are_found_under_kaslr() {
+	local mounts
+
 	grep -qx CONFIG_RANDOMIZE_BASE=y "$KBUILD/.config"
-	assert_equal "$(wc -l <"$WORK/mounts")" "$(hits m_show@fs/namespace.c)"
+	mounts=$(wc -l <"$WORK/mounts")
+	# Newer kernels mount the root on a nullfs, for which m_show() runs but prints nothing.
+	! grep -qw nullfs_fs_type "$KBUILD/System.map" || mounts=$((mounts + 1))
+	assert_equal "$mounts" "$(hits m_show@fs/namespace.c)"
 	assert_equal "$(wc -l <"$WORK/modules")" "$(hits m_show@kernel/module/procfs.c)"
 	assert_equal "$(hits m_stop@fs/namespace.c)" \
 		"$(calls seq_read_iter 'op->stop(' | awk '{ hits += $1 } END { print hits }')"
