@@ -24,11 +24,6 @@ void funcprof_graph_set_flag(struct trace_array *tr, u32 bit, bool set)
 	}
 }
 
-/* This is how the graph tracer tells the stock profiler. It does not say in which instance. */
-void ftrace_graph_graph_time_control(bool enable)
-{
-}
-
 /* The @flags of @tracer, as the files of @tr are to show them. */
 u32 funcprof_tracer_flags(struct trace_array *tr, const struct tracer *tracer, u32 flags)
 {

@@ -92,3 +92,13 @@ int __init funcprof_stock_files_create(void)
 	}
 	return funcprof_add_controls(&funcprof_profiler, NULL, enabled);
 }
+
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+/*
+ * This is how Linux tells the stock profiler of options/graph-time. It does not say in which
+ * instance, so hook/options.c is told instead.
+ */
+void ftrace_graph_graph_time_control(bool enable)
+{
+}
+#endif
