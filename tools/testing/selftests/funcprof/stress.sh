@@ -74,6 +74,25 @@ goes_on() {
 		{ [ $over -lt 300 ] && [ -n "$(missing_faults)" ]; }
 }
 
+# fair_servers off|on, for the CPUs that come and go. A fair server keeps some of a CPU's time
+# for ordinary tasks. Under load, going offline can take a CPU a second. Linux 6.12 then stops its
+# server twice, or takes it for a task, and warns, whether or not funcprof runs.
+fair_servers() {
+	local server cpu runtime
+
+	for server in "$DEBUGFS"/sched/fair_server/cpu[1-9]*; do
+		[ -d "$server" ] || continue
+		cpu=${server##*/cpu} runtime=0
+		if [ "$1" = off ]; then
+			cat "$server/runtime" >"$TMP/runtime.$cpu"
+		else
+			runtime=$(cat "$TMP/runtime.$cpu")
+		fi
+		# Linux stops a server for this change only if its CPU has a task to run.
+		taskset -c "$cpu" sh -c "echo $runtime >$server/runtime"
+	done
+}
+
 # stress CYCLES ACTOR...: a digit after an actor's name tells several of one kind apart.
 stress() {
 	local cycles=$1 file
@@ -117,7 +136,8 @@ test_an_actor_that_fails_is_noticed() {
 
 test_everything_at_once() {
 	mkdir instances/stress
-	trap 'rmdir instances/stress; echo 0 >/sys/kernel/rcu_expedited' EXIT
+	fair_servers off
+	trap 'rmdir instances/stress; echo 0 >/sys/kernel/rcu_expedited; fair_servers on' EXIT
 	echo "$FEW" >instances/stress/set_ftrace_filter
 	echo "$UNWINDER" >set_ftrace_notrace
 	stress "${STRESS_CYCLES:-1}" profiler options filters reader1 reader2 reader3 hotplug \
@@ -161,7 +181,8 @@ test_all_that_patches_no_text() {
 	[ -n "${STRESS_PARALLEL:-}" ] || skip "is for \"make stress\""
 	echo paths >funcprof/mode
 	only "$FEW" 'vfs_*' '*schedule*'
-	trap 'switch_all 0' EXIT
+	fair_servers off
+	trap 'switch_all 0; fair_servers on' EXIT
 	switch_all 1
 	stress 0 options reader1 reader2 reader3 totals interrupts failures
 	calls=$(sum <"$TMP/calls")
