@@ -262,6 +262,17 @@ static bool route_is_possible(const struct funcprof_profile *profile, enum funcp
 	}
 }
 
+/* The hooks read these meanwhile. No call is timed yet, so what they get does not matter. */
+static void set_fixed_costs(const struct funcprof_cost costs[FUNCPROF_ROUTES])
+{
+	/* What a timed call has over one that is not taken is its way back. */
+	u64 way_back = funcprof_elapsed(costs[FUNCPROF_ROUTE_SHARED_SKIPPED].total,
+					costs[FUNCPROF_ROUTE_SHARED].total);
+
+	data_race(memcpy(funcprof_run.fixed_costs, costs, sizeof(funcprof_run.fixed_costs)));
+	data_race(funcprof_run.graph_return = way_back);
+}
+
 /*
  * Fill in @profile->costs and funcprof_run.fixed_costs. The profile must be set up
  * on all CPUs, but not be recording yet.
@@ -314,13 +325,8 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 		funcprof_elapsed(fixed_costs[FUNCPROF_ROUTE_FAST].total,
 				 fixed_costs[FUNCPROF_ROUTE_SEARCHED].total);
 
-	if (profile->settings.compensate) {
-		memcpy(funcprof_run.fixed_costs, fixed_costs, sizeof(fixed_costs));
-		/* What a timed call has over one that is not taken is its way back. */
-		funcprof_run.graph_return =
-			funcprof_elapsed(fixed_costs[FUNCPROF_ROUTE_SHARED_SKIPPED].total,
-					 fixed_costs[FUNCPROF_ROUTE_SHARED].total);
-	}
+	if (profile->settings.compensate)
+		set_fixed_costs(fixed_costs);
 out:
 	funcprof_tables_destroy(&scratch->base);
 	return err;

@@ -66,7 +66,8 @@ static int calibrate_and_hook(struct funcprof_profile *profile)
 	funcprof_stacks_give();
 	funcprof_tallies_clear(profile);
 	funcprof_scope_mark_roots(funcprof_scope.subtree);
-	funcprof_run.subtree = funcprof_scope.subtree;
+	/* The hooks may read it meanwhile, but take no call yet. */
+	data_race(funcprof_run.subtree = funcprof_scope.subtree);
 	return funcprof_hook_for(profile->settings.mode)->start(0);
 }
 

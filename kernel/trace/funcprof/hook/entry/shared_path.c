@@ -225,15 +225,17 @@ int funcprof_shared_graph_enter(unsigned long ret, unsigned long ip, unsigned lo
 				unsigned long *retp, struct ftrace_regs *fregs)
 {
 	struct funcprof_task *task = &current->funcprof;
+	/* An interrupt may change the flags meanwhile. It puts them back, or ends the dispatch. */
+	u8 dispatch = data_race(task->context.dispatch);
 
 	/* That flag is only ever set with interrupts off. */
-	if (!IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && task->context.dispatch & FUNCPROF_ASKING) {
+	if (!IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) && dispatch & FUNCPROF_ASKING) {
 		task->context.dispatch &= ~FUNCPROF_ASKING;
 		return take(task, ret, ip, retp) ? 0 : -EBUSY;
 	}
 
 	/* The end of the list will account for this. */
-	if (!FTRACE_OPS_GRAPH_STUB && (task->context.dispatch & FUNCPROF_LISTED))
+	if (!FTRACE_OPS_GRAPH_STUB && dispatch & FUNCPROF_LISTED)
 		return fgraph_enter_regs(ret, ip, frame_pointer, retp, fregs);
 	return others_enter(ret, ip, frame_pointer, retp, fregs);
 }
