@@ -108,10 +108,11 @@ test_calls_that_are_open_when_an_fprobe_comes_or_goes_complete() {
 	attach
 	work release
 	: >trace
-	work block 4
+	# On Linux 6.12 an fprobe can follow only two calls at a time for each CPU.
+	work block 2
 	stop
 	work release
-	equal "exits that it saw" "$(grep -c ' out: ' trace)" 4
+	equal "exits that it saw" "$(grep -c ' out: ' trace)" 2
 	start
 	work block 2
 	detach
