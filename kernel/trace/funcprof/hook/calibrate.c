@@ -262,14 +262,15 @@ static bool route_is_possible(const struct funcprof_profile *profile, enum funcp
 	}
 }
 
-/* The hooks read these meanwhile. No call is timed yet, so what they get does not matter. */
 static void set_fixed_costs(const struct funcprof_cost costs[FUNCPROF_ROUTES])
 {
 	/* What a timed call has over one that is not taken is its way back. */
 	u64 way_back = funcprof_elapsed(costs[FUNCPROF_ROUTE_SHARED_SKIPPED].total,
 					costs[FUNCPROF_ROUTE_SHARED].total);
 
+	/* The hooks read these meanwhile, but time no call yet. */
 	data_race(memcpy(funcprof_run.fixed_costs, costs, sizeof(funcprof_run.fixed_costs)));
+	/* And this likewise. */
 	data_race(funcprof_run.graph_return = way_back);
 }
 
