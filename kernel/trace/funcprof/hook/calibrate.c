@@ -76,7 +76,7 @@ static noinline u64 time_calls(struct funcprof_table *table, enum funcprof_route
 		return time_function(funcprof_empty_switch, calls);
 	if (route == FUNCPROF_ROUTE_INTERRUPT)
 		return time_function(funcprof_empty_interrupt, calls);
-	if (route == FUNCPROF_ROUTE_SEARCHED)
+	if (route == FUNCPROF_ROUTE_SEARCHED && table->path_slots)
 		return own_site ? time_searches(funcprof_empty_fused, calls, table) :
 				  time_searches(funcprof_empty, calls, table);
 	if (!own_site)
@@ -220,6 +220,23 @@ static void run_batches(struct funcprof_table *table, enum funcprof_route route,
 	}
 }
 
+/* Put the record for @ip, made up if need be, first in its chain. */
+static void put_first(struct funcprof_table *table, unsigned long ip)
+{
+	guard(funcprof_irqsave)();
+	__funcprof_table_get(table, ip);
+}
+
+/* Run batches with the empty function's record, so far the only one, second in its chain. */
+static void run_search_batches(struct funcprof_table *table, u64 median[MEASURES])
+{
+	unsigned long ip = table->records ? table->records->ip : 0;
+
+	put_first(table, ip ^ 1);
+	run_batches(table, FUNCPROF_ROUTE_SEARCHED, median);
+	put_first(table, ip);
+}
+
 /* The cost of one call, from that of a batch. */
 static struct funcprof_cost per_call(u64 total, u64 inside)
 {
@@ -235,12 +252,11 @@ static bool route_is_possible(const struct funcprof_profile *profile, enum funcp
 
 	switch (route) {
 	case FUNCPROF_ROUTE_FAST:
+	case FUNCPROF_ROUTE_SEARCHED:
 	case FUNCPROF_ROUTE_MIXED:
 		return fusing && mode != FUNCPROF_MODE_SAMPLE;
 	case FUNCPROF_ROUTE_FULL:
 		return fusing;
-	case FUNCPROF_ROUTE_SEARCHED:
-		return fusing && mode == FUNCPROF_MODE_PATHS;
 	case FUNCPROF_ROUTE_SHARED:
 	case FUNCPROF_ROUTE_LISTED:
 	case FUNCPROF_ROUTE_SHARED_SKIPPED:
@@ -306,7 +322,10 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 		err = route == FUNCPROF_ROUTE_LISTED ? funcprof_count_hook.start(ip) : 0;
 		if (err)
 			break;
-		run_batches(&scratch->normal, route, hooked);
+		if (route == FUNCPROF_ROUTE_SEARCHED && !scratch->normal.path_slots)
+			run_search_batches(&scratch->normal, hooked);
+		else
+			run_batches(&scratch->normal, route, hooked);
 		if (route == FUNCPROF_ROUTE_LISTED)
 			funcprof_count_hook.stop();
 

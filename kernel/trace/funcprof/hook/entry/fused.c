@@ -128,8 +128,7 @@ static __always_inline struct funcprof_node *next_path(struct funcprof_table *ta
 		if (unlikely(!node || !node->record))
 			return NULL;
 		*table->guess = node;
-		table->passes[FUNCPROF_ROUTE_SEARCHED]++;
-		task->overhead += funcprof_run.fixed_costs[FUNCPROF_ROUTE_SEARCHED].total;
+		pay_for_search(table, task);
 	}
 	table->guess = &node->follower;
 	__builtin_prefetch(node->follower);
@@ -171,7 +170,7 @@ static noinline void enter_local(unsigned long *retp, struct funcprof_table *tab
 
 	if (table->path_slots)
 		return enter_local_path(retp, table);
-	if (unlikely(!funcprof_find(&table->hash, funcprof_entry_ip(retp), &record) ||
+	if (unlikely(!find_short(task, &table->hash, funcprof_entry_ip(retp), &record) ||
 		     !funcprof_may_push(task)))
 		return enter_full(retp);
 	enter_short(task, push(task, retp, ON_LOCAL_CLOCK), record, true);

@@ -35,6 +35,29 @@ static __always_inline void pop(struct task_struct *task, struct funcprof_call *
 	funcprof_pop(task, call, MARKED);
 }
 
+static __always_inline void pay_for_search(struct funcprof_table *table, struct funcprof_task *task)
+{
+	table->passes[FUNCPROF_ROUTE_SEARCHED]++;
+	task->overhead += funcprof_run.fixed_costs[FUNCPROF_ROUTE_SEARCHED].total;
+}
+
+/* As funcprof_find(). Each step down a chain would otherwise pass for the caller's own time. */
+static __always_inline bool find_short(struct task_struct *task, const struct funcprof_hash *hash,
+				       unsigned long ip, struct funcprof_record **record)
+{
+	unsigned int left = FUNCPROF_NEAR;
+
+	*record = *funcprof_slot(hash, ip);
+	if (likely(funcprof_record_is(*record, ip)))
+		return true;
+	while (--left && (*record = (*record)->next)) {
+		pay_for_search(raw_cpu_read(funcprof_cpu.dest.table), &task->funcprof);
+		if (funcprof_record_is(*record, ip))
+			return true;
+	}
+	return false;
+}
+
 /* With @local, the clock is not the native one. */
 static __always_inline void enter_short(struct task_struct *task, struct funcprof_call *call,
 					struct funcprof_record *record, bool local)

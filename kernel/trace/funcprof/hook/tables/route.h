@@ -10,7 +10,7 @@
 enum funcprof_route {
 	/* A timed call on the fused path. */
 	FUNCPROF_ROUTE_FAST,		/* the short entry and the short return */
-	FUNCPROF_ROUTE_SEARCHED,	/* the same, after a wrong guess at its path */
+	FUNCPROF_ROUTE_SEARCHED,	/* the same, after a wrong first probe or guess */
 	FUNCPROF_ROUTE_MIXED,		/* the short entry and the full return */
 	FUNCPROF_ROUTE_FULL,		/* the full entry and the full return */
 

@@ -159,10 +159,7 @@ static __always_inline struct funcprof_record **funcprof_slot(const struct funcp
 	return &hash->slots[ip >> 4 & hash->mask];
 }
 
-/*
- * How far down a chain the short entry looks. Its cost is taken for a constant, so it
- * leaves a longer search to the full entry, which times itself and reorders the chain.
- */
+/* How far down a chain the short entries look. The full one goes on, and reorders the chain. */
 #define FUNCPROF_NEAR	3
 
 static __always_inline bool funcprof_record_is(const struct funcprof_record *record,
