@@ -28,10 +28,11 @@
 #define FUNCPROF_TALLY_MASK	((FUNCPROF_TALLY_SLOTS - 1) << FUNCPROF_SITE_SHIFT)
 
 #ifndef __ASSEMBLY__
+#include <linux/linkage.h>
 #include <linux/types.h>
 
 /* In sample mode, count a call of @ip and return true, if its return need not be hooked. */
-bool funcprof_sample_counts(unsigned long ip);
+asmlinkage bool funcprof_sample_counts(unsigned long ip);
 #endif
 
 #endif /* _LINUX_FUNCPROF_GATE_H */

@@ -7,13 +7,9 @@
 
 #include "hook/sample/sample.h"
 
-/*
- * The calls that have been turned away at each CPU's gate, and those that sample mode has
- * only tallied. The x86-64 trampolines count them with interrupts on, in one instruction.
- */
+/* The calls that have been turned away at each CPU's gate. Counted as funcprof_tallied is. */
 DECLARE_PER_CPU(u64, funcprof_shut_out);
 DECLARE_PER_CPU(u64, funcprof_no_root);
-DECLARE_PER_CPU(u64, funcprof_tallied);
 
 /* A call passes FUNCPROF_GATE_ROOTS if the bit for its site is set. Sites share bits. */
 extern unsigned long funcprof_root_bits[BITS_TO_LONGS(FUNCPROF_ROOT_BITS)];
@@ -44,7 +40,7 @@ static __always_inline u64 funcprof_gate_cost(void)
 
 	return raw_cpu_read(funcprof_shut_out) * fixed_costs[FUNCPROF_ROUTE_SHUT_OUT].total +
 	       raw_cpu_read(funcprof_no_root) * fixed_costs[FUNCPROF_ROUTE_NO_ROOT].total +
-	       raw_cpu_read(funcprof_tallied) * fixed_costs[FUNCPROF_ROUTE_TALLY].total;
+	       raw_cpu_read(funcprof_tallied) * fixed_costs[FUNCPROF_ROUTE_TALLIED].total;
 }
 
 /*

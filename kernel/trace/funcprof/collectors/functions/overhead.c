@@ -35,7 +35,7 @@ static void copy_usage(void *data)
 		usage->passes[route] = store->normal.passes[route] + store->nmi.passes[route];
 	usage->passes[FUNCPROF_ROUTE_SHUT_OUT] = per_cpu(funcprof_shut_out, usage->cpu);
 	usage->passes[FUNCPROF_ROUTE_NO_ROOT] = per_cpu(funcprof_no_root, usage->cpu);
-	usage->passes[FUNCPROF_ROUTE_TALLY] += per_cpu(funcprof_tallied, usage->cpu);
+	usage->passes[FUNCPROF_ROUTE_TALLIED] += per_cpu(funcprof_tallied, usage->cpu);
 	usage->spent = store->normal.spent + store->nmi.spent;
 }
 

@@ -51,9 +51,9 @@ static __always_inline bool sample_counts(unsigned long ip)
 	return funcprof_sample_pass(ip);
 }
 
-bool funcprof_sample_counts(unsigned long ip)
+asmlinkage bool funcprof_sample_counts(unsigned long ip)
 {
-	return sample_counts(ip);
+	return static_branch_likely(&funcprof_sample_key) && sample_counts(ip);
 }
 
 static void sample_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,

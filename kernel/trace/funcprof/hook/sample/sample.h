@@ -29,6 +29,12 @@ enum funcprof_role {
 #define FUNCPROF_MAX_PERIOD	65536
 #define FUNCPROF_LONG_CALL_NS	200
 
+/*
+ * The calls that each CPU has only counted; funcprof_settle() takes their cost out later.
+ * The x86-64 trampoline adds to this with interrupts on, in one instruction.
+ */
+DECLARE_PER_CPU(u64, funcprof_tallied);
+
 #ifdef CONFIG_FUNCPROF_TIME
 
 /* Count a call of @ip, if its function's counter lets it pass. */
@@ -56,7 +62,10 @@ static __always_inline bool funcprof_sample_pass(unsigned long ip)
 
 	if (cpu->dest.gate != FUNCPROF_GATE_SAMPLE || !funcprof_sample_count(cpu, ip))
 		return false;
-	funcprof_pass(cpu, &current->funcprof, FUNCPROF_ROUTE_COUNT);
+	if (IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES))
+		funcprof_pass(cpu, &current->funcprof, FUNCPROF_ROUTE_COUNT);
+	else
+		raw_cpu_inc(funcprof_tallied);
 	return true;
 }
 

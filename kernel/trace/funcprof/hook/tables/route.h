@@ -38,6 +38,10 @@ enum funcprof_route {
 	FUNCPROF_ROUTES
 };
 
+/* The route of the calls in funcprof_tallied, which is the quickest that sample mode has. */
+#define FUNCPROF_ROUTE_TALLIED \
+	(IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) ? FUNCPROF_ROUTE_TALLY : FUNCPROF_ROUTE_COUNT)
+
 /* Whether a call on @route is counted, and nothing else is recorded of it. */
 static inline bool funcprof_route_counts(enum funcprof_route route)
 {
