@@ -66,6 +66,17 @@ u64 funcprof_sample_self(const struct funcprof_frame *frame, u64 total, u64 self
 	}
 }
 
+/* Interrupts and stalls land anywhere. They must not make every function look uneven. */
+static __always_inline void follow_spread(const struct funcprof_cpu *cpu,
+					  struct funcprof_spread *spread, u64 value)
+{
+	u64 step = min3(abs_diff(value, spread->last), LONGEST_STEP * cpu->long_call, MAX_STEP);
+
+	if (spread->count++)
+		spread->steps += step * step - (spread->steps >> FUNCPROF_STEPS_SHIFT);
+	spread->last = value;
+}
+
 static __always_inline void add_self(struct funcprof_cpu *cpu, struct funcprof_sampler *sampler,
 				     const struct funcprof_frame *frame, u64 total, u64 self)
 {
@@ -75,6 +86,9 @@ static __always_inline void add_self(struct funcprof_cpu *cpu, struct funcprof_s
 	u32 count = others(sample->self_weight);
 	u64 sum = self * count, took = cpu_time(frame, total);
 
+	follow_spread(cpu, &sampler->turns.self, self);
+	if (self < cpu->long_call)
+		cpu->dest.table->worked += self + sum;
 	sampler->turns.callees += callees;
 	cpu->dest.table->debt += callees * cpu->period / CALLEES_LIKE_A_TURN;
 	unseen->splits++;
@@ -130,17 +144,10 @@ static noinline void add_recursion(struct funcprof_sampler *sampler,
 	add_variance(sampler, outer->sample.weight, awake);
 }
 
-/* Interrupts and stalls land anywhere. They must not make every function look uneven. */
-static __always_inline void follow_durations(const struct funcprof_cpu *cpu,
-					     struct funcprof_turns *turns, u64 total, u64 took)
+static __always_inline void follow_duration(struct funcprof_turns *turns, u64 total)
 {
-	u64 step = min3(abs_diff(took, turns->last_cpu), LONGEST_STEP * cpu->long_call, MAX_STEP);
-
-	if (turns->count > 1)
-		turns->steps += step * step - (turns->steps >> FUNCPROF_STEPS_SHIFT);
 	if (total > SURPRISE * turns->recent)
 		turns->repeats = 0;
-	turns->last_cpu = took;
 	turns->recent += (s64)(total - turns->recent) >> RECENT_SHIFT;
 }
 
@@ -157,7 +164,8 @@ void funcprof_sample_close(struct funcprof_cpu *cpu, struct funcprof_frame *fram
 	add_variance(sampler, frame->sample.weight, step);
 	sampler->last = awake;
 	sampler->last_weight = frame->sample.weight;
-	follow_durations(cpu, &sampler->turns, total, cpu_time(frame, total));
+	follow_duration(&sampler->turns, total);
+	follow_spread(cpu, &sampler->turns.cpu, cpu_time(frame, total));
 
 	if (frame->sample.split != FUNCPROF_UNSPLIT)
 		add_self(cpu, sampler, frame, total, self);

@@ -11,6 +11,18 @@
 #define FUNCPROF_STEPS_SHIFT	10
 
 /**
+ * struct funcprof_spread - how much a figure differs between a function's timed calls
+ * @count: how many calls have given it
+ * @last: the last one's
+ * @steps: a moving sum of the squared changes in it, over about 2^FUNCPROF_STEPS_SHIFT calls
+ */
+struct funcprof_spread {
+	u64	count;
+	u64	last;
+	u64	steps;
+};
+
+/**
  * struct funcprof_turns - which of a function's calls is timed next; see turns.c
  * @counter: the function's tally on this CPU, or else @own. While it is below zero, a
  *	call only adds one to it.
@@ -23,24 +35,24 @@
  * @drawn: whether the turn comes right after @left. If not, that is the end of a block.
  * @count: how many turns there have been
  * @recent: a moving average of the timed calls' durations
- * @last_cpu: the last one's CPU time, which is its time less sleep and interrupts
- * @steps: a moving sum of the squared changes in that, over about 2^FUNCPROF_STEPS_SHIFT
+ * @cpu: the spread of their CPU time, which is their time less sleep and interrupts
+ * @self: that of their self time
  * @callees: how many callees have been timed to find the function's self time
  */
 struct funcprof_turns {
-	long	*counter;
-	long	own;
-	long	granted;
-	long	left;
-	u16	after;
-	u8	weight;
-	u8	repeats;
-	bool	drawn;
-	u64	count;
-	u64	recent;
-	u64	last_cpu;
-	u64	steps;
-	u64	callees;
+	long			*counter;
+	long			own;
+	long			granted;
+	long			left;
+	u16			after;
+	u8			weight;
+	u8			repeats;
+	bool			drawn;
+	u64			count;
+	u64			recent;
+	struct funcprof_spread	cpu;
+	struct funcprof_spread	self;
+	u64			callees;
 };
 
 /**

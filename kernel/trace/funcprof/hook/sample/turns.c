@@ -40,13 +40,13 @@
 /*
  * A large function's blocks keep the variance of its total under period/PRECISION of that
  * total squared, which by default is an error of about 2%. That limit doubles for each CREDIT
- * calls of debt. Large is a share of the largest function's time, which is taken to be that
- * of at least MIN_LARGEST long calls.
+ * calls of debt. Large is a share of all functions' self time, which is taken to be that of
+ * at least MIN_WORKED long calls.
  */
 #define LARGE_TOTAL	16
 #define LARGE_SELF	128
-#define MIN_LARGEST	512
-#define PRECISION	300000
+#define MIN_WORKED	512
+#define PRECISION	600000
 #define CREDIT		131072
 #define MAX_CREDITS	32
 
@@ -99,23 +99,27 @@ static __always_inline u32 settle_debt(const struct funcprof_cpu *cpu, u64 now)
 	return funcprof_rough_div(table->debt, cpu->period);
 }
 
-/* The logarithm of the variance of the calls, which take @duration. */
-static __always_inline int lg_variance(const struct funcprof_turns *turns, u64 duration)
+/* The logarithm of the variance of a figure whose mean is about @mean. */
+static __always_inline int lg_variance(const struct funcprof_spread *spread, u64 mean)
 {
-	return lg(turns->steps / 2 + DOUBT * duration * duration) -
-	       lg(min(turns->count, BIT_ULL(FUNCPROF_STEPS_SHIFT)));
+	return lg(spread->steps / 2 + DOUBT * mean * mean) -
+	       lg(min(spread->count, BIT_ULL(FUNCPROF_STEPS_SHIFT)));
 }
 
-/* The logarithm of how many times as much time the function would need to be large; or 0. */
-static __always_inline int lg_smallness(const struct funcprof_cpu *cpu,
-					const struct funcprof_sampler *sampler)
+/*
+ * The logarithm of a squared sum over the variance of its terms, for the function's total or
+ * its self time, whichever needs more turns. A sum that is not large counts as if it just were.
+ */
+static __always_inline int lg_steadiness(const struct funcprof_cpu *cpu,
+					 const struct funcprof_sampler *sampler, int variance)
 {
 	u64 total = time_so_far(sampler), self = sampler->record.self + sampler->unseen.self;
-	struct funcprof_table *table = cpu->dest.table;
-	u64 size = max(total * LARGE_TOTAL, self * LARGE_SELF);
+	u64 mean_self = funcprof_rough_div(self, sampler->record.hits);
+	u64 worked = max(cpu->dest.table->worked, MIN_WORKED * cpu->long_call);
 
-	table->largest = max(table->largest, total);
-	return max(lg(max(table->largest, MIN_LARGEST * cpu->long_call)) - lg(size), 0);
+	return min(2 * lg(max(total, worked / LARGE_TOTAL)) - variance,
+		   2 * lg(max(self, worked / LARGE_SELF)) -
+		   lg_variance(&sampler->turns.self, mean_self));
 }
 
 /* The next block's weight. Each limit is the logarithm of a block's size. */
@@ -134,11 +138,11 @@ static noinline unsigned int choose_weight(const struct funcprof_cpu *cpu,
 		return 0;
 
 	debt = settle_debt(cpu, now);
-	variance = lg_variance(&sampler->turns, duration);
+	variance = lg_variance(&sampler->turns.cpu, duration);
 	spaced = lg(cpu->long_call) - variance / 2 +
 		 DOUBLING * ((int)min(debt / STEP, MAX_DOUBLINGS) - NARROWEST);
-	precise = 2 * (lg(total) + lg_smallness(cpu, sampler)) - variance - lg(hits) +
-		  lg(cpu->period) - lg(PRECISION) + debt / (CREDIT / DOUBLING);
+	precise = lg_steadiness(cpu, sampler, variance) - lg(hits) + lg(cpu->period) -
+		  lg(PRECISION) + debt / (CREDIT / DOUBLING);
 
 	rare = funcprof_rough_div(funcprof_elapsed(funcprof_run.start, now),
 				  (u64)funcprof_run.clock.khz * RARE_MS);

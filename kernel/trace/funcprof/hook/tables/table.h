@@ -102,7 +102,7 @@ extern struct funcprof_record funcprof_no_record;
  * @spent: what switches and interrupts have spent on open calls; in sample mode, also what
  *	the full entry and return have timed themselves at
  * @random: the state of sample mode's generator
- * @largest: the most time that a function has taken whose calls are not long
+ * @worked: about the self time of all its calls, but for any that was long
  * @debt: how far its turns are ahead of their share of the calls; see turns.c
  * @settled_at: when time was last counted against @debt
  */
@@ -126,7 +126,7 @@ struct funcprof_table {
 	u64			passes[FUNCPROF_ROUTES];
 	u64			spent;
 	u32			random;
-	u64			largest;
+	u64			worked;
 	s64			debt;
 	u64			settled_at;
 };
