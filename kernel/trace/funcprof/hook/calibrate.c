@@ -109,7 +109,7 @@ static void read_totals(struct funcprof_table *table, enum funcprof_route route,
 /* Most calls are made with interrupts on. That makes these routes longer. */
 static bool wants_interrupts(enum funcprof_route route)
 {
-	if (route <= FUNCPROF_ROUTE_FULL || route == FUNCPROF_ROUTE_CALLEE)
+	if (route <= FUNCPROF_ROUTE_UNDER_SPLIT || route == FUNCPROF_ROUTE_CALLEE)
 		return IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES);
 	return route == FUNCPROF_ROUTE_SHARED || route == FUNCPROF_ROUTE_LISTED ||
 	       route == FUNCPROF_ROUTE_SHARED_SKIPPED;
@@ -144,7 +144,7 @@ static void time_batch(struct funcprof_table *table, enum funcprof_route route,
 /* Most calls have a parent, and paths mode treats those that do not differently. */
 static __always_inline bool needs_parent(enum funcprof_route route)
 {
-	if (route == FUNCPROF_ROUTE_CALLEE)
+	if (route == FUNCPROF_ROUTE_CALLEE || route == FUNCPROF_ROUTE_UNDER_SPLIT)
 		return true;
 	return funcprof_run.settings.mode == FUNCPROF_MODE_PATHS && route <= FUNCPROF_ROUTE_LISTED;
 }
@@ -261,6 +261,7 @@ static bool route_is_possible(const struct funcprof_profile *profile, enum funcp
 	case FUNCPROF_ROUTE_LISTED:
 	case FUNCPROF_ROUTE_SHARED_SKIPPED:
 		return !counting;
+	case FUNCPROF_ROUTE_UNDER_SPLIT:
 	case FUNCPROF_ROUTE_CALLEE:
 		return fusing && mode == FUNCPROF_MODE_SAMPLE;
 	case FUNCPROF_ROUTE_COUNT:
@@ -278,7 +279,7 @@ static bool route_is_possible(const struct funcprof_profile *profile, enum funcp
 	}
 }
 
-static void set_fixed_costs(const struct funcprof_cost costs[FUNCPROF_ROUTES])
+static void set_fixed_costs(const struct funcprof_cost costs[FUNCPROF_ROUTES], u64 full_entry)
 {
 	/* What a timed call has over one that is not taken is its way back. */
 	u64 way_back = funcprof_elapsed(costs[FUNCPROF_ROUTE_SHARED_SKIPPED].total,
@@ -288,6 +289,7 @@ static void set_fixed_costs(const struct funcprof_cost costs[FUNCPROF_ROUTES])
 	data_race(memcpy(funcprof_run.fixed_costs, costs, sizeof(funcprof_run.fixed_costs)));
 	/* And this likewise. */
 	data_race(funcprof_run.graph_return = way_back);
+	WRITE_ONCE(funcprof_run.full_entry, full_entry);
 }
 
 /*
@@ -299,7 +301,7 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 	const struct funcprof_hook *hook = funcprof_hook_for(profile->settings.mode);
 	unsigned long ip = ftrace_location((unsigned long)funcprof_empty);
 	struct funcprof_cost fixed_costs[FUNCPROF_ROUTES] = {};
-	u64 hooked[MEASURES];
+	u64 hooked[MEASURES], full_entry = 0;
 	struct funcprof_tables *scratch;
 	enum funcprof_route route;
 	int err;
@@ -331,6 +333,8 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 
 		profile->costs[route] = per_call(hooked[ELAPSED], hooked[RAW_INSIDE]);
 		fixed_costs[route] = per_call(hooked[UNSEEN], hooked[INSIDE]);
+		if (route == FUNCPROF_ROUTE_FULL)
+			full_entry = hooked[RAW_INSIDE] / BATCH_CALLS;
 	}
 	hook->stop();
 
@@ -346,7 +350,7 @@ int funcprof_calibrate(struct funcprof_profile *profile)
 				 fixed_costs[FUNCPROF_ROUTE_SEARCHED].total);
 
 	if (profile->settings.compensate)
-		set_fixed_costs(fixed_costs);
+		set_fixed_costs(fixed_costs, full_entry);
 out:
 	funcprof_tables_destroy(&scratch->base);
 	return err;

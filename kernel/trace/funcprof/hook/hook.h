@@ -18,12 +18,13 @@
  * struct funcprof_run - what all CPUs know of the running profile
  * @fixed_costs: each route's cost, less the part that the route times itself
  * @graph_return: the same for a return that is only fgraph's
+ * @full_entry: what the full entry takes, with the part that it times itself
  * @clock: the profile's clock
  * @settings: the profile's settings
  * @profile: the profile
  * @start: the clock at its start
  * @generation: numbers the runs; 0 while there is none. The fields above do not
- *	change while it is set, but for the first two and @start before @recording is.
+ *	change while it is set, but for the first three and @start before @recording is.
  * @subtree: whether only a subtree is recorded; set after calibration
  * @recording: whether new calls are taken
  * @sleep_time: the stock option
@@ -37,6 +38,7 @@
 struct funcprof_run {
 	struct funcprof_cost		fixed_costs[FUNCPROF_ROUTES];
 	u64				graph_return;
+	u64				full_entry;
 	struct funcprof_clock		clock;
 	struct funcprof_settings	settings;
 	struct funcprof_profile		*profile;

@@ -66,7 +66,8 @@ void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
 	cpu->owner = current;
 	cpu->fused = !counting && funcprof_route_is_fused(route) && cpu->store;
 	cpu->short_entry = fast || route == FUNCPROF_ROUTE_MIXED || funcprof_route_counts(route) ||
-			   (route == FUNCPROF_ROUTE_FULL && counters);
+			   (route == FUNCPROF_ROUTE_FULL && counters) ||
+			   route == FUNCPROF_ROUTE_UNDER_SPLIT;
 	cpu->may_shut = (counting || cpu->fused) && route != FUNCPROF_ROUTE_SKIPPED;
 	cpu->tallies = route == FUNCPROF_ROUTE_TALLY;
 	cpu->slow_limit = slow_limit;

@@ -186,6 +186,35 @@ test_self_time_leaves_out_callees_that_were_not_timed() {
 	done
 }
 
+test_self_time_is_right_when_the_callee_has_its_turn() {
+	lacks mips "the calibrated cost for calls in a module, which here is a tenth of each level"
+	only 'fpw_level*'
+	work tree 2000 20
+	bare=$(work_result)
+	echo 1 >funcprof/sample_period
+	profile tree 2000 20
+	near self_ns "$(field fpw_level10 self_ns)" $((bare / 20)) 5
+}
+
+interrupts() {
+	awk '$1 == "intr" { print $2 }' /proc/stat
+}
+
+# The hook takes many times as long as this call, so most interrupts land in one that is timed.
+test_no_more_calls_are_interrupted_than_there_were_interrupts() {
+	only fpw_leaf
+	echo 16 >funcprof/sample_period
+	start
+	before=$(interrupts)
+	work leaf 4000000 20
+	count=$(($(interrupts) - before))
+	stop
+	was_sampled fpw_leaf 4000000
+	between "calls that had one of $count interrupts" \
+		"$(awk '$4 + 0 >= 500 { sum += $6 } END { print sum + 0 }' funcprof/histograms)" \
+		1 $((count * 3 / 2))
+}
+
 alike_calls() {
 	profile leaf 30000 500
 	was_sampled fpw_leaf 30000

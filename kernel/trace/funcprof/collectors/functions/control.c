@@ -83,6 +83,7 @@ static int profile_hook(struct funcprof_collection *collection)
 	funcprof_run.subtree = false;
 	memset(funcprof_run.fixed_costs, 0, sizeof(funcprof_run.fixed_costs));
 	funcprof_run.graph_return = 0;
+	funcprof_run.full_entry = 0;
 	funcprof_conditions_begin();
 
 	if (funcprof_scope_start())

@@ -21,7 +21,8 @@ void __init funcprof_fused_init(void)
 }
 
 /* Open a frame for a call that is in scope, or else count it. */
-static __always_inline void take(struct funcprof_cpu *cpu, unsigned long *retp, u64 now, u32 kind)
+static __always_inline void take(struct funcprof_cpu *cpu, unsigned long *retp, u64 now, u32 kind,
+				 enum funcprof_route route)
 {
 	struct funcprof_task *task = &current->funcprof;
 	unsigned long ip = funcprof_entry_ip(retp);
@@ -30,8 +31,7 @@ static __always_inline void take(struct funcprof_cpu *cpu, unsigned long *retp, 
 	/* Without callbacks, the calls of a tracer that is leaving come here too. */
 	if ((!FTRACE_OPS_GRAPH_STUB || funcprof_timed_hooks(ip)) && funcprof_can_time(cpu, ip)) {
 		call = push(current, retp, kind);
-		if (likely(funcprof_frame_open(cpu, task, &call->frame, ip, call->ret, now,
-					       FUNCPROF_ROUTE_FULL)))
+		if (likely(funcprof_frame_open(cpu, task, &call->frame, ip, call->ret, now, route)))
 			goto done;
 		pop(current, call, retp);
 	}
@@ -65,7 +65,7 @@ static noinline void enter_full(unsigned long *retp)
 		return;
 
 	now = funcprof_now();
-	take(cpu, retp, now, funcprof_sampling() ? SAMPLED : 0);
+	take(cpu, retp, now, funcprof_sampling() ? SAMPLED : 0, FUNCPROF_ROUTE_FULL);
 	funcprof_rearm(cpu);
 	funcprof_discount(task, now);
 }
@@ -100,7 +100,8 @@ void funcprof_fused_sample(unsigned long *retp)
 
 	now = funcprof_now();
 	if (!take_callee(cpu, retp, now))
-		take(cpu, retp, now, SAMPLED);
+		take(cpu, retp, now, SAMPLED, cpu->dest.gate == FUNCPROF_GATE_CALLEES ?
+		     FUNCPROF_ROUTE_UNDER_SPLIT : FUNCPROF_ROUTE_FULL);
 	funcprof_spend(&current->funcprof, funcprof_elapsed(now, funcprof_now()));
 }
 

@@ -103,28 +103,66 @@ static __always_inline void add_self(struct funcprof_cpu *cpu, struct funcprof_s
 				     count + 1);
 }
 
+/* Add @count untimed calls like @frame, each with this CPU time, interrupt time and sleep. */
+static __always_inline void add_alike(struct funcprof_table *table,
+				      struct funcprof_sampler *sampler,
+				      const struct funcprof_frame *frame, u64 took, u64 irq,
+				      u64 sleep, u32 count)
+{
+	struct funcprof_unseen *unseen = &sampler->unseen;
+	u64 awake = (took + irq) * count;
+
+	if (unlikely(!funcprof_stats_add_many(&sampler->unseen_stats, &table->cursor,
+					      took + irq + sleep, count))) {
+		table->lost[FUNCPROF_LOST_MEMORY]++;
+		return;
+	}
+	unseen->awake += awake;
+	unseen->cpu += took * count;
+	unseen->irq += irq * count;
+	if (frame->node) {
+		frame->node->counts.total += awake;
+		frame->node->counts.irq += irq * count;
+	}
+}
+
+/*
+ * An interrupt that comes while the hook runs lands in the timed call, which so gets more than
+ * its share. Give it to only as many of @count others as it would have hit. Returns how many.
+ */
+static noinline u32 add_interrupted(struct funcprof_table *table, struct funcprof_sampler *sampler,
+				    const struct funcprof_frame *frame, u64 took, u32 count)
+{
+	/* A callee's entry and return together take about as long as a full entry. */
+	u64 hooks = READ_ONCE(funcprof_run.full_entry) * (1 + frame->sample.callees);
+	/* A short call's time is then mostly the interrupt's way in and out. */
+	u64 own = took < hooks ? min(took, sampler->turns.cpu.last) : took;
+
+	/* On the shared path all calls are as exposed. add_recursion() takes it off them all. */
+	if (funcprof_route_is_fused(frame->route) && !sampler->unseen.nested)
+		count = min(count, funcprof_rough_div(own * count + hooks / 2, own + hooks));
+	if (count)
+		add_alike(table, sampler, frame, took, frame->irq, frame->sleep, count);
+	return count;
+}
+
 static __always_inline void add_others(struct funcprof_table *table,
 				       struct funcprof_sampler *sampler,
 				       const struct funcprof_frame *frame, u64 raw, u64 total)
 {
-	struct funcprof_unseen *unseen = &sampler->unseen;
 	u32 count = others(frame->sample.weight);
-	u64 awake = (total - frame->sleep) * count;
+	u64 took = cpu_time(frame, total), sleep = frame->sleep;
 
-	if (unlikely(!funcprof_stats_add_many(&sampler->unseen_stats, &table->cursor, total,
-					      count))) {
-		table->lost[FUNCPROF_LOST_MEMORY]++;
-		return;
+	sampler->unseen.samples++;
+	sampler->unseen.overhead += (raw - total) * count;
+	if (unlikely(frame->irq)) {
+		count -= add_interrupted(table, sampler, frame, took, count);
+		/* A call that never blocked was preempted, and by that interrupt. */
+		if (sleep == frame->runq)
+			sleep = 0;
 	}
-	unseen->samples++;
-	unseen->awake += awake;
-	unseen->cpu += cpu_time(frame, total) * count;
-	unseen->irq += frame->irq * count;
-	unseen->overhead += (raw - total) * count;
-	if (frame->node) {
-		frame->node->counts.total += awake;
-		frame->node->counts.irq += frame->irq * count;
-	}
+	if (likely(count))
+		add_alike(table, sampler, frame, took, 0, sleep, count);
 }
 
 /*
@@ -164,8 +202,6 @@ void funcprof_sample_close(struct funcprof_cpu *cpu, struct funcprof_frame *fram
 	add_variance(sampler, frame->sample.weight, step);
 	sampler->last = awake;
 	sampler->last_weight = frame->sample.weight;
-	follow_duration(&sampler->turns, total);
-	follow_spread(cpu, &sampler->turns.cpu, cpu_time(frame, total));
 
 	if (frame->sample.split != FUNCPROF_UNSPLIT)
 		add_self(cpu, sampler, frame, total, self);
@@ -175,6 +211,9 @@ void funcprof_sample_close(struct funcprof_cpu *cpu, struct funcprof_frame *fram
 		add_others(cpu->dest.table, sampler, frame, raw, total);
 	if (unlikely(frame->record->active))
 		add_recursion(sampler, frame, awake);
+
+	follow_duration(&sampler->turns, total);
+	follow_spread(cpu, &sampler->turns.cpu, cpu_time(frame, total));
 	funcprof_turn_grant(cpu, sampler, frame->start + raw);
 }
 

@@ -46,7 +46,7 @@
 #define LARGE_TOTAL	16
 #define LARGE_SELF	128
 #define MIN_WORKED	512
-#define PRECISION	600000
+#define PRECISION	500000
 #define CREDIT		131072
 #define MAX_CREDITS	32
 

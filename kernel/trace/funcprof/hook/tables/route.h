@@ -13,6 +13,7 @@ enum funcprof_route {
 	FUNCPROF_ROUTE_SEARCHED,	/* the same, after a wrong first probe or guess */
 	FUNCPROF_ROUTE_MIXED,		/* the short entry and the full return */
 	FUNCPROF_ROUTE_FULL,		/* the full entry and the full return */
+	FUNCPROF_ROUTE_UNDER_SPLIT,	/* the same in sample mode, if the caller is being split */
 
 	/* A timed call on the shared path. */
 	FUNCPROF_ROUTE_SHARED,
@@ -51,7 +52,7 @@ static inline bool funcprof_route_counts(enum funcprof_route route)
 /* Whether a call on @route, in a mode that times calls, keeps to the fused path. */
 static inline bool funcprof_route_is_fused(enum funcprof_route route)
 {
-	return route <= FUNCPROF_ROUTE_FULL || funcprof_route_counts(route) ||
+	return route <= FUNCPROF_ROUTE_UNDER_SPLIT || funcprof_route_counts(route) ||
 	       route == FUNCPROF_ROUTE_SKIPPED || route == FUNCPROF_ROUTE_SHUT_OUT ||
 	       route == FUNCPROF_ROUTE_NO_ROOT;
 }
