@@ -20,4 +20,5 @@ set -euo pipefail
 		printf "and of the 20 largest self times:%4.1f%%  10 %s (%s)\n", $5, verdict($5 <= 10), $6
 		printf "rows within total_error_ns:     %5.1f%%  90 %s (of %d)\n", 100 * $8 / $9, verdict($8 >= 0.9 * $9), $9
 		printf "p50 within 15%%: %d of %d; p99: %d of %d  %s\n", $11, $12, $14, $15, $12 ? verdict($11 + $14 == 2 * $12) : "(no row has 1,000 timed calls)"
+		printf "wrong beyond chance: %d\n", $17
 	}'

@@ -12,7 +12,7 @@ SELFTESTS=$HERE
 
 ROUNDS=400
 
-# One run in many has a function just over a limit. The mean of three never has.
+# The error in one run has a deviation of up to 4%, so the limit of 10% is for the mean of five.
 test_the_estimates_are_those_of_time_mode() {
 	need_exact
 	need_config EXT4_FS
@@ -20,7 +20,7 @@ test_the_estimates_are_those_of_time_mode() {
 	cd "$TMP" || exit
 	"$HERE/timed_work" mix /mnt 20
 	profile_mix time $ROUNDS timed
-	for seed in 1 2 3; do
+	for seed in 1 2 3 4 5; do
 		profile_mix sample $ROUNDS sampled$seed
 		no_losses
 		for function in vfs_rename ext4_da_write_begin do_pipe2 vfs_unlink; do
@@ -28,18 +28,18 @@ test_the_estimates_are_those_of_time_mode() {
 				"$(table timed hits function=$function)"
 		done
 	done
-	against_time timed sampled* | tee result
+	against_time timed sampled? | tee result
 	while read -r what figure rest; do
 		case $what in
 		total | self) between "the error in the $what time of $rest, %" "$figure" 0 10 ;;
 		covered) at_least "rows within their error, of $rest" "$figure" \
 			$((rest * 9 / 10 + 1)) ;;
-		# A percentile that falls between two clusters of durations can land in either.
 		p50 | p99) at_least "rows whose $what is right, of $rest" "$figure" \
 			$((rest * 2 / 3 + 1)) ;;
+		astray) equal "percentiles that are wrong beyond chance: $rest" "$figure" 0 ;;
 		esac
 	done <result
-	equal "lines compared" "$(wc -l <result)" 5
+	equal "lines compared" "$(wc -l <result)" 6
 }
 
 run_tests
