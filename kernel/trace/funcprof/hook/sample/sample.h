@@ -47,7 +47,8 @@ static __always_inline bool funcprof_sample_count(struct funcprof_cpu *cpu, unsi
 	if (!counter) {
 		if (!funcprof_find(&cpu->dest.table->hash, ip, &record))
 			return false;
-		counter = to_sampler(record)->turns.counter;
+		counter = IS_ENABLED(CONFIG_FUNCPROF_TRAMPOLINES) ?
+			  to_sampler(record)->turns.counter : &to_sampler(record)->turns.own;
 	}
 	if (*counter >= 0)
 		return false;

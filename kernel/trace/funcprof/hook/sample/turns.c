@@ -116,9 +116,11 @@ static __always_inline int lg_steadiness(const struct funcprof_cpu *cpu,
 	u64 total = time_so_far(sampler), self = sampler->record.self + sampler->unseen.self;
 	u64 mean_self = funcprof_rough_div(self, sampler->record.hits);
 	u64 worked = max(cpu->dest.table->worked, MIN_WORKED * cpu->long_call);
+	/* No time is worth knowing more finely than the cost of counting, which is taken off it. */
+	u64 least = sampler->record.hits * funcprof_run.fixed_costs[FUNCPROF_ROUTE_TALLIED].total;
 
-	return min(2 * lg(max(total, worked / LARGE_TOTAL)) - variance,
-		   2 * lg(max(self, worked / LARGE_SELF)) -
+	return min(2 * lg(max3(total, least, worked / LARGE_TOTAL)) - variance,
+		   2 * lg(max3(self, least, worked / LARGE_SELF)) -
 		   lg_variance(&sampler->turns.self, mean_self));
 }
 
