@@ -29,7 +29,7 @@ obj-y += $(call in,lib,arena clock math memory pool stats symbols)
 obj-$(CONFIG_MODULES) += lib/modsyms.o
 
 obj-y += $(call in,core,collector duration feedback files format item_files items modules)
-obj-y += core/standard_files.o core/suspend.o
+obj-y += $(call in,core,standard_files suspend tasks text)
 
 obj-y += $(call in,hook,calibrate conditions context cpu empty gate online refresh scope tasks)
 obj-y += hook/entry/count.o hook/tables/paths.o hook/tables/table.o

@@ -89,6 +89,16 @@ int funcprof_number_store(const struct funcprof_control *control, const char *te
 int funcprof_duration_show(struct seq_file *m, const struct funcprof_control *control);
 int funcprof_duration_store(const struct funcprof_control *control, const char *text);
 
+/* text.c: for a control whose value is a char *, from kmalloc() or NULL. */
+int funcprof_text_show(struct seq_file *m, const struct funcprof_control *control);
+int funcprof_text_store(const struct funcprof_control *control, const char *text);
+
+/* What stands between the words of a list. */
+#define FUNCPROF_SEPARATORS	", \t\r\n"
+
+int funcprof_parse_words(const char *text, int (*parse)(void *data, char *word), void *data,
+			 size_t *position);
+
 int funcprof_parse_duration(const char *text, u64 *ns);
 int funcprof_read_duration(const struct funcprof_control *control, const char *text, u64 *ns);
 

@@ -55,6 +55,29 @@ int funcprof_name_function(struct funcprof_namer *namer, unsigned long address)
 	return 0;
 }
 
+int funcprof_name_stack(struct funcprof_namer *namer, const unsigned long *frames,
+			unsigned int count)
+{
+	unsigned int i;
+
+	if (!count)
+		seq_buf_puts(&namer->out, " -");
+	for (i = 0; i < count; i++) {
+		/* A call that does not return can be the last instruction of its function. */
+		const struct funcprof_place *place = funcprof_symtab_lookup(&namer->symtab,
+									    frames[i] - 1);
+
+		if (!place)
+			return -ENOMEM;
+		seq_buf_printf(&namer->out, "%c%s", i ? ';' : ' ', place->symbol->name);
+		if (funcprof_symbol_is_known(place->symbol))
+			seq_buf_printf(&namer->out, "+%#lx", place->delta + 1);
+		if (strcmp(place->symbol->module, "vmlinux"))
+			seq_buf_printf(&namer->out, "[%s]", place->symbol->module);
+	}
+	return 0;
+}
+
 static int name_item(struct funcprof_namer *namer, struct funcprof_item *item)
 {
 	const struct funcprof_layout *layout = namer->collection->collector->layout;

@@ -163,6 +163,9 @@ static __always_inline void funcprof_store_refill(struct funcprof_store *store)
 /* For a layout's name(): one column of other people's text; three that name a function. */
 void funcprof_name_text(struct funcprof_namer *namer, const char *text);
 int funcprof_name_function(struct funcprof_namer *namer, unsigned long address);
+/* One column of return addresses, as NAME+OFFSET[MODULE] between semicolons. */
+int funcprof_name_stack(struct funcprof_namer *namer, const unsigned long *frames,
+			unsigned int count);
 
 /* For the rest of the core, with the collector's mutex held. */
 int funcprof_items_name(struct funcprof_collection *collection);

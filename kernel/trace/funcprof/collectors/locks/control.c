@@ -10,19 +10,18 @@ static int locks_prepare(struct funcprof_collection *collection)
 {
 	struct funcprof_locks *locks = to_locks(collection);
 	struct funcprof_lock_scope *scope = &locks->scope;
-	unsigned int list;
-	size_t error_at;
-	int err = 0;
+	size_t position;
+	int err;
 
-	for (list = 0; list < FUNCPROF_LOCK_LISTS && !err; list++)
-		err = funcprof_lock_scope_parse(scope, list, funcprof_lock_lists[list], &error_at);
+	err = funcprof_parse_words(funcprof_lock_names, funcprof_lock_scope_add, scope, &position);
 	if (err == -EINVAL)
 		return funcprof_fail(collection, err,
-				     "A lock in lock_names, or the cgroup, is gone; write that file again");
+				     "A lock in lock_names is gone; write that file again");
+	err = err ?: funcprof_task_scope_init(&scope->tasks, &funcprof_lock_tasks, collection);
 
 	locks->settings = funcprof_lock_settings;
 	locks->narrowed = locks->settings.types != FUNCPROF_ALL_LOCK_TYPES || scope->nr_locks ||
-			  scope->nr_pids || scope->cgroup;
+			  funcprof_task_scope_is_set(&scope->tasks);
 	locks->filter = funcprof_ns_to_ticks(locks->settings.filter_ns, collection->clock.khz);
 	funcprof_lock_alias_init();
 	return err;
@@ -42,7 +41,7 @@ static void locks_retire(const struct funcprof_going *going)
 
 static void locks_release(struct funcprof_collection *collection)
 {
-	funcprof_lock_scope_free(&to_locks(collection)->scope);
+	funcprof_task_scope_free(&to_locks(collection)->scope.tasks);
 }
 
 const struct funcprof_lock_settings *funcprof_shown_lock_settings(void)

@@ -9,12 +9,12 @@
 #include <linux/funcprof_locks.h>
 #include <linux/sched.h>
 
-#include "core/files.h"
 #include "core/items.h"
+#include "core/slots.h"
+#include "core/tasks.h"
 
 #define FUNCPROF_LOCK_FRAMES	16
 #define FUNCPROF_LOCK_MAX_NAMES	16
-#define FUNCPROF_LOCK_MAX_PIDS	64
 #define FUNCPROF_ALL_LOCK_TYPES	((1U << FUNCPROF_LOCK_TYPES) - 1)
 
 /* A lock with no symbol is named by this and funcprof_lock_alias(), in hexadecimal. */
@@ -40,14 +40,6 @@ enum funcprof_lock_counter {
 	FUNCPROF_WAITS_LOST_NESTED,
 };
 
-/* The lists of a scope, as they were written. */
-enum funcprof_lock_list {
-	FUNCPROF_LIST_NAMES,
-	FUNCPROF_LIST_PIDS,
-	FUNCPROF_LIST_CGROUP,
-	FUNCPROF_LOCK_LISTS
-};
-
 struct funcprof_lock_settings {
 	unsigned int	groups;		/* a bit for each enum funcprof_lock_group */
 	unsigned int	types;		/* a bit for each enum funcprof_lock_type */
@@ -56,15 +48,13 @@ struct funcprof_lock_settings {
 
 /* Which waits count. All zeroes is every wait. */
 struct funcprof_lock_scope {
-	unsigned int	nr_locks;
-	unsigned int	nr_pids;
-	struct cgroup	*cgroup;
+	struct funcprof_task_scope	tasks;
+	unsigned int			nr_locks;
 	struct funcprof_lock_range {
 		unsigned long	start;
 		unsigned long	size;
 		u64		alias;	/* or else this, if it is not 0 */
 	} locks[FUNCPROF_LOCK_MAX_NAMES];
-	pid_t		pids[FUNCPROF_LOCK_MAX_PIDS];
 };
 
 /* A task. With no @pid and no @comm, an unknown one. */
@@ -88,15 +78,9 @@ struct funcprof_wait {
 	bool	wanted;
 };
 
-/**
- * struct funcprof_sleeper - a slot for a wait that may sleep, and so change CPUs
- * @task: the waiter, which alone uses @wait; or NULL
- * @displaced: how many waiters that hash to this slot are in later ones
- * @wait: the wait
- */
+/* A wait that may sleep, and so change CPUs. Only the slot's task uses it. */
 struct funcprof_sleeper {
-	struct task_struct	*task;
-	atomic_t		displaced;
+	struct funcprof_slot	slot;
 	struct funcprof_wait	wait;
 };
 
@@ -130,9 +114,8 @@ struct funcprof_lock_store {
 /**
  * struct funcprof_locks - a collection of lock waits
  * @base: the common part
- * @sleepers: a hash table by task, while running
+ * @sleepers: each a struct funcprof_sleeper, while running
  * @owners: one for each of @sleepers, if the groups ask for owners
- * @sleeper_bits: the log2 of how many slots a task can hash to
  * @narrowed: the types or the scope leave some waits out
  * @filter: the duration filter, in ticks
  * @settings: as they were at the start
@@ -141,9 +124,8 @@ struct funcprof_lock_store {
  */
 struct funcprof_locks {
 	struct funcprof_collection	base;
-	struct funcprof_sleeper		*sleepers;
+	struct funcprof_slots		sleepers;
 	struct funcprof_lock_owner	*owners;
-	unsigned int			sleeper_bits;
 	bool				narrowed;
 	u64				filter;
 	struct funcprof_lock_settings	settings;
@@ -164,7 +146,8 @@ const struct funcprof_lock_settings *funcprof_shown_lock_settings(void);
 
 /* settings.c; the collector's mutex guards these. */
 extern struct funcprof_lock_settings funcprof_lock_settings;
-extern char *funcprof_lock_lists[FUNCPROF_LOCK_LISTS];
+extern struct funcprof_task_settings funcprof_lock_tasks;
+extern char *funcprof_lock_names;
 extern const struct funcprof_control funcprof_lock_controls[];
 
 /* waits.c */
@@ -187,9 +170,7 @@ void funcprof_locks_add(struct funcprof_locks *locks, const struct funcprof_wait
 			bool failed, const struct funcprof_lock_owner *owner, unsigned long from);
 
 /* scope.c */
-int funcprof_lock_scope_parse(struct funcprof_lock_scope *scope, enum funcprof_lock_list list,
-			      const char *text, size_t *error_at);
-void funcprof_lock_scope_free(struct funcprof_lock_scope *scope);
+int funcprof_lock_scope_add(void *data, char *word);
 bool funcprof_lock_scope_has(const struct funcprof_lock_scope *scope, unsigned long lock);
 
 /* names.c */

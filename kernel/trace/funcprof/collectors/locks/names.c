@@ -91,28 +91,6 @@ static void put_lock(struct funcprof_namer *namer, unsigned long lock)
 	seq_buf_printf(&namer->out, " " FUNCPROF_ALIAS_PREFIX "%012llx", alias);
 }
 
-static int put_stack(struct funcprof_namer *namer, const unsigned long *frames, unsigned int count)
-{
-	unsigned int i;
-
-	if (!count)
-		seq_buf_puts(&namer->out, " -");
-	for (i = 0; i < count; i++) {
-		/* A call that does not return can be the last instruction of its function. */
-		const struct funcprof_place *place = funcprof_symtab_lookup(&namer->symtab,
-									    frames[i] - 1);
-
-		if (!place)
-			return -ENOMEM;
-		seq_buf_printf(&namer->out, "%c%s", i ? ';' : ' ', place->symbol->name);
-		if (funcprof_symbol_is_known(place->symbol))
-			seq_buf_printf(&namer->out, "+%#lx", place->delta + 1);
-		if (strcmp(place->symbol->module, "vmlinux"))
-			seq_buf_printf(&namer->out, "[%s]", place->symbol->module);
-	}
-	return 0;
-}
-
 static int name_key(struct funcprof_namer *namer, const void *data)
 {
 	const struct funcprof_locks *locks = to_locks(namer->collection);
@@ -131,9 +109,10 @@ static int name_key(struct funcprof_namer *namer, const void *data)
 	if (funcprof_locks_by(locks, FUNCPROF_BY_OWNER))
 		put_task(namer, &key->owner);
 	if (funcprof_locks_by(locks, FUNCPROF_BY_STACK) && !err)
-		err = put_stack(namer, key->frames, key->nr_frames);
+		err = funcprof_name_stack(namer, key->frames, key->nr_frames);
 	if (funcprof_locks_by(locks, FUNCPROF_BY_OWNER_STACK) && !err)
-		err = put_stack(namer, key->frames + key->nr_frames, key->nr_owner_frames);
+		err = funcprof_name_stack(namer, key->frames + key->nr_frames,
+					  key->nr_owner_frames);
 	return err;
 }
 

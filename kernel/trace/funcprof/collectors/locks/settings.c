@@ -5,14 +5,13 @@
 #include "collectors/locks/locks.h"
 #include "lib/memory.h"
 
-#define SEPARATORS	", \t\n"
-
 struct funcprof_lock_settings funcprof_lock_settings = {
 	.groups	= BIT(FUNCPROF_BY_CALLER),
 	.types	= FUNCPROF_ALL_LOCK_TYPES,
 };
 
-char *funcprof_lock_lists[FUNCPROF_LOCK_LISTS];
+struct funcprof_task_settings funcprof_lock_tasks;
+char *funcprof_lock_names;
 
 /* A setting that has a bit for each of its control's names. */
 static int choice_show(struct seq_file *m, const struct funcprof_control *control)
@@ -46,8 +45,8 @@ static int choice_store(const struct funcprof_control *control, const char *text
 	const char *word = text;
 	unsigned int bits = 0;
 
-	while (*(word += strspn(word, SEPARATORS))) {
-		size_t length = strcspn(word, SEPARATORS);
+	while (*(word += strspn(word, FUNCPROF_SEPARATORS))) {
+		size_t length = strcspn(word, FUNCPROF_SEPARATORS);
 		unsigned int matched = match_word(control->names, word, length);
 
 		if (!matched)
@@ -70,30 +69,19 @@ static int types_store(const struct funcprof_control *control, const char *text)
 	return choice_store(control, text, FUNCPROF_ALL_LOCK_TYPES);
 }
 
-static int list_show(struct seq_file *m, const struct funcprof_control *control)
-{
-	seq_printf(m, "%s\n", *(char **)control->value ?: "");
-	return 0;
-}
-
-/* One of funcprof_lock_lists. It is checked now, and looked up again at each start. */
-static int list_store(const struct funcprof_control *control, const char *text)
+/* The list is checked now, and looked up again at each start. */
+static int names_store(const struct funcprof_control *control, const char *text)
 {
 	struct funcprof_lock_scope *trial __free(kvfree) = funcprof_alloc(sizeof(*trial));
-	char *copy __free(kfree) = kstrdup(text, FUNCPROF_GFP);
-	char **list = control->value;
 	size_t position;
 	int err;
 
-	if (!trial || !copy)
+	if (!trial)
 		return -ENOMEM;
-	err = funcprof_lock_scope_parse(trial, list - funcprof_lock_lists, text, &position);
-	funcprof_lock_scope_free(trial);
+	err = funcprof_parse_words(text, funcprof_lock_scope_add, trial, &position);
 	if (err == -EINVAL)
 		return __funcprof_refuse(control, text, position, err, &control->remedy);
-	if (!err)
-		swap(*list, copy);
-	return err;
+	return err ?: funcprof_text_store(control, text);
 }
 
 const struct funcprof_control funcprof_lock_controls[] = {
@@ -110,17 +98,10 @@ const struct funcprof_control funcprof_lock_controls[] = {
 		.remedy =
 		"No such type; choose from spinlock, mutex, rtmutex, semaphore, and rwlock, rwsem, percpu or rt with an optional -read or -write",
 	}, {
-		"lock_names", list_show, list_store, &funcprof_lock_lists[FUNCPROF_LIST_NAMES],
+		"lock_names", funcprof_text_show, names_store, &funcprof_lock_names,
 		.remedy = "No such lock; write up to " __stringify(FUNCPROF_LOCK_MAX_NAMES)
 			  " names from the lock column (a symbol needs CONFIG_KALLSYMS_ALL)",
-	}, {
-		"pids", list_show, list_store, &funcprof_lock_lists[FUNCPROF_LIST_PIDS],
-		.remedy = "Write up to " __stringify(FUNCPROF_LOCK_MAX_PIDS)
-			  " process or thread ids",
-	}, {
-		"cgroup", list_show, list_store, &funcprof_lock_lists[FUNCPROF_LIST_CGROUP],
-		.remedy =
-		"No such cgroup; write its path below the cgroup2 mount, as in /proc/PID/cgroup",
 	},
+	FUNCPROF_TASK_CONTROLS(funcprof_lock_tasks),
 	{}
 };

@@ -6,9 +6,9 @@
 #include <linux/rtmutex.h>
 #include <linux/rwsem.h>
 #include <linux/sched/debug.h>
-#include <linux/stacktrace.h>
 
 #include "collectors/locks/locks.h"
+#include "lib/stack.h"
 
 /* The flags in each lock's owner field, which kernel/locking/ keeps to itself. */
 #define MUTEX_FLAGS		7UL
@@ -32,7 +32,7 @@ static const char * const helper_names[] = {
 #define TRACEPOINT_NAME		"trace_contention_end"
 #define MAX_HELPERS		(ARRAY_SIZE(helper_names) + 16)
 
-static struct funcprof_lock_range helpers[MAX_HELPERS] __ro_after_init;
+static struct funcprof_text helpers[MAX_HELPERS] __ro_after_init;
 static unsigned int nr_helpers __ro_after_init;
 
 static int __init add_helper(void *unused, unsigned long address)
@@ -63,7 +63,7 @@ static bool is_locking_code(unsigned long address)
 	unsigned int i;
 
 	for (i = 0; i < nr_helpers; i++) {
-		if (address - helpers[i].start < helpers[i].size)
+		if (funcprof_text_has(&helpers[i], address))
 			return true;
 	}
 	return in_sched_functions(address);
@@ -95,29 +95,16 @@ static bool take_frame(void *data, unsigned long address)
 unsigned int funcprof_lock_stack(unsigned long *frames, unsigned int most, unsigned long from)
 {
 	struct walk walk = { .from = from, .frames = frames, .most = most };
-#ifdef CONFIG_ARCH_STACKWALK
-	arch_stack_walk(take_frame, &walk, current, NULL);
-#else
-	unsigned long all[2 * FUNCPROF_LOCK_FRAMES];
-	unsigned int count = stack_trace_save(all, ARRAY_SIZE(all), 0), i = 0;
 
-	while (i < count && take_frame(&walk, all[i]))
-		i++;
-#endif
+	funcprof_walk_stack(take_frame, &walk);
 	return walk.count;
 }
 
-/* @note must be zeroed. A name that is changing may come out mixed, but it ends. */
+/* @note must be zeroed. */
 void funcprof_lock_note_task(struct funcprof_lock_task *note, const struct task_struct *task)
 {
-	unsigned int i;
-
 	note->pid = task->pid;
-	for (i = 0; i < TASK_COMM_LEN - 1; i++) {
-		note->comm[i] = READ_ONCE(task->comm[i]);
-		if (!note->comm[i])
-			break;
-	}
+	funcprof_note_comm(note->comm, task);
 }
 
 static struct task_struct *find_owner(void *lock, enum funcprof_lock_type type)

@@ -14,8 +14,6 @@
  *
  * The hooks run in any context, with preemption off.
  */
-#include <linux/hash.h>
-#include <linux/sched/stat.h>
 #include <linux/smp.h>
 
 #include <trace/events/lock.h>
@@ -23,10 +21,6 @@
 #include "collectors/locks/locks.h"
 #include "compat/linux.h"
 #include "lib/memory.h"
-
-#define MIN_SLEEPERS	4096
-/* How far from the slot that it hashes to a task can be. */
-#define MAX_PROBES	32
 
 #define LCB_FLAGS	(2 * LCB_F_MUTEX - 1)
 
@@ -67,45 +61,15 @@ static const u8 type_of_flags[LCB_FLAGS + 1] = {
 
 static_assert(FUNCPROF_SPINLOCK == 0);
 
-static size_t nr_sleepers(const struct funcprof_locks *locks)
-{
-	return BIT(locks->sleeper_bits) + MAX_PROBES;
-}
-
 static __always_inline struct funcprof_sleeper *home_slot(const struct funcprof_locks *locks)
 {
-	return &locks->sleepers[hash_ptr(current, locks->sleeper_bits)];
+	return funcprof_slot_home(&locks->sleepers, current, sizeof(struct funcprof_sleeper));
 }
 
 /* The current task's slot, if it is in a wait that may sleep. */
 static __always_inline struct funcprof_sleeper *find_sleeper(struct funcprof_sleeper *home)
 {
-	struct funcprof_sleeper *slot;
-
-	if (likely(READ_ONCE(home->task) == current))
-		return home;
-	if (likely(!atomic_read(&home->displaced)))
-		return NULL;
-	for (slot = home + 1; slot <= home + MAX_PROBES; slot++) {
-		if (READ_ONCE(slot->task) == current)
-			return slot;
-	}
-	return NULL;
-}
-
-static __always_inline bool claim(struct funcprof_sleeper *slot)
-{
-	/* Pairs with the release in free_sleeper(). */
-	return !cmpxchg_acquire(&slot->task, NULL, current);
-}
-
-static __always_inline void free_sleeper(struct funcprof_sleeper *home,
-					 struct funcprof_sleeper *slot)
-{
-	if (unlikely(slot != home))
-		atomic_dec(&home->displaced);
-	/* Pairs with the acquire in claim(). */
-	smp_store_release(&slot->task, NULL);
+	return funcprof_slot_find(&home->slot, current, sizeof(*home));
 }
 
 static bool is_wanted(const struct funcprof_locks *locks, void *lock, unsigned int type)
@@ -128,26 +92,25 @@ static __always_inline void start_wait(const struct funcprof_locks *locks,
 static struct funcprof_lock_owner *owner_of(const struct funcprof_locks *locks,
 					    const struct funcprof_sleeper *slot)
 {
-	return locks->owners ? &locks->owners[slot - locks->sleepers] : NULL;
+	const struct funcprof_sleeper *first = locks->sleepers.first;
+
+	return locks->owners ? &locks->owners[slot - first] : NULL;
 }
 
 /* All of a sleeping wait's beginning that the default settings seldom need. */
 static noinline void begin_sleeping_slow(struct funcprof_locks *locks, void *lock,
 					 unsigned int type)
 {
-	struct funcprof_sleeper *home = home_slot(locks), *slot = home;
+	struct funcprof_sleeper *home = home_slot(locks), *slot;
 
 	if (find_sleeper(home))
 		return;
-	while (READ_ONCE(slot->task) || !claim(slot)) {
-		if (++slot <= home + MAX_PROBES)
-			continue;
+	slot = funcprof_slot_claim(&home->slot, current, sizeof(*slot));
+	if (!slot) {
 		if (is_wanted(locks, lock, type))
 			funcprof_count(&locks->base, FUNCPROF_WAITS_LOST_WAITERS);
 		return;
 	}
-	if (slot != home)
-		atomic_inc(&home->displaced);
 
 	start_wait(locks, &slot->wait, lock, type);
 	slot->wait.wanted = is_wanted(locks, lock, type);
@@ -165,10 +128,10 @@ static noinline void begin_sleeping(struct funcprof_locks *locks, void *lock, un
 	    !mutex_is_locked((struct mutex *)lock))
 		return;
 
-	if (likely(!locks->narrowed && !locks->owners && !atomic_read(&home->displaced) &&
-		   claim(home)))
+	if (likely(!locks->narrowed && !locks->owners && !atomic_read(&home->slot.displaced) &&
+		   funcprof_slot_try(&home->slot, current)))
 		start_wait(locks, &home->wait, lock, type);
-	else if (READ_ONCE(home->task) != current)
+	else if (READ_ONCE(home->slot.task) != current)
 		begin_sleeping_slow(locks, lock, type);
 }
 
@@ -233,7 +196,7 @@ static noinline void end_sleeping(struct funcprof_locks *locks, void *lock, int 
 		return;
 	if (passes(locks, &slot->wait, &ticks))
 		funcprof_locks_add(locks, &slot->wait, ticks, ret, owner_of(locks, slot), from);
-	free_sleeper(home, slot);
+	funcprof_slot_free(&home->slot, &slot->slot);
 }
 
 static noinline void end_any(struct funcprof_locks *locks, void *lock, int ret, unsigned long from)
@@ -329,16 +292,17 @@ void __funcprof_lock_end(void *lock)
 /* The wanted waits that are in progress, or were at the stop. */
 unsigned long funcprof_waits_open(const struct funcprof_locks *locks)
 {
+	const struct funcprof_sleeper *sleepers = locks->sleepers.first;
 	unsigned long open = 0;
 	size_t i;
 	int cpu;
 
-	if (!locks->sleepers)
+	if (!sleepers)
 		return locks->open;
 
-	for (i = 0; i < nr_sleepers(locks); i++) {
+	for (i = 0; i < funcprof_slots_count(&locks->sleepers); i++) {
 		/* A wait that begins or ends meanwhile may or may not count. */
-		open += data_race(locks->sleepers[i].task && locks->sleepers[i].wait.wanted);
+		open += data_race(sleepers[i].slot.task && sleepers[i].wait.wanted);
 	}
 	for_each_possible_cpu(cpu) {
 		const struct funcprof_wait *waits = per_cpu_ptr(&spinning[0], cpu);
@@ -353,10 +317,8 @@ unsigned long funcprof_waits_open(const struct funcprof_locks *locks)
 
 static void free_sleepers(struct funcprof_locks *locks)
 {
-	kvfree(locks->sleepers);
-	kvfree(locks->owners);
-	locks->sleepers = NULL;
-	locks->owners = NULL;
+	funcprof_slots_destroy(&locks->sleepers);
+	kvfree(no_free_ptr(locks->owners));
 }
 
 int funcprof_waits_hook(struct funcprof_collection *collection)
@@ -366,13 +328,12 @@ int funcprof_waits_hook(struct funcprof_collection *collection)
 		      funcprof_locks_by(locks, FUNCPROF_BY_OWNER_STACK);
 	int cpu, err = -ENOMEM;
 
-	/* Only an estimate is needed. */
-	locks->sleeper_bits = order_base_2(max(2 * data_race(nr_threads), MIN_SLEEPERS));
-	locks->sleepers = funcprof_alloc(array_size(nr_sleepers(locks), sizeof(*locks->sleepers)));
+	if (funcprof_slots_create(&locks->sleepers, sizeof(struct funcprof_sleeper)))
+		return -ENOMEM;
 	if (owners)
-		locks->owners = funcprof_alloc(array_size(nr_sleepers(locks),
+		locks->owners = funcprof_alloc(array_size(funcprof_slots_count(&locks->sleepers),
 							  sizeof(*locks->owners)));
-	if (!locks->sleepers || (owners && !locks->owners))
+	if (owners && !locks->owners)
 		goto free;
 
 	for_each_possible_cpu(cpu) {
@@ -420,5 +381,5 @@ void funcprof_waits_unhook(struct funcprof_collection *collection)
 
 	locks->open = funcprof_waits_open(locks);
 	free_sleepers(locks);
-	funcprof_lock_scope_free(&locks->scope);
+	funcprof_task_scope_free(&locks->scope.tasks);
 }
