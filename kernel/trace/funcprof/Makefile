@@ -45,6 +45,7 @@ collector = $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/collectors/$(1)/*
 obj-y += $(call collector,functions)
 obj-$(CONFIG_FUNCPROF_SLOW) += $(call collector,slow)
 obj-$(CONFIG_FUNCPROF_LOCKS) += $(call collector,locks)
+obj-$(CONFIG_FUNCPROF_WAITS) += $(call collector,waits)
 obj-$(CONFIG_FUNCPROF_IRQS) += collectors/irq_events.o $(call collector,irqs)
 obj-$(CONFIG_FUNCPROF_IRQSOFF) += collectors/irq_events.o $(call collector,irqsoff)
 obj-$(CONFIG_FUNCPROF_EXAMPLE) += $(call collector,example)

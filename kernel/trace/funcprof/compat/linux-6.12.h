@@ -19,6 +19,8 @@ int fgraph_enter(unsigned long ret, unsigned long func, unsigned long frame_poin
 
 #define FUNCPROF_PROBES_ARE_PREEMPTIBLE	0
 
+#define FUNCPROF_TWA_RESUME_NO_ALLOC	(TWA_RESUME | TWAF_NO_ALLOC)
+
 #define funcprof_shows_text_offsets()	false
 
 static inline u64 funcprof_cpu_time(enum cpu_usage_stat usage, int cpu)

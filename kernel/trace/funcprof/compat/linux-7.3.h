@@ -19,6 +19,9 @@ int fgraph_enter_regs(unsigned long ret, unsigned long func, unsigned long frame
 /* Whether a tracepoint leaves preemption on for its probes. */
 #define FUNCPROF_PROBES_ARE_PREEMPTIBLE	1
 
+/* For task_work_add() under the scheduler's locks. */
+#define FUNCPROF_TWA_RESUME_NO_ALLOC	TWA_RESUME
+
 /* options/prof-text-offset; it needs kernel/trace/trace.h. */
 #define funcprof_shows_text_offsets() \
 	(!!(trace_get_global_array()->trace_flags & TRACE_ITER(PROF_TEXT_OFFSET)))

@@ -137,6 +137,7 @@ struct funcprof_status funcprof_status_of(struct funcprof_collector *collector);
 void funcprof_show_counters(struct seq_file *m, const struct funcprof_collector *collector,
 			    const struct funcprof_status *status);
 void funcprof_show_health(struct seq_file *m, const struct funcprof_status *status);
+int funcprof_standard_status_show(struct seq_file *m, const struct funcprof_control *control);
 int funcprof_enable_show(struct seq_file *m, const struct funcprof_control *control);
 int funcprof_enable(const struct funcprof_control *control, const char *text, bool on);
 

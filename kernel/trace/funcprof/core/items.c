@@ -82,10 +82,12 @@ static int name_item(struct funcprof_namer *namer, struct funcprof_item *item)
 {
 	const struct funcprof_layout *layout = namer->collection->collector->layout;
 	char *name;
+	int err;
 
 	seq_buf_init(&namer->out, namer->text, sizeof(namer->text));
-	if (layout->name(namer, (void *)item + layout->key_offset))
-		return -ENOMEM;
+	err = layout->name(namer, (void *)item + layout->key_offset);
+	if (err)
+		return err == -EAGAIN ? 0 : err;
 	name = funcprof_arena_alloc(&namer->collection->names, seq_buf_used(&namer->out) + 1);
 	if (!name)
 		return -ENOMEM;

@@ -108,6 +108,7 @@ struct funcprof_namer {
  * @columns: in their order, and then an empty one
  * @key_offset: where in an item the key begins
  * @name: puts a key into words. It may sleep. Items of one name become one row.
+ *	With -EAGAIN, the item is in no row until a later read.
  * @name_columns: if set, writes the header's part for the key, in place of its column's name
  * @compare: if set, orders the rows by two keys. Otherwise the most time comes first.
  */

@@ -110,7 +110,7 @@ void funcprof_show_health(struct seq_file *m, const struct funcprof_status *stat
 	seq_printf(m, "clock_unstable: %d\n", status->clock_unstable);
 }
 
-static int standard_status_show(struct seq_file *m, const struct funcprof_control *control)
+int funcprof_standard_status_show(struct seq_file *m, const struct funcprof_control *control)
 {
 	struct funcprof_status status = funcprof_status_of(control->collector);
 	struct funcprof_clock clock;
@@ -137,7 +137,7 @@ static int __init create_files(struct funcprof_collector *collector)
 		{ "enable", funcprof_enable_show, enable_store, .any_time = true },
 		{ "reset", NULL, reset_store, .any_time = true },
 		{ "free", NULL, reset_store },
-		{ "status", collector->show_status ?: standard_status_show },
+		{ "status", collector->show_status ?: funcprof_standard_status_show },
 		{
 			FUNCPROF_NUMBER("max_memory_kb", &collector->max_memory_kb),
 			.min = FUNCPROF_MIN_MEMORY_KB,

@@ -162,6 +162,7 @@ static __always_inline void frame_record(struct funcprof_table *table, struct fu
 	}
 	if (node) {
 		node->counts.sleep += frame->sleep;
+		node->counts.runq += frame->runq;
 		node->counts.irq += frame->irq;
 	}
 }

@@ -44,5 +44,5 @@ formula_kb() {
 	count) record=32 ;;
 	paths) paths=$(($(wc -l <funcprof/paths) - 1)) cpu=902 ;;
 	esac
-	echo $((CPUS * cpu + (records * record + $(long_ranges) * 80 + paths * 104) / 1024))
+	echo $((CPUS * cpu + (records * record + $(long_ranges) * 80 + paths * 112) / 1024))
 }

@@ -386,7 +386,7 @@ static int choose_section(struct diff *diff)
 			names[count++] = diff->after->sections[i]->name;
 	if (!count)
 		return funcprof_error("no collector has data in both profiles; %s",
-				      "record both with --locks, --irqs, --irqsoff or --slow");
+				      "record both with --locks, --waits, --irqs or the like");
 	if (funcprof_choose("--section", diff->section, names) < 0 ||
 	    take_section(&part, diff, diff->section))
 		return -1;

@@ -8,13 +8,18 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "cmd/cmd.h"
+#include "collectors/collectors.h"
 #include "export/export.h"
 #include "view/summary.h"
 
 #define DEFAULT_TOP 100
 
 /* The options that only some formats take. */
-enum { OPTION_WEIGHT, OPTION_BASE, OPTION_TITLE, OPTION_TOP, OPTION_LABEL, NR_OPTIONS };
+enum {
+	OPTION_WEIGHT, OPTION_BASE, OPTION_TITLE, OPTION_WAITS, OPTION_TOP, OPTION_LABEL, NR_OPTIONS
+};
+
+#define TREE_OPTIONS (BIT(OPTION_WEIGHT) | BIT(OPTION_WAITS))
 
 #define KEY(option) (OPTION_LONG_ONLY + (option))
 #define KEY_FORMAT KEY(NR_OPTIONS)
@@ -26,12 +31,11 @@ static const struct exporter {
 	bool needs_paths;	/* it has nothing but a tree to show */
 	bool binary;
 } exporters[] = {
-	{ "folded", funcprof_export_folded, BIT(OPTION_WEIGHT) | BIT(OPTION_BASE),
+	{ "folded", funcprof_export_folded, TREE_OPTIONS | BIT(OPTION_BASE), .needs_paths = true },
+	{ "flamegraph", funcprof_export_svg, TREE_OPTIONS | BIT(OPTION_BASE) | BIT(OPTION_TITLE),
 	  .needs_paths = true },
-	{ "flamegraph", funcprof_export_svg,
-	  BIT(OPTION_WEIGHT) | BIT(OPTION_BASE) | BIT(OPTION_TITLE), .needs_paths = true },
 	{ "html", funcprof_export_html, .options = BIT(OPTION_WEIGHT) | BIT(OPTION_TITLE) },
-	{ "pprof", funcprof_export_pprof, BIT(OPTION_WEIGHT), .needs_paths = true, .binary = true },
+	{ "pprof", funcprof_export_pprof, TREE_OPTIONS, .needs_paths = true, .binary = true },
 	{ "prometheus", funcprof_export_prometheus,
 	  .options = BIT(OPTION_TOP) | BIT(OPTION_LABEL) },
 };
@@ -50,6 +54,8 @@ static const struct argp_option options[] = {
 			  "folded, flamegraph: show the change from this profile", 2 },
 	[OPTION_TITLE] = { "title", KEY(OPTION_TITLE), "TEXT", 0,
 			   "flamegraph, html: the heading", 2 },
+	[OPTION_WAITS] = { "waits", KEY(OPTION_WAITS), NULL, 0,
+			   "folded, flamegraph, pprof: the time off the CPU, not the functions", 2 },
 	[OPTION_TOP] = { "top", KEY(OPTION_TOP), "N", 0,
 			 "prometheus: the N costliest functions (100); 0 for all", 3 },
 	[OPTION_LABEL] = { "label", KEY(OPTION_LABEL), "NAME=VALUE", 0,
@@ -101,6 +107,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		free(args->export.title);
 		args->export.title = funcprof_strdup(arg);
 		return 0;
+	case KEY(OPTION_WAITS):
+		return 0;
 	case KEY(OPTION_TOP):
 		return funcprof_parse_number("--top", arg, 0, U64_MAX, &args->export.top);
 	case KEY(OPTION_LABEL):
@@ -139,6 +147,8 @@ static int check_arguments(const struct arguments *args)
 		if (args->given & ~exporter->options & BIT(option))
 			return funcprof_error("--%s does not apply to --format %s; leave it out",
 					      options[option].name, exporter->name);
+	if ((args->given & TREE_OPTIONS) == TREE_OPTIONS)
+		return funcprof_error("the waits are weighed by their time; leave out --weight");
 	if (!strcmp(args->output, "-")) {
 		if (exporter->binary && isatty(STDOUT_FILENO))
 			return funcprof_error("%s is a binary format; name a file with -o",
@@ -166,11 +176,23 @@ static int check_weight(struct arguments *args, const struct profile *profile)
 	return 0;
 }
 
-static int write_output(struct arguments *args)
+static int write_output(const struct arguments *args)
+{
+	struct output output;
+
+	if (funcprof_output_open(&output, args->output))
+		return -1;
+	if (args->exporter->write(&args->export, output.file)) {
+		funcprof_output_abort(&output);
+		return -1;
+	}
+	return funcprof_output_commit(&output);
+}
+
+static int write_profile(struct arguments *args)
 {
 	struct export *export = &args->export;
 	enum weight asked = export->weight;
-	struct output output;
 
 	if (check_weight(args, export->profile) ||
 	    (export->base && check_weight(args, export->base)))
@@ -183,14 +205,39 @@ static int write_output(struct arguments *args)
 	funcprof_note_estimates(export->profile);
 	if (args->exporter->needs_paths && export->weight != asked)
 		funcprof_export_note(export, "No self time, so the values are numbers of calls");
+	return write_output(args);
+}
 
-	if (funcprof_output_open(&output, args->output))
+/* A profile that has waits and no function leaves no choice. */
+static bool wants_waits(const struct arguments *args, const struct profile *profile)
+{
+	return args->given & BIT(OPTION_WAITS) ||
+	       (args->exporter->needs_paths && !(args->given & BIT(OPTION_WEIGHT)) &&
+		!profile->nr_functions && funcprof_has_data(profile, &funcprof_waits));
+}
+
+static int write_waits(struct arguments *args)
+{
+	struct export *export = &args->export;
+	struct profile *paths __free(profile) = funcprof_waits_as_paths(export->profile);
+	struct profile *base __free(profile) = NULL;
+	char *summary __free(free) = NULL;
+
+	if (paths && export->base)
+		base = funcprof_waits_as_paths(export->base);
+	if (!paths || (export->base && !base))
 		return -1;
-	if (args->exporter->write(export, output.file)) {
-		funcprof_output_abort(&output);
-		return -1;
-	}
-	return funcprof_output_commit(&output);
+
+	summary = funcprof_describe_run(export->profile, &funcprof_waits);
+	funcprof_export_note(export, summary);
+	funcprof_warn_of_collector(export->profile, &funcprof_waits);
+	funcprof_collector_losses(export->profile, &funcprof_waits, &export->losses);
+	if (!export->title)
+		export->title = funcprof_strdup(funcprof_waits.title);
+	export->profile = paths;
+	export->base = base;
+	export->weight = WEIGHT_SLEEP;
+	return write_output(args);
 }
 
 static int load_and_write(struct arguments *args)
@@ -202,7 +249,9 @@ static int load_and_write(struct arguments *args)
 		base = funcprof_load(args->base);
 	args->export.profile = profile;
 	args->export.base = base;
-	return profile && (base || !args->base) ? write_output(args) : -1;
+	if (!profile || (args->base && !base))
+		return -1;
+	return wants_waits(args, profile) ? write_waits(args) : write_profile(args);
 }
 
 static int run(int argc, char **argv)

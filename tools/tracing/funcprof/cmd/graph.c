@@ -24,6 +24,7 @@ struct graph {
 	struct profile *pairs[2];	/* by direction: what sampled trees point into */
 	enum metric sort;
 	size_t first;			/* the node in the table's first row */
+	bool has_runq;
 	char *text;
 };
 
@@ -122,6 +123,12 @@ static char *draw_branch(const struct tree *tree, const struct tree_node *node)
 	return text;
 }
 
+/* What is left of the total after sleep and interrupts. */
+static u64 cpu_ns(const struct tree_node *node)
+{
+	return sub_sat(node->total_ns, add_sat(node->sleep_ns, node->irq_ns));
+}
+
 static void get_drawn_cell(void *data, size_t row, size_t column, struct cell *cell)
 {
 	struct graph *graph = data;
@@ -130,7 +137,8 @@ static void get_drawn_cell(void *data, size_t row, size_t column, struct cell *c
 	const struct cell figures[] = {
 		{ .real = 100 * value / (graph->tree.whole ?: 1) },
 		{ .number = node->total_ns }, { .number = node->self_ns },
-		{ .number = node->sleep_ns },
+		{ .number = cpu_ns(node) }, { .number = node->sleep_ns },
+		{ .number = node->runq_ns, .missing = !graph->has_runq },
 		{ .number = node->hits, .missing = !node->hits },
 	};
 
@@ -151,7 +159,8 @@ static void print_drawn(struct graph *graph, const char *pattern)
 	};
 	const struct column columns[] = {
 		{ shares[graph->sort], CELL_PERCENT }, { "total_ns", CELL_DURATION },
-		{ "self_ns", CELL_DURATION }, { "sleep_ns", CELL_DURATION }, { "hits", CELL_COUNT },
+		{ "self_ns", CELL_DURATION }, { "cpu_ns", CELL_DURATION },
+		{ "sleep_ns", CELL_DURATION }, { "runq_ns", CELL_DURATION }, { "hits", CELL_COUNT },
 		{ "function", CELL_TEXT },
 	};
 	struct table table = { .columns = columns, .nr_columns = ARRAY_SIZE(columns),
@@ -175,7 +184,8 @@ static void print_drawn(struct graph *graph, const char *pattern)
 
 static void get_listed_cell(void *data, size_t row, size_t column, struct cell *cell)
 {
-	const struct tree_node *node = &((struct graph *)data)->tree.nodes[row];
+	const struct graph *graph = data;
+	const struct tree_node *node = &graph->tree.nodes[row];
 	const struct cell cells[] = {
 		{ .number = row + 1 }, { .number = node->parent }, { .number = node->depth },
 		{ .text = node->direction == TREE_CALLERS ? "callers" : "callees" },
@@ -183,6 +193,7 @@ static void get_listed_cell(void *data, size_t row, size_t column, struct cell *
 		{ .number = node->function->offset }, { .number = node->hits },
 		{ .number = node->total_ns }, { .number = node->self_ns },
 		{ .number = node->sleep_ns }, { .number = node->irq_ns },
+		{ .number = node->runq_ns, .missing = !graph->has_runq }, { .number = cpu_ns(node) },
 	};
 
 	*cell = cells[column];
@@ -195,7 +206,8 @@ static void print_listed(struct graph *graph, enum format format)
 		{ "tree", CELL_TEXT }, { "function", CELL_TEXT }, { "module", CELL_TEXT },
 		{ "offset", CELL_COUNT }, { "hits", CELL_COUNT }, { "total_ns", CELL_DURATION },
 		{ "self_ns", CELL_DURATION }, { "sleep_ns", CELL_DURATION },
-		{ "irq_ns", CELL_DURATION },
+		{ "irq_ns", CELL_DURATION }, { "runq_ns", CELL_DURATION },
+		{ "cpu_ns", CELL_DURATION },
 	};
 	struct table table = { .columns = columns, .nr_columns = ARRAY_SIZE(columns),
 			       .nr_rows = graph->tree.count, .get = get_listed_cell, .data = graph,
@@ -235,6 +247,7 @@ static int build(struct graph *graph, const struct profile *profile, struct opti
 	if (query->min_percent < 0)
 		query->min_percent = options->format == FORMAT_TABLE ? DEFAULT_MIN_PERCENT : 0;
 	graph->sort = query->sort;
+	graph->has_runq = profile->paths_have_runq;
 
 	if ((options->callers && add_tree(graph, profile, query, TREE_CALLERS)) ||
 	    (options->callees && add_tree(graph, profile, query, TREE_CALLEES)))

@@ -2,11 +2,8 @@
 /* funcprof locks: who waited for which lock, and for how long. Also record's --locks. */
 #include <string.h>
 
-#include "base/text.h"
-#include "base/units.h"
 #include "capture/collector.h"
-#include "cmd/watch.h"
-#include "view/locks.h"
+#include "cmd/waiting.h"
 
 static const char *const groups[] = {
 	"caller", "lock", "task", "cgroup", "owner", "stack", "owner_stack", NULL
@@ -18,50 +15,19 @@ static const char *const types[] = {
 	"rt", "rt-read", "rt-write", NULL
 };
 
+static const char *const sort_keys[] = {
+	"total", "count", "avg", "min", "max", "p50", "p90", "p99", "failed", NULL
+};
+
 struct locks_options {
-	struct watch watch;		/* first, so that one pointer is to both */
-	struct lock_view view;
-	bool stacks, only_command, all;
+	struct waiting waiting;		/* first, so that one pointer is to both */
+	bool stacks, only_command;
 };
 
 enum {
-	OPTION_DURATION_FILTER = OPTION_LONG_ONLY, OPTION_STACKS, OPTION_ONLY_COMMAND, OPTION_TOP,
+	OPTION_STACKS = OPTION_LONG_ONLY, OPTION_ONLY_COMMAND,
 	OPTION_RECORD_LOCKS = 0x1600, OPTION_RECORD_FILTER,
 };
-
-static void add_word(struct pairs *settings, const char *key, const char *word)
-{
-	const char *before = funcprof_get(settings, key);
-
-	funcprof_set(settings, key, "%s%s%s", before ?: "", before ? " " : "", word);
-}
-
-/* Adds to a setting the words of @text, which must be among @choices unless that is NULL. */
-static int add_words(struct pairs *settings, const char *key, const char *option, const char *text,
-		     const char *const *choices)
-{
-	struct strings words __free(strings) = {};
-
-	funcprof_strings_split(&words, text, ", \t\n");
-	if (!words.count)
-		return funcprof_error("%s is empty; give a value, or several with commas", option);
-	for (size_t i = 0; i < words.count; i++) {
-		if (choices && funcprof_choose(option, words.items[i], choices) < 0)
-			return -1;
-		add_word(settings, key, words.items[i]);
-	}
-	return 0;
-}
-
-static int parse_filter(struct pairs *settings, const char *text)
-{
-	u64 ns;
-
-	if (funcprof_parse_duration("--duration-filter", text, NSEC_PER_USEC, &ns))
-		return -1;
-	funcprof_set(settings, "duration_filter", "%lluns", ns);
-	return 0;
-}
 
 static void add_stacks(struct pairs *settings)
 {
@@ -70,65 +36,42 @@ static void add_stacks(struct pairs *settings)
 	funcprof_strings_split(&keys, funcprof_get(settings, "group_by") ?: "caller", " ");
 	funcprof_set_list(settings, "group_by", &keys);
 	for (size_t i = 0; i < keys.count; i++)
-		add_word(settings, "group_by",
-			 strstr(keys.items[i], "owner") ? "owner_stack" : "stack");
+		funcprof_add_word(settings, "group_by",
+				  strstr(keys.items[i], "owner") ? "owner_stack" : "stack");
 }
 
 static int finish_options(struct locks_options *options)
 {
-	struct pairs *settings = &options->watch.settings;
-
-	if (options->only_command && !options->watch.workload.command)
+	if (options->only_command && !options->waiting.watch.workload.command)
 		return funcprof_error("--only-command needs a command, after --");
-	if (options->all && (options->only_command || funcprof_get(settings, "pids") ||
-			     funcprof_get(settings, "cgroup")))
-		return funcprof_error("-a means all tasks; it cannot go with %s",
-				      "-p, --cgroup or --only-command");
+	if (options->only_command && options->waiting.all)
+		return funcprof_error("-a means all tasks; it cannot go with --only-command");
 	if (options->stacks)
-		add_stacks(settings);
+		add_stacks(&options->waiting.watch.settings);
 	return 0;
 }
 
 static error_t parse_locks(int key, char *arg, struct argp_state *state)
 {
 	struct locks_options *options = state->input;
-	struct pairs *settings = &options->watch.settings;
+	struct pairs *settings = &options->waiting.watch.settings;
 
-	options->watch.measuring |= key == 'a' || key == OPTION_STACKS;
 	switch (key) {
 	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &options->watch;
+		state->child_inputs[0] = &options->waiting;
 		return 0;
 	case 'b':
-		return add_words(settings, "group_by", "--by", arg, groups);
+		return funcprof_add_words(settings, "group_by", "--by", arg, groups);
 	case 'Y':
-		return add_words(settings, "types", "--type", arg, types);
+		return funcprof_add_words(settings, "types", "--type", arg, types);
 	case 'L':
-		return add_words(settings, "lock_names", "--lock", arg, NULL);
-	case 'p':
-		return add_words(settings, "pids", "-p", arg, NULL) ?:
-		       funcprof_parse_pids(&options->watch.workload, arg);
-	case 'G':
-		funcprof_set(settings, "cgroup", "%s", arg);
-		return *arg ? 0 : funcprof_error("--cgroup is empty; try /system.slice");
-	case 'a':
-		options->all = true;
-		return 0;
+		return funcprof_add_words(settings, "lock_names", "--lock", arg, NULL);
 	case OPTION_ONLY_COMMAND:
 		options->only_command = true;
 		return 0;
 	case OPTION_STACKS:
 		options->stacks = true;
-		return 0;
-	case OPTION_DURATION_FILTER:
-		return parse_filter(settings, arg);
-	case 's':
-		options->view.sort = funcprof_choose("--sort", arg, funcprof_lock_sort_keys);
-		return options->view.sort < 0 ? -1 : 0;
-	case OPTION_TOP:
-		return funcprof_parse_number("--top", arg, 1, U64_MAX, &options->view.top);
-	case 'H':
-		options->view.histograms = true;
+		options->waiting.watch.measuring = true;
 		return 0;
 	case ARGP_KEY_SUCCESS:
 		return finish_options(options);
@@ -142,18 +85,10 @@ static const struct argp locks_argp = {
 		  "A row for each caller (the default), lock, task, cgroup or owner", 0 },
 		{ "stacks", OPTION_STACKS, NULL, 0,
 		  "Show the waiter's stack; by owner, the owner's", 0 },
-		{ "duration-filter", OPTION_DURATION_FILTER, "TIME", 0,
-		  "Leave out shorter waits: 250ns, 10us, 1.5ms; a bare number is microseconds", 0 },
 		{ "type", 'Y', "TYPE,...", 0, "Only these: spinlock, mutex, rwsem, ...", 0 },
 		{ "lock", 'L', "NAME,...", 0, "Only these locks, as --by lock names them", 0 },
-		{ "pid", 'p', "PID,...", 0, "Only these tasks and their descendants", 0 },
-		{ "cgroup", 'G', "PATH", 0, "Only the tasks in this cgroup and below it", 0 },
 		{ "only-command", OPTION_ONLY_COMMAND, NULL, 0,
 		  "Only COMMAND and its descendants", 0 },
-		{ "all", 'a', NULL, 0, "All tasks and interrupts (the default)", 0 },
-		{ "sort", 's', "KEY", 0, "By total (the default), count, avg, max, p99, ...", 0 },
-		{ "top", OPTION_TOP, "N", 0, "Only the first N rows", 0 },
-		{ "histogram", 'H', NULL, 0, "Show how long each row's waits took, as bars", 0 },
 		{}
 	},
 	.parser = parse_locks,
@@ -163,39 +98,31 @@ static const struct argp locks_argp = {
 	       "  funcprof locks -d 10 --duration-filter 1ms --by owner --stacks\n"
 	       "  funcprof locks --by lock,caller --type spinlock --sort max\n"
 	       "  funcprof locks -i funcprof.data --histogram",
-	.children = (const struct argp_child[]){ { .argp = &funcprof_watch_argp }, {} },
+	.children = (const struct argp_child[]){ { .argp = &funcprof_waiting_argp }, {} },
 };
-
-/* --inherit takes over only the memory limit, and never which waits to take or how to group. */
-static void settle_choice(struct pairs *settings)
-{
-	for (const struct phrase *usual = funcprof_locks.defaults; usual->key; usual++)
-		if (!funcprof_get(settings, usual->key) && strcmp(usual->key, "max_memory_kb"))
-			funcprof_set(settings, usual->key, "%s", usual->text);
-}
 
 static int prepare(struct watch *watch)
 {
-	char *pid __free(free) = funcprof_asprintf("%d", watch->workload.child);
-
 	if (((struct locks_options *)watch)->only_command)
-		add_word(&watch->settings, "pids", pid);
-	settle_choice(&watch->settings);
+		funcprof_add_command(watch);
+	funcprof_settle_choice(&watch->settings, &funcprof_locks);
 	return 0;
 }
 
 static int present(struct watch *watch, struct profile *profile)
 {
-	return funcprof_print_locks(profile, &((struct locks_options *)watch)->view, watch->format);
+	return funcprof_print_collected(profile, &funcprof_locks, &((struct waiting *)watch)->view,
+					watch->format);
 }
 
 static int run_locks(int argc, char **argv)
 {
 	struct locks_options options = {
-		.watch = { &funcprof_locks, .prepare = prepare, .present = present },
+		.waiting.watch = { &funcprof_locks, .prepare = prepare, .present = present },
+		.waiting.sort_keys = sort_keys,
 	};
 
-	return funcprof_watch(&locks_argp, argc, argv, &options.watch);
+	return funcprof_watch(&locks_argp, argc, argv, &options.waiting.watch);
 }
 
 static const char *const *lock_values(const char *option)
@@ -204,7 +131,7 @@ static const char *const *lock_values(const char *option)
 		return groups;
 	if (!strcmp(option, "type"))
 		return types;
-	return strcmp(option, "sort") ? NULL : funcprof_lock_sort_keys;
+	return strcmp(option, "sort") ? NULL : sort_keys;
 }
 
 FUNCPROF_VERB(locks, "Count and time lock waits, by caller, lock, task or owner",
@@ -219,8 +146,8 @@ static error_t parse_recorded(int key, char *arg, struct argp_state *state __may
 		return ARGP_ERR_UNKNOWN;
 	recording = true;
 	if (key == OPTION_RECORD_FILTER)
-		return parse_filter(&recorded, arg);
-	return arg ? add_words(&recorded, "group_by", "--locks", arg, groups) : 0;
+		return funcprof_parse_duration_filter(&recorded, "--duration-filter", arg);
+	return arg ? funcprof_add_words(&recorded, "group_by", "--locks", arg, groups) : 0;
 }
 
 static const struct argp recorded_argp = {
@@ -237,7 +164,7 @@ static const struct argp recorded_argp = {
 static int start_recorded(void)
 {
 	started = recording;
-	settle_choice(&recorded);
+	funcprof_settle_choice(&recorded, &funcprof_locks);
 	return !recording ? 0 : funcprof_collector_prepare(&funcprof_locks, &recorded) ?:
 				funcprof_collector_start(&funcprof_locks);
 }

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Options that several verbs take. */
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/output.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "cmd/shared.h"
@@ -119,5 +121,21 @@ int funcprof_check_profile_output(const char *file)
 {
 	if (!strcmp(file, "-") && isatty(STDOUT_FILENO))
 		return funcprof_error("a profile is compressed; send it to a file or a pipe");
+	return 0;
+}
+
+int funcprof_check_side_output(const char *file)
+{
+	struct output output;
+	struct stat old;
+
+	if (!strcmp(file, "-"))
+		return funcprof_error("the table goes to stdout; name a file with -o");
+	/* Opening a named pipe would end its reader. */
+	if (!stat(file, &old) && S_ISFIFO(old.st_mode))
+		return 0;
+	if (funcprof_output_open(&output, file))
+		return -1;
+	funcprof_output_abort(&output);
 	return 0;
 }

@@ -26,5 +26,7 @@ const char *const *funcprof_key_values(const char *option);
 
 /* Refuses to send a saved profile to a terminal. */
 int funcprof_check_profile_output(const char *file);
+/* For a verb that prints, and saves beside that. Finds out before the run if it can. */
+int funcprof_check_side_output(const char *file);
 
 #endif

@@ -26,6 +26,8 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		return funcprof_parse_number("--max-memory", arg, MEMORY_MIN_KB, MEMORY_MAX_KB,
 					     &kb);
 	case ARGP_KEY_SUCCESS:
+		if (watch->output && funcprof_check_side_output(watch->output))
+			return -1;
 		workload->quiet_command = watch->format != FORMAT_TABLE;
 		if (watch->input && (workload->command || workload->duration_ns ||
 				     watch->settings.count || watch->measuring))
@@ -77,6 +79,10 @@ int funcprof_watch(const struct argp *argp, int argc, char **argv, struct watch 
 	/* Before the pager, which can stay for long. */
 	result = funcprof_tracefs_restore();
 	status = funcprof_workload_finish(&watch->workload);
+	if (profile && watch->complete && !watch->input)
+		watch->complete(profile);
+	if (profile && watch->output)
+		result |= funcprof_save(profile, watch->output);
 	if (profile)
 		result |= watch->present(watch, profile);
 	else if (!watch->workload.failed)

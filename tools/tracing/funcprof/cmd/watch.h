@@ -10,11 +10,14 @@ struct watch {
 	const struct descriptor *descriptor;
 	struct workload workload;
 	const char *input;
+	const char *output;		/* where to save the profile too, or NULL */
 	enum format format;
 	struct pairs settings;		/* by the names of the kernel's files */
 	bool measuring;			/* an option that is in no setting rules out -i */
 	/* Optional. The command has its pid by now, and the collector is about to be set up. */
 	int (*prepare)(struct watch *watch);
+	/* Optional. Adds to what has just been measured. */
+	void (*complete)(struct profile *profile);
 	/* After tracefs is put back. Returns the exit status, or -1. */
 	int (*present)(struct watch *watch, struct profile *profile);
 };

@@ -6,11 +6,12 @@
 #include "profile/descriptor.h"
 
 extern const struct descriptor funcprof_locks, funcprof_irqs, funcprof_irqsoff, funcprof_preemptoff;
+extern const struct descriptor funcprof_waits;
+
+/* For a collector with a table of waits and a duration filter. */
+char *funcprof_describe_waits(const struct profile *profile, const struct descriptor *descriptor);
 
 /* Columns that the verbs and the HTML report both show. */
-#define LOCK_COLUMNS "count total_ns avg_ns max_ns min_ns p50_ns p90_ns p99_ns failed type " \
-		     "caller module offset lock lock_id pid task cgroup owner_pid owner " \
-		     "stack owner_stack"
 #define SUMMARY_COLUMNS "cpu samples total_ns avg_ns p50_ns p90_ns p99_ns max_ns below inside above"
 #define WORST_COLUMNS "rank max_ns count cpu pid task end_time start end"
 

@@ -3,7 +3,8 @@
 #include "base/units.h"
 #include "collectors/collectors.h"
 
-static char *describe(const struct profile *profile)
+static char *describe(const struct profile *profile,
+		      const struct descriptor *descriptor __maybe_unused)
 {
 	u64 threshold_ns = funcprof_get_u64(&profile->settings, SLOW_SETTING);
 	char threshold[UNITS_MAX];

@@ -33,6 +33,9 @@ int funcprof_export_html(const struct export *export, FILE *out);
 int funcprof_export_pprof(const struct export *export, FILE *out);
 int funcprof_export_prometheus(const struct export *export, FILE *out);
 
+/* waits.c: to be drawn by WEIGHT_SLEEP. NULL after an error. */
+struct profile *funcprof_waits_as_paths(const struct profile *profile);
+
 /* Checks "NAME=VALUE" and adds it to the labels. */
 int funcprof_add_label(struct export *export, const char *text);
 

@@ -142,7 +142,8 @@ static void choose_series(struct frames *frames, const struct profile *profile,
 	for (enum weight each = 0; each < NR_WEIGHTS; each++) {
 		if (each == weight)
 			frames->shown = frames->nr_series;
-		else if (base || funcprof_weight_obstacle(profile, each, frames->flat))
+		else if (base || profile->only_sleep ||
+			 funcprof_weight_obstacle(profile, each, frames->flat))
 			continue;
 		frames->series[frames->nr_series++] = (struct series){ profile, each };
 	}

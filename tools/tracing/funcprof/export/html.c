@@ -1,22 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The HTML report: one file that needs no other. Losses come first, then the sections. */
+#include "collectors/collectors.h"
 #include "export/assets.h"
 #include "export/flame.h"
 #include "export/html.h"
 #include "export/quote.h"
 
-static int flame_section(const struct export *export, FILE *out)
+static void put_flame(FILE *out, const char *title, const struct profile *paths, enum weight weight)
 {
 	struct frames frames;
 
-	if (!funcprof_has_stacks(export->profile))
-		return 0;
-	funcprof_frames_build(&frames, export->profile, NULL, export->weight);
-	funcprof_html_heading(out, "Flame graph", NULL);
+	if (!funcprof_has_stacks(paths))
+		return;
+	funcprof_frames_build(&frames, paths, NULL, weight);
+	funcprof_html_heading(out, title, NULL);
 	fputs("<script>addFlameGraph(", out);
 	funcprof_put_flame_data(out, &frames);
 	fputs(");</script>\n</section>\n", out);
 	funcprof_frames_free(&frames);
+}
+
+static int flame_section(const struct export *export, FILE *out)
+{
+	put_flame(out, "Flame graph", export->profile, export->weight);
+	return 0;
+}
+
+static int waits_section(const struct export *export, FILE *out)
+{
+	struct profile *paths __free(profile) = NULL;
+
+	if (!funcprof_has_data(export->profile, &funcprof_waits))
+		return 0;
+	paths = funcprof_waits_as_paths(export->profile);
+	if (!paths)
+		return -1;
+	put_flame(out, "Time off the CPU: flame graph", paths, WEIGHT_SLEEP);
 	return 0;
 }
 
@@ -24,6 +43,7 @@ static int (*const sections[])(const struct export *export, FILE *out) = {
 	flame_section,
 	funcprof_html_functions,
 	funcprof_html_collectors,
+	waits_section,
 };
 
 static void put_element(FILE *out, const char *tag, const char *class, const char *text)

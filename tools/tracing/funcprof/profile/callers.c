@@ -38,6 +38,7 @@ static void share_out(struct path *to, const struct path *call, const struct pat
 	to->self_ns = share(row[METRIC_SELF], call->self_ns, sum->self_ns);
 	to->sleep_ns = share(row[METRIC_SLEEP], call->sleep_ns, sum->sleep_ns);
 	to->irq_ns = share(row[METRIC_IRQ], call->irq_ns, sum->irq_ns);
+	to->runq_ns = share(row[METRIC_RUNQ], call->runq_ns, sum->runq_ns);
 }
 
 static u32 add_root(struct profile *pairs, const struct function *caller, bool with_figures)
@@ -52,6 +53,7 @@ static u32 add_root(struct profile *pairs, const struct function *caller, bool w
 		root->self_ns = caller->value[METRIC_SELF];
 		root->sleep_ns = caller->value[METRIC_SLEEP];
 		root->irq_ns = caller->value[METRIC_IRQ];
+		root->runq_ns = caller->value[METRIC_RUNQ];
 	}
 	return index;
 }

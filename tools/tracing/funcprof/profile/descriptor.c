@@ -74,7 +74,7 @@ char *funcprof_describe_run(const struct profile *profile, const struct descript
 	char duration[UNITS_MAX];
 
 	if (descriptor->describe)
-		return descriptor->describe(profile);
+		return descriptor->describe(profile, descriptor);
 	if (!status->count)
 		return funcprof_strdup(descriptor->title);
 	funcprof_format_duration(duration, funcprof_get_u64(status, "duration_ns"));

@@ -48,6 +48,12 @@ struct page {
 	const char *durations;		/* the name of those whose histograms it draws, or NULL */
 };
 
+/* What people see of the main table, if the collector has a verb; see view/collected.h. */
+struct brief {
+	const char *figures, *keys;	/* columns; the one to sort by goes between them */
+	struct phrase stacks[2];	/* columns of frames, each with a word to stand before it */
+};
+
 struct descriptor {
 	const char *folder;		/* in funcprof/; NULL if the kernel keeps no tables of it */
 	const char *prefix;		/* of its sections */
@@ -59,8 +65,9 @@ struct descriptor {
 	bool status_is_table;		/* it is saved as one row of its numbers */
 	struct table_kind tables[5];	/* the main one first; an empty one last */
 	struct page pages[3];		/* likewise */
+	struct brief brief;
 	/* Optional: a sentence about the run, to be freed; or NULL. */
-	char *(*describe)(const struct profile *profile);
+	char *(*describe)(const struct profile *profile, const struct descriptor *descriptor);
 };
 
 #define FUNCPROF_DESCRIPTOR(descriptor) FUNCPROF_REGISTER(funcprof_descriptors, descriptor)

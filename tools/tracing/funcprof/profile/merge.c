@@ -78,6 +78,7 @@ static void add_paths(struct profile *into, const struct profile *from, struct f
 	while (table.mask < 2 * (into->nr_paths + from->nr_paths))
 		table.mask = table.mask * 2 + 1;
 	table.slots = funcprof_calloc(table.mask + 1, sizeof(*table.slots));
+	into->paths_have_runq = from->paths_have_runq && (into->paths_have_runq || !into->nr_paths);
 	for (size_t i = 1; i <= into->nr_paths; i++)
 		*find_path(&table, into, &into->paths[i]) = i;
 

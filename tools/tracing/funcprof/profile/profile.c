@@ -173,6 +173,7 @@ void funcprof_add_path_figures(struct path *to, const struct path *from)
 	to->self_ns = add_sat(to->self_ns, from->self_ns);
 	to->sleep_ns = add_sat(to->sleep_ns, from->sleep_ns);
 	to->irq_ns = add_sat(to->irq_ns, from->irq_ns);
+	to->runq_ns = add_sat(to->runq_ns, from->runq_ns);
 }
 
 void funcprof_mark_ambiguous(struct profile *profile)

@@ -82,7 +82,7 @@ struct path {
 	struct function *function;
 	struct function *caller;	/* holds the call instruction; NULL if unknown */
 	u64 site;			/* the return address, from the start of @caller */
-	u64 hits, total_ns, self_ns, sleep_ns, irq_ns;	/* all 0 for a label */
+	u64 hits, total_ns, self_ns, sleep_ns, irq_ns, runq_ns;	/* all 0 for a label */
 	u32 parent;			/* always below this path's own index */
 	u32 first_child, next_sibling;	/* 0 for none; in no particular order */
 	u32 depth;			/* 1 for a root */
@@ -110,6 +110,8 @@ struct profile {
 	char *name;			/* of its file, for messages */
 	u32 metrics;			/* BIT(METRIC_...) for each column that it has */
 	bool stock;			/* from trace_stat: no modules and no offsets */
+	bool only_sleep;		/* made from waits: its paths have no other figure */
+	bool paths_have_runq;		/* older kernels and profiles lack that column */
 
 	struct function **functions;	/* the rows of funcprof/functions */
 	size_t nr_functions;

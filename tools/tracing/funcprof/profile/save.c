@@ -83,8 +83,9 @@ static void write_histograms(FILE *out, const struct profile *profile)
 static void write_paths(FILE *out, const struct profile *profile)
 {
 	write_header(out, profile, TABLE_PATHS);
-	fprintf(out, " caller%s site hits total_ns self_ns sleep_ns irq_ns\n",
-		profile->stock ? "" : " caller_module caller_offset");
+	fprintf(out, " caller%s site hits total_ns self_ns sleep_ns irq_ns%s\n",
+		profile->stock ? "" : " caller_module caller_offset",
+		profile->paths_have_runq ? " runq_ns" : "");
 	for (size_t id = 1; id <= profile->nr_paths; id++) {
 		const struct path *path = &profile->paths[id];
 
@@ -92,8 +93,11 @@ static void write_paths(FILE *out, const struct profile *profile)
 		write_symbol(out, profile, path->function);
 		putc(' ', out);
 		write_symbol(out, profile, path->caller);
-		fprintf(out, " %llu %llu %llu %llu %llu %llu\n", path->site, path->hits,
+		fprintf(out, " %llu %llu %llu %llu %llu %llu", path->site, path->hits,
 			path->total_ns, path->self_ns, path->sleep_ns, path->irq_ns);
+		if (profile->paths_have_runq)
+			fprintf(out, " %llu", path->runq_ns);
+		putc('\n', out);
 	}
 }
 

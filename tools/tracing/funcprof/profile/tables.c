@@ -75,6 +75,7 @@ static int add_path(struct profile *profile, struct input *input, struct functio
 	path->self_ns = number[METRIC_SELF];
 	path->sleep_ns = number[METRIC_SLEEP];
 	path->irq_ns = number[METRIC_IRQ];
+	path->runq_ns = number[METRIC_RUNQ];
 	return 0;
 }
 
@@ -124,6 +125,7 @@ int funcprof_read_row(struct profile *profile, struct input *input, const struct
 			caller = funcprof_intern(profile, caller_name,
 						 text_of(layout, row, COLUMN_CALLER_MODULE),
 						 number[COLUMN_CALLER_OFFSET]);
+		profile->paths_have_runq = layout->metrics & BIT(METRIC_RUNQ);
 		return add_path(profile, input, function, caller, number);
 	}
 }

@@ -47,6 +47,7 @@ static void add_inclusive(struct tree_node *node, const struct path *path)
 	node->total_ns = add_sat(node->total_ns, path->total_ns);
 	node->sleep_ns = add_sat(node->sleep_ns, path->sleep_ns);
 	node->irq_ns = add_sat(node->irq_ns, path->irq_ns);
+	node->runq_ns = add_sat(node->runq_ns, path->runq_ns);
 }
 
 static void add_figures(struct tree_node *node, const struct path *path, bool nested)

@@ -13,7 +13,7 @@ enum direction { TREE_CALLEES, TREE_CALLERS };
  */
 struct tree_node {
 	const struct function *function;
-	u64 hits, total_ns, self_ns, sleep_ns, irq_ns;
+	u64 hits, total_ns, self_ns, sleep_ns, irq_ns, runq_ns;
 	u32 parent;			/* its number, from 1; 0 for a root */
 	u32 depth;			/* 0 for a root */
 	enum direction direction;

@@ -49,4 +49,10 @@ int funcprof_mark_source_pattern(struct debug *debug, const char *pattern, bool 
 int funcprof_add_section_sources(struct profile *profile, const struct descriptor *descriptor,
 				 const struct debug_options *options);
 
+/*
+ * user.c: in the column "stack", gives each 0xOFFSET[PATH#INODE] the name of its function,
+ * if that file is still there and has one. This replaces @section.
+ */
+void funcprof_name_user_frames(struct profile *profile, const struct section *section);
+
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Whatever lock waits load can be shown in every format. */
+/* Whatever waits load, for locks or off the CPU, can be shown in every format. */
 #include "tests/fuzz.h"
-#include "view/locks.h"
+#include "view/collected.h"
 
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
 {
@@ -9,10 +9,13 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
 
 	funcprof_mute(true);
 	profile = funcprof_load_memory("fuzz", data, size);
-	for (enum format format = FORMAT_TABLE; profile && format <= FORMAT_JSON; format++)
-		funcprof_print_locks(profile, &(struct lock_view){
-			.sort = format, .histograms = true }, format);
-	if (profile && funcprof_has_data(profile, &funcprof_locks))
+	for (enum format format = FORMAT_TABLE; profile && format <= FORMAT_JSON; format++) {
+		const struct row_view view = { .sort = format ? "count" : NULL, .histograms = true };
+
+		funcprof_print_collected(profile, &funcprof_locks, &view, format);
+		funcprof_print_collected(profile, &funcprof_waits, &view, format);
+	}
+	if (profile && profile->nr_sections)
 		export_to_nowhere(profile, funcprof_export_html, WEIGHT_CALLS);
 	funcprof_profile_free(profile);
 	return 0;

@@ -5,7 +5,7 @@
 #include "collectors/functions/snapshot.h"
 #include "core/format.h"
 
-#define TIME_COLUMNS	"total_ns self_ns sleep_ns irq_ns"
+#define TIME_COLUMNS	"total_ns self_ns sleep_ns irq_ns runq_ns"
 
 static void paths_show(struct seq_file *m, const struct funcprof_snapshot *snapshot,
 		       const void *data)
@@ -30,6 +30,7 @@ static void paths_show(struct seq_file *m, const struct funcprof_snapshot *snaps
 	funcprof_put_ticks(m, path->counts.self, snapshot->khz);
 	funcprof_put_ticks(m, path->counts.sleep, snapshot->khz);
 	funcprof_put_ticks(m, path->counts.irq, snapshot->khz);
+	funcprof_put_ticks(m, path->counts.runq, snapshot->khz);
 	seq_putc(m, '\n');
 }
 

@@ -43,6 +43,7 @@ struct funcprof_path {
 	unsigned int			id;
 	struct funcprof_path_counts	counts;
 	u64				untimed_sleep;	/* see sleeps.c */
+	u64				untimed_runq;
 };
 
 /* These are for views, and so take the profiler's mutex. */

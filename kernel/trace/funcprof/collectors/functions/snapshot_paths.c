@@ -172,6 +172,7 @@ static void add_counts(struct funcprof_path_counts *sum, const struct funcprof_p
 	sum->self += counts->self;
 	sum->sleep += counts->sleep;
 	sum->irq += counts->irq;
+	sum->runq += counts->runq;
 }
 
 static void add_node(struct funcprof_path *path, const struct funcprof_node *node,
@@ -182,6 +183,7 @@ static void add_node(struct funcprof_path *path, const struct funcprof_node *nod
 	/* It is a node that sleeps.c has made. */
 	if (sampled && !counts->hits && data_race(node->ftrace_site)) {
 		path->untimed_sleep += counts->sleep;
+		path->untimed_runq += counts->runq;
 		return;
 	}
 	add_counts(&path->counts, counts);
@@ -244,6 +246,7 @@ static void add_untimed_sleeps(struct funcprof_snapshot *snapshot)
 		if (path->symbol->data) {
 			path->counts.total += path->untimed_sleep;
 			path->counts.sleep += path->untimed_sleep;
+			path->counts.runq += path->untimed_runq;
 		}
 		if (path->counts.hits || path->counts.total) {
 			snapshot->rows[kept++] = path;

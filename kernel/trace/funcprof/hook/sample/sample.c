@@ -240,5 +240,6 @@ void funcprof_sample_slept(struct funcprof_task *task, struct funcprof_frame *fr
 	if (frame->node) {
 		frame->node->counts.total += sleep * count;
 		frame->node->counts.sleep += sleep * count;
+		frame->node->counts.runq += runq * count;
 	}
 }

@@ -144,6 +144,7 @@ static void charge(struct funcprof_cpu *cpu, const struct walk *walk, unsigned i
 	if (node) {
 		node->counts.total += cpu->sleep.ticks;
 		node->counts.sleep += cpu->sleep.ticks;
+		node->counts.runq += cpu->sleep.runq;
 	}
 }
 

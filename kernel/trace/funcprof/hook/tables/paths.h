@@ -44,6 +44,7 @@ struct funcprof_path_counts {
 	u64	self;
 	u64	sleep;
 	u64	irq;
+	u64	runq;
 };
 
 /**

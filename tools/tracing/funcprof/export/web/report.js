@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each section of the report ends in a script that calls one of these with its data. */
 
+/* The first one, which the table of functions leads to. */
 let flameGraph;
 
 function addFlameGraph(data) {
-	flameGraph = new FlameGraph(data);
-	document.currentScript.replaceWith(flameGraph.element);
-	flameGraph.draw();
+	const graph = new FlameGraph(data);
+
+	flameGraph ??= graph;
+	document.currentScript.replaceWith(graph.element);
+	graph.draw();
 }
 
 function locateFunction(name) {
