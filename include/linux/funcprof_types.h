@@ -12,6 +12,7 @@ struct funcprof_call;
 struct funcprof_node;
 struct funcprof_record;
 struct funcprof_table;
+struct funcprof_trail;
 
 /**
  * struct funcprof_sample - a timed call's part in sample mode's estimates
@@ -72,6 +73,7 @@ struct funcprof_frame {
 /**
  * struct funcprof_context - what runs on a task: its own code, or an interrupt
  * @top: the innermost timed call, or the task's root
+ * @trail: what has happened under its outermost timed call, if trees are kept; or NULL
  * @mark: when ftrace's dispatch was entered, if @dispatch says that it was
  * @accounted: funcprof_accounted() at that time
  * @kind: an enum funcprof_kind
@@ -79,6 +81,7 @@ struct funcprof_frame {
  */
 struct funcprof_context {
 	struct funcprof_frame	*top;
+	struct funcprof_trail	*trail;
 	u64			mark;
 	u32			accounted;
 	u8			kind;

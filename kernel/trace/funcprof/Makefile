@@ -33,7 +33,7 @@ obj-y += $(call in,core,standard_files suspend tasks text)
 
 obj-y += $(call in,hook,calibrate conditions context cpu empty gate online refresh scope tasks)
 obj-y += hook/entry/count.o hook/tables/paths.o hook/tables/table.o
-obj-$(CONFIG_FUNCPROF_TIME) += $(call in,hook,frame options stacks unwind)
+obj-$(CONFIG_FUNCPROF_TIME) += $(call in,hook,frame options stacks trail unwind watch)
 obj-$(CONFIG_FUNCPROF_TIME) += $(call in,hook/entry,graph shared_path timed)
 obj-$(CONFIG_FUNCPROF_TIME) += $(call in,hook/sample,sample sleeps turns)
 obj-$(CONFIG_FUNCPROF_FUSED) += $(call in,hook/entry,fused fused_enter)
@@ -44,6 +44,8 @@ collector = $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/collectors/$(1)/*
 
 obj-y += $(call collector,functions)
 obj-$(CONFIG_FUNCPROF_SLOW) += $(call collector,slow)
+obj-$(CONFIG_FUNCPROF_ERRORS) += $(call collector,errors)
+obj-$(CONFIG_FUNCPROF_BY_ARG) += $(call collector,by_arg)
 obj-$(CONFIG_FUNCPROF_LOCKS) += $(call collector,locks)
 obj-$(CONFIG_FUNCPROF_WAITS) += $(call collector,waits)
 obj-$(CONFIG_FUNCPROF_IRQS) += collectors/irq_events.o $(call collector,irqs)

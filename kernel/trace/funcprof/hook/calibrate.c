@@ -141,12 +141,13 @@ static void time_batch(struct funcprof_table *table, enum funcprof_route route,
 	result[INSIDE] -= before[INSIDE];
 }
 
-/* Most calls have a parent, and paths mode treats those that do not differently. */
+/* Most calls have a parent, and paths and trails treat those that do not differently. */
 static __always_inline bool needs_parent(enum funcprof_route route)
 {
 	if (route == FUNCPROF_ROUTE_CALLEE || route == FUNCPROF_ROUTE_UNDER_SPLIT)
 		return true;
-	return funcprof_run.settings.mode == FUNCPROF_MODE_PATHS && route <= FUNCPROF_ROUTE_LISTED;
+	return (funcprof_run.settings.mode == FUNCPROF_MODE_PATHS ||
+		funcprof_run.settings.tree_calls) && route <= FUNCPROF_ROUTE_LISTED;
 }
 
 /* In sample mode, the empty function has all the turns or none, as @route needs. */

@@ -22,10 +22,11 @@
  * struct funcprof_call - a place on a shadow stack
  * @ret: the displaced return address
  * @retp: what unwinders find the call by, as in struct ftrace_ret_stack
- * @kind: which short entry pushed it; see fused_frame.h
+ * @kind: which short entry pushed it, as in fused_frame.h; or that @argument is set
  * @mark: see above. It is 0 in a call that returns through funcprof_return, in a
  *	place that is free, and in the first place, which is never used.
  * @frame: its accounting
+ * @argument: one of its arguments, for collectors/by_arg/
  *
  * On 64-bit machines, all that the short entry and return touch is in one cache line.
  */
@@ -35,7 +36,13 @@ struct funcprof_call {
 	u32			kind;
 	u32			mark;
 	struct funcprof_frame	frame;
+#ifdef CONFIG_FUNCPROF_BY_ARG
+	unsigned long		argument;
+#endif
 } __aligned(8 * sizeof(long));
+
+/* The kind of a call on the shared path that holds its @n'th argument, from 1. */
+#define FUNCPROF_CALL_ARGUMENT(n)	((n) << 4)
 
 #define to_call(ptr)	container_of_const(ptr, struct funcprof_call, frame)
 

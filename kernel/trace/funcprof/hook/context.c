@@ -21,6 +21,7 @@
 #include "core/feedback.h"
 #include "hook/dispatch.h"
 #include "hook/frame.h"
+#include "hook/trail.h"
 
 DEFINE_STATIC_KEY_FALSE(funcprof_switch_key);
 DEFINE_STATIC_KEY_FALSE(funcprof_irq_key);
@@ -31,6 +32,11 @@ static __always_inline bool context_is_timed(const struct funcprof_task *task,
 					     const struct funcprof_context *context)
 {
 	return context->top != &task->root || context->dispatch;
+}
+
+static __always_inline bool keeps_trails(const struct funcprof_cpu *cpu)
+{
+	return unlikely(cpu->watchers & FUNCPROF_WATCH_TRAILS);
 }
 
 static void context_leave(struct funcprof_cpu *cpu, struct funcprof_task *task, u64 now)
@@ -115,6 +121,8 @@ static noinline void switch_timed(struct funcprof_cpu *cpu, struct task_struct *
 	struct funcprof_task *in = &next->funcprof;
 	u64 now = funcprof_now(), sleep, runq;
 
+	if (keeps_trails(cpu))
+		funcprof_trail_leave(cpu, &prev->funcprof, READ_ONCE(prev->__state) & TASK_DEAD);
 	context_leave(cpu, &prev->funcprof, now);
 	prev->funcprof.context.dispatch = 0;
 	WRITE_ONCE(prev->funcprof.woken, runnable ? now : 0);
@@ -124,6 +132,8 @@ static noinline void switch_timed(struct funcprof_cpu *cpu, struct task_struct *
 		sleep = untimed_sleep(in, now);
 	runq = runq_part(in, sleep, now);
 	funcprof_frames_slept(in, sleep, runq);
+	if (keeps_trails(cpu))
+		funcprof_trail_absence(cpu, in, FUNCPROF_STEP_SWITCH, sleep, runq);
 
 	hand_over(cpu, next, false);
 	funcprof_frames_activate(cpu, in);
@@ -191,6 +201,8 @@ static noinline void interrupt_enter_timed(struct funcprof_task *task, enum func
 	struct funcprof_cpu *cpu = this_cpu_ptr(&funcprof_cpu);
 	u64 now = funcprof_now();
 
+	if (keeps_trails(cpu))
+		funcprof_trail_leave(cpu, task, false);
 	context_leave(cpu, task, now);
 	funcprof_context_begin(task, kind);
 	funcprof_rearm(cpu);
@@ -210,10 +222,15 @@ static __always_inline void interrupt_enter(struct funcprof_task *task, enum fun
 static noinline void interrupt_exit_timed(struct funcprof_task *task)
 {
 	struct funcprof_cpu *cpu = this_cpu_ptr(&funcprof_cpu);
-	u64 now = funcprof_now();
+	bool hard = task->context.kind == FUNCPROF_HARDIRQ;
+	u64 now = funcprof_now(), gone;
 
 	funcprof_settle(cpu, task);
-	funcprof_frames_interrupted(task, context_return(task, now));
+	gone = context_return(task, now);
+	funcprof_frames_interrupted(task, gone);
+	if (keeps_trails(cpu))
+		funcprof_trail_absence(cpu, task, hard ? FUNCPROF_STEP_HARDIRQ : FUNCPROF_STEP_SOFTIRQ,
+				       gone, 0);
 	funcprof_rearm(cpu);
 	funcprof_frames_activate(cpu, task);
 	context_changed(task, now);

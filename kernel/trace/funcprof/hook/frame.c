@@ -7,6 +7,7 @@
 
 #include "hook/frame.h"
 #include "hook/slow.h"
+#include "hook/watch.h"
 
 static __always_inline void frame_fill(struct funcprof_frame *frame, struct funcprof_table *table,
 				       enum funcprof_route route)
@@ -26,6 +27,13 @@ static __always_inline void frame_fill(struct funcprof_frame *frame, struct func
 static __always_inline bool frame_is_full(const struct funcprof_frame *frame)
 {
 	return frame->child & FUNCPROF_FRAME_FULL;
+}
+
+/* Send @frame, which is open in the context that runs on @task, to the full return. */
+void funcprof_frame_make_full(struct funcprof_task *task, struct funcprof_frame *frame)
+{
+	if (frame != &task->root && !frame_is_full(frame))
+		frame_fill(frame, raw_cpu_read(funcprof_cpu.dest.table), FUNCPROF_ROUTE_MIXED);
 }
 
 /* The outermost frame of a context is a root. Only the full entry opens one. */
@@ -213,6 +221,8 @@ void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,
 		frame_abandon(frame);
 		funcprof_unrecorded(cpu);
 	}
+	if (unlikely(cpu->watchers))
+		funcprof_watch_return(cpu, call, total, retval);
 }
 
 /* The current task's top @call returned @retval at @now. The time since is the hook's. */

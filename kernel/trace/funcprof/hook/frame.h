@@ -141,6 +141,7 @@ funcprof_judge(struct funcprof_cpu *cpu, const struct funcprof_task *task, unsig
 bool funcprof_frame_open(struct funcprof_cpu *cpu, struct funcprof_task *task,
 			 struct funcprof_frame *frame, unsigned long ip, unsigned long ret, u64 now,
 			 enum funcprof_route route);
+void funcprof_frame_make_full(struct funcprof_task *task, struct funcprof_frame *frame);
 void funcprof_call_close(struct funcprof_call *call, u64 now, unsigned long retval);
 #if IS_ENABLED(CONFIG_KUNIT)
 void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,

@@ -32,6 +32,7 @@
  * @fuse: whether the user allows the fused path
  * @sample_period: the setting; sample mode times about one call in this many
  * @slow_ns: the slow-call threshold; 0 for none
+ * @watchers: the collectors that are on, as enum funcprof_watcher
  *
  * A CPU sees changes to the flags when funcprof_refresh() reaches it.
  */
@@ -51,6 +52,7 @@ struct funcprof_run {
 	unsigned int			fuse;
 	unsigned int			sample_period;
 	atomic64_t			slow_ns;
+	atomic_t			watchers;
 };
 
 extern struct funcprof_run funcprof_run;
@@ -105,6 +107,8 @@ struct funcprof_sleep {
  * struct funcprof_cpu - a CPU's part of the running profile; no other CPU touches it
  * @dest: see struct funcprof_dest
  * @short_limit: calls that take less may use the short return
+ * @watched_limit: stands in for that while calls are watched; see watch.h
+ * @watchers: as enum funcprof_watcher
  * @slow_limit: calls that take as much or more are slow; see slow.h
  * @period: funcprof_run.sample_period
  * @long_call: sample mode times all calls of a function that takes this long; with 0, of all
@@ -125,6 +129,8 @@ struct funcprof_sleep {
 struct funcprof_cpu {
 	struct funcprof_dest	dest;
 	u64			short_limit;
+	u64			watched_limit;
+	unsigned int		watchers;
 	u64			slow_limit;
 	u32			period;
 	u64			long_call;

@@ -5,6 +5,7 @@
 #include <linux/smp.h>
 
 #include "hook/frame.h"
+#include "hook/watch.h"
 
 /* The route that most calls take with the present settings. Any context. */
 enum funcprof_route funcprof_current_route(void)
@@ -47,6 +48,24 @@ static u64 slow_ticks(void)
 	return ns == 1 ? 0 : funcprof_ns_to_ticks(ns, funcprof_run.clock.khz);
 }
 
+/* Calibration is watched too, so that the watchers' cost is part of a call's. */
+static void set_limits(struct funcprof_cpu *cpu, u64 limit)
+{
+	const struct funcprof_settings *settings = &funcprof_run.settings;
+	unsigned int watchers = atomic_read(&funcprof_run.watchers);
+	bool sees_all;
+
+	if (settings->tree_calls)
+		watchers |= FUNCPROF_WATCH_TRAILS;
+	if (settings->mode != FUNCPROF_MODE_TIME && settings->mode != FUNCPROF_MODE_PATHS)
+		watchers = 0;
+	sees_all = watchers & ~FUNCPROF_WATCH_VALUES;
+
+	cpu->watchers = watchers;
+	cpu->short_limit = sees_all ? 0 : limit;
+	cpu->watched_limit = sees_all ? limit : 0;
+}
+
 /* Send this CPU's calls down @route, into @table if there is one. */
 void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
 			enum funcprof_route route)
@@ -72,7 +91,7 @@ void funcprof_cpu_route(struct funcprof_cpu *cpu, struct funcprof_table *table,
 	cpu->tallies = route == FUNCPROF_ROUTE_TALLY;
 	cpu->slow_limit = slow_limit;
 	set_period(cpu);
-	cpu->short_limit = fast ? min(slow_limit, FUNCPROF_SHORT) : 0;
+	set_limits(cpu, fast ? min(slow_limit, FUNCPROF_SHORT) : 0);
 	barrier();
 	cpu->dest.table = table;
 	funcprof_rearm(cpu);
@@ -112,4 +131,13 @@ void funcprof_refresh(void)
 	smp_mb();
 	if (READ_ONCE(funcprof_run.generation))
 		on_each_cpu(refresh_ipi, NULL, true);
+}
+
+void funcprof_watch(enum funcprof_watcher watcher, bool on)
+{
+	if (on)
+		atomic_or(watcher, &funcprof_run.watchers);
+	else
+		atomic_andnot(watcher, &funcprof_run.watchers);
+	funcprof_refresh();
 }

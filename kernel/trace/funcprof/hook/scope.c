@@ -11,10 +11,11 @@
 #include "../../ftrace_internal.h"
 #include "hook/gate.h"
 #include "hook/tasks.h"
+#include "hook/watch.h"
 #include "lib/memory.h"
 
 struct funcprof_subtree {
-	struct ftrace_ops	roots;		/* never registered: only its filter is used */
+	struct ftrace_ops	roots;		/* does nothing; only its filter matters */
 	char			globs[];
 };
 
@@ -92,7 +93,7 @@ void funcprof_scope_mark_roots(const struct funcprof_subtree *subtree)
 	if (!subtree)
 		return;
 
-	/* The ops is not registered, so nothing else changes its filter. */
+	/* The ops is not registered yet, so nothing else changes its filter. */
 	hash = rcu_dereference_protected(subtree->roots.func_hash->filter_hash, true);
 	if (ftrace_hash_empty(hash))
 		return bitmap_fill(funcprof_root_bits, FUNCPROF_ROOT_BITS);
@@ -101,6 +102,15 @@ void funcprof_scope_mark_roots(const struct funcprof_subtree *subtree)
 			__set_bit(funcprof_root_bit(entry->ip), funcprof_root_bits);
 	}
 #endif
+}
+
+/* Until the stop, send the subtree's roots down the shared path, where their arguments are seen. */
+int funcprof_scope_detour_roots(void)
+{
+	if (!FUNCPROF_HAS_ARGUMENTS || !funcprof_scope.subtree)
+		return 0;
+	funcprof_scope.subtree->roots.func = ftrace_stub;
+	return register_ftrace_function(&funcprof_scope.subtree->roots);
 }
 
 int funcprof_scope_set_instance(const char *name)
@@ -137,6 +147,10 @@ int funcprof_scope_start(void)
  */
 void funcprof_scope_stop(void)
 {
+	struct funcprof_subtree *subtree = funcprof_scope.subtree;
+
+	if (subtree && subtree->roots.flags & FTRACE_OPS_FL_ENABLED)
+		unregister_ftrace_function(&subtree->roots);
 	if (funcprof_scope.instance && !ftrace_is_dead())
 		trace_array_put(funcprof_scope.tracing);
 }

@@ -58,6 +58,7 @@ static inline bool funcprof_scope_has_cpu(int cpu)
 
 /* Around a run. The start returns -ENOENT if the instance is gone. */
 int funcprof_scope_start(void);
+int funcprof_scope_detour_roots(void);
 void funcprof_scope_stop(void);
 struct ftrace_ops_hash *funcprof_scope_filter(void);
 

@@ -30,6 +30,10 @@ static int profile_prepare(struct funcprof_collection *collection)
 	int err;
 
 	to_profile(collection)->settings = funcprof_settings;
+	if (funcprof_settings.tree_calls && funcprof_settings.mode != FUNCPROF_MODE_TIME &&
+	    funcprof_settings.mode != FUNCPROF_MODE_PATHS)
+		return funcprof_fail(collection, -EINVAL,
+				     "Trees need every call timed; write 0 to funcprof/slow_tree_calls or change funcprof/mode");
 	if (!funcprof_scope.subtree)
 		return 0;
 	if (funcprof_settings.mode == FUNCPROF_MODE_COUNT)
@@ -68,7 +72,8 @@ static int calibrate_and_hook(struct funcprof_profile *profile)
 	funcprof_scope_mark_roots(funcprof_scope.subtree);
 	/* The hooks may read it meanwhile, but take no call yet. */
 	data_race(funcprof_run.subtree = funcprof_scope.subtree);
-	return funcprof_hook_for(profile->settings.mode)->start(0);
+	err = profile->settings.tree_calls ? funcprof_scope_detour_roots() : 0;
+	return err ?: funcprof_hook_for(profile->settings.mode)->start(0);
 }
 
 /* Bring each CPU into the profile, measure the hook, and patch the kernel. */

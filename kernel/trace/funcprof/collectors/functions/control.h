@@ -9,17 +9,8 @@
 #include "core/files.h"
 #include "hook/tables/profile.h"
 
-/* For the next start. */
-extern struct funcprof_settings funcprof_settings;
-
 /* By enum funcprof_mode, with NULL at the end. */
 extern const char * const funcprof_mode_names[];
-
-/* Running, stopped or NULL. */
-static inline struct funcprof_profile *funcprof_profile(void)
-{
-	return funcprof_profiler.collection ? to_profile(funcprof_profiler.collection) : NULL;
-}
 
 /* overhead.c */
 void funcprof_overhead_begin(void);

@@ -3,11 +3,10 @@
  * Slow calls: the threshold, and the trace event for a call that reaches it. They are found
  * by the profiler and kept in the trace, so this adds only two files to the profiler's.
  */
-#include <linux/uaccess.h>
-
 #include "core/feedback.h"
 #include "core/files.h"
 #include "hook/slow.h"
+#include "lib/value.h"
 
 #define CREATE_TRACE_POINTS
 #include <trace/events/funcprof.h>
@@ -26,17 +25,15 @@ static u64 to_ns(u64 ticks)
 	return funcprof_ticks_to_ns(ticks, funcprof_run.clock.khz);
 }
 
-/* The function's type is unknown, so go by what the register looks like. */
 static void set_retval(struct funcprof_slow_call *slow, unsigned long value)
 {
 	if (!IS_ENABLED(CONFIG_FUNCTION_GRAPH_RETVAL))
 		return;
 
 	slow->retval_type = FUNCPROF_RETVAL_NUMBER;
-	if (value == (u32)value && IS_ERR_VALUE((long)(int)value)) {
-		/* An errno in an int, which leaves the upper half clear. */
+	if (funcprof_errno_in(value)) {
 		slow->retval = (int)value;
-	} else if (value < TASK_SIZE_MAX || IS_ERR_VALUE(value)) {
+	} else if (!funcprof_is_address(value)) {
 		slow->retval = value;
 	} else {
 		slow->retval_type = FUNCPROF_RETVAL_ADDRESS;

@@ -8,6 +8,7 @@
  */
 #include "hook/entry/fused_frame.h"
 #include "hook/entry/shared_path.h"
+#include "hook/trail.h"
 
 /* funcprof_bucket() of every short duration. Few lines of it are ever in use. */
 static u8 short_buckets[FUNCPROF_SHORT] __ro_after_init;
@@ -246,18 +247,77 @@ static __always_inline bool return_short(struct task_struct *task, struct funcpr
 }
 
 /* On real hardware, noise often leaves a tiny function less than no time. */
-static noinline void return_unusual(unsigned long *retp, u64 raw, s64 total)
+static __always_inline bool may_clamp(u64 raw, s64 total, u64 child, u64 limit)
+{
+	return child < limit && total < (s64)child && (s64)raw >= (s64)child;
+}
+
+static noinline void return_clamped(unsigned long *retp, u64 raw, s64 total)
 {
 	struct funcprof_call *call = funcprof_top_call(current);
 	u64 now = call->frame.start + raw;
 	u64 child = call->frame.child;
 
-	if (child < raw_cpu_read(funcprof_cpu.short_limit) && total < (s64)child &&
-	    (s64)raw >= (s64)child &&
+	if (may_clamp(raw, total, child, raw_cpu_read(funcprof_cpu.short_limit)) &&
 	    return_short(current, call, retp, raw, child, 0, call->kind & WITH_PATH))
 		raw_cpu_read(funcprof_cpu.dest.table)->clamped++;
 	else
 		return_full(retp, now);
+}
+
+/* The short return while calls are watched. An errno, and an outermost call, need the full one. */
+static __always_inline bool return_plain(struct funcprof_call *call, unsigned long *retp, u64 raw,
+					 u64 total, u64 self)
+{
+	struct funcprof_task *task = &current->funcprof;
+	struct funcprof_trail *trail = task->context.trail;
+	unsigned long value = to_return(retp)->value;
+
+	if (unlikely((u32)value >= (u32)-MAX_ERRNO))
+		return false;
+	if (!trail)
+		return !(raw_cpu_read(funcprof_cpu.watchers) & FUNCPROF_WATCH_TRAILS) &&
+		       return_short(current, call, retp, raw, total, self, call->kind & WITH_PATH);
+	if (unlikely(trail->next == trail->end || call->frame.parent == &task->root))
+		return false;
+
+	*trail->next++ = funcprof_call_step(call, total, value);
+	if (likely(return_short(current, call, retp, raw, total, self, call->kind & WITH_PATH)))
+		return true;
+	trail->next--;
+	return false;
+}
+
+static noinline void return_watched_unusual(unsigned long *retp, u64 raw, s64 total)
+{
+	struct funcprof_call *call = funcprof_top_call(current);
+	u64 now = call->frame.start + raw;
+	u64 child = call->frame.child;
+
+	if (may_clamp(raw, total, child, raw_cpu_read(funcprof_cpu.watched_limit)) &&
+	    return_plain(call, retp, raw, child, 0))
+		raw_cpu_read(funcprof_cpu.dest.table)->clamped++;
+	else
+		return_full(retp, now);
+}
+
+static noinline void return_watched(unsigned long *retp, u64 raw, u64 total)
+{
+	struct funcprof_call *call = funcprof_top_call(current);
+	u64 self;
+
+	if (unlikely(total >= raw_cpu_read(funcprof_cpu.watched_limit) ||
+		     check_sub_overflow(total, call->frame.child, &self) ||
+		     !return_plain(call, retp, raw, total, self)))
+		return_watched_unusual(retp, raw, total);
+}
+
+static noinline void return_unusual(unsigned long *retp, u64 raw, s64 total)
+{
+	if (raw_cpu_read(funcprof_cpu.watched_limit))
+		return_watched(retp, raw, total);
+	else
+		return_clamped(retp, raw, total);
 }
 
 static __always_inline void return_fused(struct task_struct *task, struct funcprof_call *call,

@@ -10,6 +10,7 @@
 #include "../../../ftrace_internal.h"
 #include "hook/entry/shared_path.h"
 #include "hook/frame.h"
+#include "hook/watch.h"
 
 DEFINE_STATIC_KEY_FALSE(funcprof_graph_key);
 
@@ -192,6 +193,8 @@ void funcprof_shared_callback(unsigned long ip, unsigned long parent_ip, struct 
 
 	if (is_taken(task, ip))
 		divert(task, ip, parent_ip, ops, fregs);
+	if (unlikely(raw_cpu_read(funcprof_cpu.watchers)) && task->context.dispatch & FUNCPROF_TIMED)
+		funcprof_watch_entry(raw_cpu_ptr(&funcprof_cpu), ip, fregs);
 	if (!(task->context.dispatch & FUNCPROF_LISTED))
 		entry_end(task);
 }

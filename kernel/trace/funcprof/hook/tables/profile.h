@@ -13,7 +13,11 @@ struct funcprof_settings {
 	unsigned int	compensate;
 	unsigned int	path_root;	/* enum funcprof_path_root */
 	unsigned int	subtree_depth;
+	unsigned int	tree_calls;	/* see trail.h; 0 for no trees */
 };
+
+/* For the next start; the profiler's mutex guards them. */
+extern struct funcprof_settings funcprof_settings;
 
 /**
  * struct funcprof_conditions - what happened to the machine in a run, and bears on its figures
@@ -39,6 +43,10 @@ struct funcprof_conditions {
  * @conditions: those of the run, once stopped
  * @lost_cpu_offline: that loss, which happens where there is no table
  * @tallies: see tally.h; NULL unless it is running in count or sample mode
+ * @new_trees: the trails of slow calls, as the hook adds them
+ * @trees: those that a reader has numbered, the oldest first
+ * @discarded_trees: how many came before those
+ * @lost_trees: the slow calls whose trail was broken
  */
 struct funcprof_profile {
 	struct funcprof_collection	base;
@@ -49,12 +57,22 @@ struct funcprof_profile {
 	struct funcprof_conditions	conditions;
 	atomic_long_t			lost_cpu_offline;
 	struct funcprof_tallies		*tallies;
+	struct llist_head		new_trees;
+	struct llist_node		*trees;
+	unsigned long			discarded_trees;
+	atomic_long_t			lost_trees;
 };
 
 #define to_profile(collection)	container_of(collection, struct funcprof_profile, base)
 
 /* The collector whose hook this is; collectors/functions/ defines it. */
 extern struct funcprof_collector funcprof_profiler;
+
+/* Running, stopped or NULL. */
+static inline struct funcprof_profile *funcprof_profile(void)
+{
+	return funcprof_profiler.collection ? to_profile(funcprof_profiler.collection) : NULL;
+}
 
 /* NULL until @cpu has been online. */
 static inline struct funcprof_tables *funcprof_tables_of(struct funcprof_profile *profile, int cpu)

@@ -96,6 +96,8 @@ extern struct funcprof_record funcprof_no_record;
  * @nr_nodes: how many paths there are
  * @max_nodes: how many there may be
  * @cursor: where memory comes from
+ * @spare_chunks: the pieces of trails that it has made, and that are not in use
+ * @chunk_bytes: the size of all that it has made
  * @clamped: calls whose time had to be raised
  * @lost: calls lost, by cause
  * @passes: how often each route was taken, but for the common one and the trampolines' own
@@ -121,6 +123,8 @@ struct funcprof_table {
 	unsigned int		max_nodes;
 
 	struct funcprof_cursor	cursor;
+	struct llist_head	spare_chunks;
+	size_t			chunk_bytes;
 	u64			clamped;
 	u64			lost[FUNCPROF_LOSSES];
 	u64			passes[FUNCPROF_ROUTES];
