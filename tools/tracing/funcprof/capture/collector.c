@@ -38,6 +38,10 @@ int funcprof_collector_prepare(const struct descriptor *descriptor, const struct
 	if (funcprof_collector_find(descriptor) ||
 	    funcprof_tracefs_claim(path_of(descriptor, "enable"), what))
 		return -1;
+	if (descriptor->needs_times && !funcprof_tracefs_is("funcprof/mode", "time") &&
+	    !funcprof_tracefs_is("funcprof/mode", "paths"))
+		return funcprof_error("%s needs every call timed; leave out %s", what,
+				      "--count, --sample and --overhead");
 	for (const struct phrase *setting = descriptor->defaults; setting->key; setting++)
 		if (funcprof_set_or_default(path_of(descriptor, setting->key),
 					    funcprof_get(settings, setting->key)))

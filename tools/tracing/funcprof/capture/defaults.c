@@ -21,6 +21,7 @@ static const struct phrase of_profiler[] = {
 	{ "funcprof/fused", "1" },
 	{ "funcprof/sample_period", "256" },
 	{ "funcprof/slow_threshold", "0" },
+	{ "funcprof/slow_tree_calls", "0" },
 	{ "funcprof/instance", "" },
 	{ "funcprof/cpus", "" },
 	{ "funcprof/cgroup", "" },

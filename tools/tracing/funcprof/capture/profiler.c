@@ -7,6 +7,7 @@
 #include "capture/changes.h"
 #include "capture/events.h"
 #include "capture/profiler.h"
+#include "capture/trees.h"
 
 #define CGROUP_MOUNT "/sys/fs/cgroup"
 #define INSTANCE_FILE "funcprof/instance"
@@ -280,7 +281,8 @@ int funcprof_profiler_prepare(struct profiler *profiler)
 
 int funcprof_profiler_start(struct profiler *profiler)
 {
-	int result = funcprof_settle_slow_threshold() ?: funcprof_tracefs_set(PROFILER_SWITCH, "1");
+	int result = funcprof_settle_slow_threshold() ?: funcprof_settle_tree_calls() ?:
+		     funcprof_tracefs_set(PROFILER_SWITCH, "1");
 
 	profiler->started_ns = funcprof_now_ns();
 	profiler->stopped_ns = 0;

@@ -38,6 +38,7 @@ static const struct exporter {
 	{ "pprof", funcprof_export_pprof, TREE_OPTIONS, .needs_paths = true, .binary = true },
 	{ "prometheus", funcprof_export_prometheus,
 	  .options = BIT(OPTION_TOP) | BIT(OPTION_LABEL) },
+	{ .name = "perfetto", .write = funcprof_export_perfetto },
 };
 
 struct arguments {
@@ -60,7 +61,8 @@ static const struct argp_option options[] = {
 			 "prometheus: the N costliest functions (100); 0 for all", 3 },
 	[OPTION_LABEL] = { "label", KEY(OPTION_LABEL), "NAME=VALUE", 0,
 			   "prometheus: add a label to every series; can be repeated", 3 },
-	{ "format", KEY_FORMAT, "folded|flamegraph|html|pprof|prometheus", 0, "What to write", 1 },
+	{ "format", KEY_FORMAT, "folded|flamegraph|html|pprof|prometheus|perfetto", 0,
+	  "What to write", 1 },
 	{ "input", 'i', "FILE", 0, "The profile (" PROFILE_DEFAULT_FILE "); - for stdin", 1 },
 	{ "output", 'o', "FILE", 0, "Where to write (stdout); replaced whole or not at all", 1 },
 	{}

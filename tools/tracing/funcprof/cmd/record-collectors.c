@@ -31,10 +31,12 @@ static error_t parse(int key, char *arg __maybe_unused, struct argp_state *state
 
 static const struct argp argp = { .options = options, .parser = parse };
 
+/* One that watches calls starts before the profiler, which then measures what it costs. */
 static int start(void)
 {
 	for (int i = 0; i < MAX_DESCRIPTORS; i++)
-		if (wanted[i] && funcprof_collector_prepare(wanted[i], &(struct pairs){}))
+		if (wanted[i] && (funcprof_collector_prepare(wanted[i], &(struct pairs){}) ||
+				  (wanted[i]->needs_times && funcprof_collector_start(wanted[i]))))
 			return -1;
 	return 0;
 }
@@ -42,8 +44,9 @@ static int start(void)
 static int set_running(bool running)
 {
 	for (int i = 0; i < MAX_DESCRIPTORS; i++)
-		if (wanted[i] && (running ? funcprof_collector_start(wanted[i]) :
-					    funcprof_collector_stop(wanted[i])))
+		if (wanted[i] && !wanted[i]->needs_times &&
+		    (running ? funcprof_collector_start(wanted[i]) :
+			       funcprof_collector_stop(wanted[i])))
 			return -1;
 	return 0;
 }

@@ -6,7 +6,7 @@
 #include "profile/descriptor.h"
 
 extern const struct descriptor funcprof_locks, funcprof_irqs, funcprof_irqsoff, funcprof_preemptoff;
-extern const struct descriptor funcprof_waits;
+extern const struct descriptor funcprof_waits, funcprof_errors, funcprof_by_arg;
 
 /* For a collector with a table of waits and a duration filter. */
 char *funcprof_describe_waits(const struct profile *profile, const struct descriptor *descriptor);

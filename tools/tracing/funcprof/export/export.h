@@ -31,6 +31,7 @@ int funcprof_export_folded(const struct export *export, FILE *out);
 int funcprof_export_svg(const struct export *export, FILE *out);
 int funcprof_export_html(const struct export *export, FILE *out);
 int funcprof_export_pprof(const struct export *export, FILE *out);
+int funcprof_export_perfetto(const struct export *export, FILE *out);
 int funcprof_export_prometheus(const struct export *export, FILE *out);
 
 /* waits.c: to be drawn by WEIGHT_SLEEP. NULL after an error. */

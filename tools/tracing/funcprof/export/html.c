@@ -42,6 +42,7 @@ static int waits_section(const struct export *export, FILE *out)
 static int (*const sections[])(const struct export *export, FILE *out) = {
 	flame_section,
 	funcprof_html_functions,
+	funcprof_html_trees,
 	funcprof_html_collectors,
 	waits_section,
 };

@@ -62,6 +62,7 @@ struct descriptor {
 	const char *record_help;	/* if set, record has the option --FOLDER for it */
 	struct phrase defaults[8];	/* its settings, and the kernel's value for each */
 	struct phrase losses[8];	/* see funcprof_describe_trouble() */
+	bool needs_times;		/* it watches the calls that the profiler times */
 	bool status_is_table;		/* it is saved as one row of its numbers */
 	struct table_kind tables[5];	/* the main one first; an empty one last */
 	struct page pages[3];		/* likewise */

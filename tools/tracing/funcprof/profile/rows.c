@@ -122,3 +122,30 @@ u64 funcprof_rows_number(const struct rows *rows, size_t row, const char *column
 
 	return funcprof_scan_u64(funcprof_rows_text(rows, row, column), &number) ? number : 0;
 }
+
+void funcprof_put_line(FILE *out, const struct rows *rows, size_t line)
+{
+	for (size_t i = 0; i < rows->nr_columns; i++)
+		fprintf(out, "%s%c", rows->names[line * rows->nr_columns + i],
+			i + 1 < rows->nr_columns ? ' ' : '\n');
+}
+
+char *funcprof_rows_edited(const struct rows *rows,
+			   char *(*edit)(void *data, const struct rows *rows, size_t row,
+					 size_t column), void *data)
+{
+	char *text = NULL;
+	FILE *out = funcprof_open_text(&text, NULL);
+
+	funcprof_put_line(out, rows, 0);
+	for (size_t row = 0; row < rows->nr_rows; row++) {
+		for (size_t i = 0; i < rows->nr_columns; i++) {
+			char *cell __free(free) = edit(data, rows, row, i);
+
+			fprintf(out, "%s%c", cell ?: funcprof_rows_cell(rows, row, i),
+				i + 1 < rows->nr_columns ? ' ' : '\n');
+		}
+	}
+	fclose(out);
+	return text;
+}

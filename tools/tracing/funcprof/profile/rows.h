@@ -47,4 +47,11 @@ const char *funcprof_rows_text(const struct rows *rows, size_t row, const char *
 /* 0 if that is not a number. */
 u64 funcprof_rows_number(const struct rows *rows, size_t row, const char *column);
 
+/* Writes the header, which is line 0, or the row before @line. */
+void funcprof_put_line(FILE *out, const struct rows *rows, size_t line);
+/* The table as text, to be freed. @edit gives a cell's new text, to be freed too; or NULL. */
+char *funcprof_rows_edited(const struct rows *rows,
+			   char *(*edit)(void *data, const struct rows *rows, size_t row,
+					 size_t column), void *data);
+
 #endif

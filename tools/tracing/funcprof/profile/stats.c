@@ -261,5 +261,5 @@ bool funcprof_is_counter(const char *key)
 {
 	return !strncmp(key, "lost_", strlen("lost_")) ||
 	       funcprof_lists("clamped duration_ns steal_ns guest_ns busy_ns overhead_ns", key) ||
-	       funcprof_lists("filtered open", key);
+	       funcprof_lists("filtered open unwatched", key);
 }

@@ -264,3 +264,11 @@ int funcprof_mark_source_pattern(struct debug *debug, const char *pattern, bool 
 		marks[profile->functions[i]->index] |= scores[i] == best;
 	return result;
 }
+
+int funcprof_check_named_vmlinux(struct debug *debug)
+{
+	if (!debug->options->vmlinux)
+		return 0;
+	funcprof_image(debug, VMLINUX);
+	return funcprof_report_debug_problems(debug, true);
+}

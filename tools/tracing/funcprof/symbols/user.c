@@ -183,31 +183,20 @@ static char *name_stack(void **programs, const char *stack)
 	return funcprof_strings_join(&named, ";");
 }
 
+static char *name_cell(void *programs, const struct rows *rows, size_t row, size_t column)
+{
+	const char *cell = funcprof_rows_cell(rows, row, column);
+
+	if (strcmp(rows->names[column], "stack") || !strstr(cell, ";0x"))
+		return NULL;
+	return name_stack(programs, cell);
+}
+
 void funcprof_name_user_frames(struct profile *profile, const struct section *section)
 {
-	const struct rows *rows = &section->rows;
-	int stack = funcprof_rows_column(rows, "stack");
 	void *programs = NULL;
-	char *text = NULL;
-	FILE *out;
 
-	if (stack < 0)
-		return;
-	out = funcprof_open_text(&text, NULL);
-	/* Line 0 is the header. */
-	for (size_t line = 0; line <= rows->nr_rows; line++) {
-		struct strings fields = {};
-
-		for (size_t i = 0; i < rows->nr_columns; i++) {
-			const char *cell = rows->names[line * rows->nr_columns + i];
-			char *named __free(free) = i == (size_t)stack && strstr(cell, ";0x") ?
-						   name_stack(&programs, cell) : NULL;
-
-			funcprof_strings_add(&fields, named ?: cell);
-		}
-		funcprof_put_fields(out, &fields);
-	}
-	fclose(out);
+	funcprof_set_section(profile, section->name,
+			     funcprof_rows_edited(&section->rows, name_cell, &programs));
 	tdestroy(programs, free_program);
-	funcprof_set_section(profile, section->name, text);
 }

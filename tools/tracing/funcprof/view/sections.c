@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "profile/trees.h"
 #include "view/sections.h"
 #include "view/summary.h"
 
@@ -206,7 +207,10 @@ void funcprof_print_sections(const struct profile *profile, u64 top)
 			continue;
 		putchar('\n');
 		funcprof_print_comment(STYLE_BOLD, "%s", profile->sections[i]->name);
-		funcprof_print_section(profile, profile->sections[i]->name, FORMAT_TABLE, top);
+		if (strcmp(profile->sections[i]->name, TREES_SECTION))
+			funcprof_print_section(profile, profile->sections[i]->name, FORMAT_TABLE, top);
+		else
+			puts("funcprof slow -i shows them.");
 	}
 }
 
