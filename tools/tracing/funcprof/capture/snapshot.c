@@ -115,6 +115,21 @@ static void add_notes(struct profile *profile, const struct profiler *profiler)
 		funcprof_keep_metrics(profile, BIT(METRIC_HITS));
 }
 
+/* The table has rows only while the kernel holds the profile of its boot. */
+static void add_boot(struct profile *profile)
+{
+	char *text = funcprof_tracefs_has("funcprof/boot") ? funcprof_tracefs_read("funcprof/boot") :
+							     NULL;
+
+	if (!text || !strchr(text, '\n')) {
+		free(text);
+		return;
+	}
+	funcprof_set_section(profile, "boot_steps", text);
+	if (!funcprof_tracefs_is("funcprof/boot_lost", "0"))
+		funcprof_set(&profile->status, "lost_boot_steps", "1");
+}
+
 struct profile *funcprof_snapshot(const struct profiler *profiler, enum snapshot_parts parts)
 {
 	struct profile *profile;
@@ -136,6 +151,8 @@ struct profile *funcprof_snapshot(const struct profiler *profiler, enum snapshot
 		funcprof_profile_free(profile);
 		return NULL;
 	}
+	if (parts == SNAPSHOT_ALL && !profiler)
+		add_boot(profile);
 	if (parts == SNAPSHOT_ALL)
 		funcprof_describe_machine(profile, profiler ? &profiler->notes->build_ids : NULL);
 	return profile;

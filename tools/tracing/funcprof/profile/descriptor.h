@@ -36,6 +36,7 @@ struct table_kind {
 	const char *histograms;		/* a part: low_ns, high_ns, count, and perhaps kind */
 	bool fixed_limits;		/* its buckets are the user's, too wide for percentiles */
 	const char *details;		/* a part that belongs to the example */
+	u64 top;			/* how many rows report prints unless told; 0 for all */
 	bool minor;			/* left out of Prometheus, and of diff unless asked for */
 	const char *series;		/* its name there, if not @file */
 };

@@ -199,6 +199,20 @@ int funcprof_print_section(const struct profile *profile, const char *name, enum
 	return 0;
 }
 
+static void print_briefly(const struct profile *profile, const struct section *section, u64 top)
+{
+	u64 most = top ?: section->kind ? section->kind->top : 0;
+
+	if (!strcmp(section->name, TREES_SECTION)) {
+		puts("funcprof slow -i shows them.");
+		return;
+	}
+	funcprof_print_section(profile, section->name, FORMAT_TABLE, most);
+	if (!top && most && section->rows.nr_rows > most)
+		funcprof_print_comment(STYLE_DIM, "--section %s has all %zu rows.", section->name,
+				       section->rows.nr_rows);
+}
+
 void funcprof_print_sections(const struct profile *profile, u64 top)
 {
 	for (size_t i = 0; i < profile->nr_sections; i++) {
@@ -207,10 +221,7 @@ void funcprof_print_sections(const struct profile *profile, u64 top)
 			continue;
 		putchar('\n');
 		funcprof_print_comment(STYLE_BOLD, "%s", profile->sections[i]->name);
-		if (strcmp(profile->sections[i]->name, TREES_SECTION))
-			funcprof_print_section(profile, profile->sections[i]->name, FORMAT_TABLE, top);
-		else
-			puts("funcprof slow -i shows them.");
+		print_briefly(profile, profile->sections[i], top);
 	}
 }
 

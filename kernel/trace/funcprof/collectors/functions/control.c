@@ -247,4 +247,6 @@ void __init funcprof_boot(void)
 	err = security_locked_down(LOCKDOWN_TRACEFS) ?: funcprof_start(&funcprof_profiler);
 	if (err)
 		pr_err("could not start at boot: %pe\n", ERR_PTR(err));
+	else
+		funcprof_profile()->at_boot = true;
 }

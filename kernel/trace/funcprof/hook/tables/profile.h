@@ -37,6 +37,7 @@ struct funcprof_conditions {
  * struct funcprof_profile - the profiler's collection, running or stopped
  * @base: its clock, and its stores, which are struct funcprof_tables
  * @settings: what it was started with
+ * @at_boot: whether the kernel parameter started it
  * @costs: the whole cost of each route, as measured at the start
  * @last_route: the route that was in use at the stop
  * @overhead_ns: what it cost, once stopped
@@ -51,6 +52,7 @@ struct funcprof_conditions {
 struct funcprof_profile {
 	struct funcprof_collection	base;
 	struct funcprof_settings	settings;
+	bool				at_boot;
 	struct funcprof_cost		costs[FUNCPROF_ROUTES];
 	enum funcprof_route		last_route;
 	u64				overhead_ns;

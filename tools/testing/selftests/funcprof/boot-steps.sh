@@ -1,0 +1,79 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# What held the boot up, beside what initcall_debug says. It must be the first test after one.
+# guests: default:--icount,--append=funcprof=count,--append=initcall_debug,--append=log_buf_len=1M
+# guests: default:--icount,--append=funcprof=count,--append=driver_async_probe=*
+# shellcheck shell=dash
+
+# shellcheck source=tools/testing/selftests/funcprof/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# These are read before run_tests puts the settings back.
+BOOT=$(mktemp -d)
+cat "$TRACING/funcprof/boot" >"$BOOT/steps"
+! command -v funcprof >/dev/null || funcprof record --snapshot -o "$BOOT/saved" 2>/dev/null
+
+steps() {
+	table "$BOOT/steps" "$@"
+}
+
+need_parameter() {
+	[ "${CMDLINE#*"$1"}" != "$CMDLINE" ] || skip "needs $1 on the kernel's command line"
+}
+
+# The name of each initcall and the device of each probe that the log has, and its microseconds.
+logged() {
+	dmesg | sed -n 's/.* initcall \([^+]*\)+.* after \([0-9]*\) usecs/\1 \2/p
+		s/.* probe of \(.*\) returned .* after \([0-9]*\) usecs/\1 \2/p'
+}
+
+test_each_step_is_as_long_as_initcall_debug_says() {
+	need_parameter initcall_debug
+	logged >"$TMP/logged"
+	equal "probes" "$(steps device kind=probe | wc -l)" "$(dmesg | grep -c ' probe of .* usecs')"
+	# Ours take in the printing of its lines, too.
+	awk 'NR == FNR { logged[$1] += $2; lines[$1]++; next }
+		FNR > 1 { ours[$6 == "probe" ? $8 : $7] += $2 / 1000 }
+		END {
+			for (name in ours) {
+				off = ours[name] - logged[name]
+				wrong = !lines[name] || off < -1 || off > 60 * lines[name]
+				print wrong ? name ":" ours[name] ":" logged[name] : "right"
+			}
+		}' "$TMP/logged" "$BOOT/steps" >"$TMP/verdicts"
+	at_least "steps" "$(grep -c right "$TMP/verdicts")" 300
+	equal "steps that differ" "$(grep -v right "$TMP/verdicts")" ""
+}
+
+test_the_parts_add_up_to_the_time_of_the_initcalls() {
+	local last
+
+	need_parameter funcprof=
+	equal "the order" "$(steps held_ns)" "$(steps held_ns | sort -rn)"
+	equal "steps that held it up for longer than they ran" "$(awk 'NR > 1 && $1 > $2' "$BOOT/steps")" ""
+	last=$(steps start_ns kind=initcall | sort -n | tail -n 1)
+	near "what the steps before the last held it up for" \
+		"$(awk -v last="$last" 'NR > 1 && $3 < last { print $1 }' "$BOOT/steps" | sum)" \
+		"$(steps duration_ns kind=initcall pid=1 | sum)" 2
+	contains "a probe's device" "$(steps device name=virtio-pci)" '^0000:00:'
+}
+
+test_a_probe_in_another_task_counts_only_while_init_waits_for_it() {
+	need_parameter driver_async_probe
+	awk '$6 == "probe" && $4 != 1' "$BOOT/steps" >"$TMP/others"
+	at_least "probes in other tasks" "$(wc -l <"$TMP/others")" 2
+	at_least "those that were waited for" "$(awk '$1 > 0' "$TMP/others" | wc -l)" 1
+	at_least "those that were not" "$(awk '$1 == 0' "$TMP/others" | wc -l)" 1
+}
+
+test_the_report_ranks_them_and_a_later_profile_has_none() {
+	need_parameter funcprof=
+	need_command
+	contains "the report" "$(funcprof report -i "$BOOT/saved" --top 1 | tail -n 1)" \
+		" $(steps name | head -n 1) "
+	only vfs_read
+	start
+	equal "rows" "$(table funcprof/boot name)" ""
+}
+
+run_tests
