@@ -89,6 +89,10 @@ vary_settings() {
 	else
 		vary funcprof/mode time paths sample time paths sample count
 	fi
+	case $PICK in
+	time | paths) vary funcprof/slow_tree_calls 0 10 10000 ;;
+	*) vary funcprof/slow_tree_calls 0 ;;
+	esac
 	vary funcprof/compensate 1 1 0
 	if one_in 4; then vary funcprof/clock local; else vary funcprof/clock auto; fi
 	vary funcprof/path_root none task cgroup
@@ -171,6 +175,7 @@ act_filters() {
 	vary set_ftrace_notrace_pid '' '' '' 0 "$LOAD"
 	vary options/function-fork 0 1
 	vary funcprof/slow_threshold 0 0 100ms
+	vary funcprof/slow_trees_discard 1 100
 	vary events/funcprof/enable 0 1
 	rest 10
 }
@@ -219,6 +224,8 @@ act_collectors() {
 	local folder
 
 	vary funcprof/locks/group_by caller 'lock task' 'owner owner_stack' 'cgroup stack'
+	vary funcprof/waits/user_stacks 0 1
+	vary funcprof/by_arg/functions vfs_read:3 'vfs_write:ret:exact kfree:1'
 	pick funcprof/*/enable
 	folder=${PICK%/*}
 	insist at_risk put "$folder/enable" 1
