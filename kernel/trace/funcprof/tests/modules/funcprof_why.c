@@ -103,6 +103,45 @@ static s64 run_wait(u64 count, u64 us, u64 c)
 	return 0;
 }
 
+static noinline void fpy_volley(struct completion *theirs, struct completion *ours)
+{
+	complete(theirs);
+	wait_for_completion(ours);
+	barrier();
+}
+
+static int partner(void *count)
+{
+	unsigned long left = (unsigned long)count;
+
+	wait_for_completion(&ready);
+	while (--left)
+		fpy_volley(&woken, &ready);
+	complete(&woken);
+	return 0;
+}
+
+/* rally COUNT: two tasks wake each other COUNT times. Gives the time. */
+static s64 run_rally(u64 count, u64 b, u64 c)
+{
+	struct task_struct *task;
+	u64 start;
+
+	if (!(unsigned long)count)
+		return -EINVAL;
+	task = kthread_create(partner, (void *)(unsigned long)count, "fpy_partner");
+	if (IS_ERR(task))
+		return PTR_ERR(task);
+	get_task_struct(task);
+	wake_up_process(task);
+	start = fpw_now();
+	while (count--)
+		fpy_volley(&ready, &woken);
+	start = fpw_now() - start;
+	kthread_stop_put(task);
+	return start;
+}
+
 static noinline int fpy_origin(long error)
 {
 	return opaque((int)-error);
@@ -181,6 +220,7 @@ static s64 run_sizes(u64 count, u64 b, u64 c)
 static const struct fpw_command commands[] = {
 	{ "tree",	run_tree },
 	{ "wait",	run_wait },
+	{ "rally",	run_rally },
 	{ "fail",	run_fail },
 	{ "sizes",	run_sizes },
 	{}
