@@ -143,27 +143,27 @@ test_a_full_disk_on_stdout_is_an_error() {
 test_the_call_tree_adds_up_call_sites() {
 	graph | sed '/^#/d; /^$/d' >tree
 	assert_output cat tree <<-'EOF'
-		total%    total     self    sleep  hits  function
-		 91.6%  10.0 ms  1.00 ms  6.00 ms     4  vfs_read
-		 73.3%  8.00 ms  1.50 ms  6.00 ms     3  |- ext4_read [ext4]
-		 56.8%  6.20 ms   200 us  6.00 ms     3  |  |- schedule
-		  2.7%   300 us   300 us     0 ns     3  |  `- copy (offset 12288)
-		  9.2%  1.00 ms  1.00 ms     0 ns     7  `- copy (offset 12288)
-		  8.2%   900 us   300 us     0 ns     1  walk
-		  5.5%   600 us   300 us     0 ns     1  `- walk
-		  2.7%   300 us   300 us     0 ns     1     `- walk
+		total%    total     self      cpu    sleep  runq  hits  function
+		 91.6%  10.0 ms  1.00 ms  4.00 ms  6.00 ms     -     4  vfs_read
+		 73.3%  8.00 ms  1.50 ms  2.00 ms  6.00 ms     -     3  |- ext4_read [ext4]
+		 56.8%  6.20 ms   200 us   200 us  6.00 ms     -     3  |  |- schedule
+		  2.7%   300 us   300 us   300 us     0 ns     -     3  |  `- copy (offset 12288)
+		  9.2%  1.00 ms  1.00 ms  1.00 ms     0 ns     -     7  `- copy (offset 12288)
+		  8.2%   900 us   300 us   900 us     0 ns     -     1  walk
+		  5.5%   600 us   300 us   600 us     0 ns     -     1  `- walk
+		  2.7%   300 us   300 us   300 us     0 ns     -     1     `- walk
 	EOF
 	assert_contains "$(graph --format csv --depth 0)" '[softirq],-,0,0,20000,0,0,0'
 }
 
 test_callers_share_out_a_functions_time() {
 	assert_output graph --format csv copy:mod:vmlinux <<-EOF
-		id,parent,depth,tree,function,module,offset,hits,total_ns,self_ns,sleep_ns,irq_ns
-		1,0,0,callers,copy,vmlinux,12288,10,1300000,1300000,0,0
-		2,1,1,callers,vfs_read,vmlinux,4096,7,1000000,1000000,0,0
-		3,1,1,callers,ext4_read,ext4,256,3,300000,300000,0,0
-		4,3,2,callers,vfs_read,vmlinux,4096,3,300000,300000,0,0
-		5,0,0,callees,copy,vmlinux,12288,10,1300000,1300000,0,0
+		id,parent,depth,tree,function,module,offset,hits,total_ns,self_ns,sleep_ns,irq_ns,runq_ns,cpu_ns
+		1,0,0,callers,copy,vmlinux,12288,10,1300000,1300000,0,0,,1300000
+		2,1,1,callers,vfs_read,vmlinux,4096,7,1000000,1000000,0,0,,1000000
+		3,1,1,callers,ext4_read,ext4,256,3,300000,300000,0,0,,300000
+		4,3,2,callers,vfs_read,vmlinux,4096,3,300000,300000,0,0,,300000
+		5,0,0,callees,copy,vmlinux,12288,10,1300000,1300000,0,0,,1300000
 	EOF
 }
 
