@@ -24,10 +24,11 @@ struct funcprof_task_scope {
 	pid_t		pids[FUNCPROF_MAX_PIDS];
 };
 
-/* The two controls, for a collector's list. */
-#define FUNCPROF_TASK_CONTROLS(settings)						\
-	{ "pids", funcprof_text_show, funcprof_pids_store, &(settings).pids },		\
-	{ "cgroup", funcprof_text_show, funcprof_cgroup_store, &(settings).cgroup }
+/* The start of each control, for a member of those settings. */
+#define FUNCPROF_PIDS(text) \
+	.name = "pids", .show = funcprof_text_show, .store = funcprof_pids_store, .value = text
+#define FUNCPROF_CGROUP(text) \
+	.name = "cgroup", .show = funcprof_text_show, .store = funcprof_cgroup_store, .value = text
 
 int funcprof_pids_store(const struct funcprof_control *control, const char *text);
 int funcprof_cgroup_store(const struct funcprof_control *control, const char *text);

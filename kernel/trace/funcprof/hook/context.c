@@ -229,7 +229,8 @@ static noinline void interrupt_exit_timed(struct funcprof_task *task)
 	gone = context_return(task, now);
 	funcprof_frames_interrupted(task, gone);
 	if (keeps_trails(cpu))
-		funcprof_trail_absence(cpu, task, hard ? FUNCPROF_STEP_HARDIRQ : FUNCPROF_STEP_SOFTIRQ,
+		funcprof_trail_absence(cpu, task,
+				       hard ? FUNCPROF_STEP_HARDIRQ : FUNCPROF_STEP_SOFTIRQ,
 				       gone, 0);
 	funcprof_rearm(cpu);
 	funcprof_frames_activate(cpu, task);

@@ -78,7 +78,8 @@ static bool deserves_room(const struct funcprof_cpu *cpu, const struct funcprof_
 {
 	unsigned int most = funcprof_run.settings.tree_calls, length = funcprof_trail_length(trail);
 
-	return length < most || step->place < ALIGN_DOWN(trail->next[-1].place, FUNCPROF_STEP_KINDS) ||
+	return length < most ||
+	       step->place < ALIGN_DOWN(trail->next[-1].place, FUNCPROF_STEP_KINDS) ||
 	       (length < 2 * most && step->total >= cpu->slow_limit / LONG_SHARE);
 }
 

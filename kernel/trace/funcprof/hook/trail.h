@@ -82,7 +82,8 @@ struct funcprof_trail {
 	char				comm[TASK_COMM_LEN];
 };
 
-#define FUNCPROF_TRAIL_STEPS	DIV_ROUND_UP(sizeof(struct funcprof_trail), sizeof(struct funcprof_step))
+#define FUNCPROF_TRAIL_STEPS \
+	DIV_ROUND_UP(sizeof(struct funcprof_trail), sizeof(struct funcprof_step))
 
 static inline struct funcprof_trail_chunk *funcprof_first_chunk(const struct funcprof_trail *trail)
 {

@@ -30,7 +30,8 @@ logged() {
 test_each_step_is_as_long_as_initcall_debug_says() {
 	need_parameter initcall_debug
 	logged >"$TMP/logged"
-	equal "probes" "$(steps device kind=probe | wc -l)" "$(dmesg | grep -c ' probe of .* usecs')"
+	equal "probes" "$(steps device kind=probe | wc -l)" \
+		"$(dmesg | grep -c ' probe of .* usecs')"
 	# Ours take in the printing of its lines, too.
 	awk 'NR == FNR { logged[$1] += $2; lines[$1]++; next }
 		FNR > 1 { ours[$6 == "probe" ? $8 : $7] += $2 / 1000 }
@@ -50,7 +51,8 @@ test_the_parts_add_up_to_the_time_of_the_initcalls() {
 
 	need_parameter funcprof=
 	equal "the order" "$(steps held_ns)" "$(steps held_ns | sort -rn)"
-	equal "steps that held it up for longer than they ran" "$(awk 'NR > 1 && $1 > $2' "$BOOT/steps")" ""
+	equal "steps that held it up for longer than they ran" \
+		"$(awk 'NR > 1 && $1 > $2' "$BOOT/steps")" ""
 	last=$(steps start_ns kind=initcall | sort -n | tail -n 1)
 	near "what the steps before the last held it up for" \
 		"$(awk -v last="$last" 'NR > 1 && $3 < last { print $1 }' "$BOOT/steps" | sum)" \

@@ -41,7 +41,8 @@ test_each_row_has_its_own_times() {
 	split fpy_sized:3 1024
 	near "the median from 512" "$(table "$FOLDER/values" p50_ns low=512)" 7680 7
 	near "the total from 256" "$(table "$FOLDER/values" total_ns low=256)" 981760 4
-	near "all rows" "$(table "$FOLDER/values" total_ns | sum)" "$(field fpy_sized total_ns)" 0.01
+	near "all rows" "$(table "$FOLDER/values" total_ns | sum)" "$(field fpy_sized total_ns)" \
+		0.01
 }
 
 test_exact_values_results_ints_and_addresses() {

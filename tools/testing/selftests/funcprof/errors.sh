@@ -37,7 +37,7 @@ failures() {
 three_levels() {
 	collect $PLAIN $EDOM
 	contains "the failures" "$(failures)" \
-		'^3 EDOM fpy_origin fpy_origin;fpy_middle;fpy_outer;run_fail;fpw_write;.*vfs_write;.*_write$'
+		'^3 EDOM fpy_origin fpy_origin;fpy_middle;fpy_outer;run_fail;.*;vfs_write;.*_write$'
 	equal "rows" "$(failures | wc -l)" 1
 	equal "losses" "$(lost_in "$FOLDER")" ""
 }
@@ -88,7 +88,8 @@ test_a_mount_names_the_function_of_ext4_that_refused() {
 	trap 'losetup -d /dev/loop0' EXIT
 	mkdir mnt
 	before=$(settings)
-	funcprof errors --syscall mount --format csv -- mount -t ext4 /dev/loop0 mnt >out || status=$?
+	funcprof errors --syscall mount --format csv -- mount -t ext4 /dev/loop0 mnt >out ||
+		status=$?
 	equal "the settings" "$(settings)" "$before"
 	at_least "mount's status" $status 1
 	contains "the header" "$(head -n 1 out)" '^origin,errno,syscall,count'

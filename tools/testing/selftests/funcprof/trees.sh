@@ -24,7 +24,8 @@ keep_trees() {
 
 # The depth and function of each row. Ticks and preemptions may land anywhere.
 shape() {
-	awk 'NR > 1 && $3 !~ /irq/ && ($3 != "[switch]" || $7 > $9) { print $2 ":" $3 }' "$TREES" | xargs
+	awk 'NR > 1 && $3 !~ /irq/ && ($3 != "[switch]" || $7 > $9) { print $2 ":" $3 }' \
+		"$TREES" | xargs
 }
 
 one_tree() {
@@ -39,7 +40,8 @@ one_tree() {
 	equal "the others' sleep" "$(table "$TREES" sleep_ns function=fpy_first | xargs)" "0 0"
 	near "the last call's start" "$(table "$TREES" start_ns function=fpy_first | tail -n 1)" \
 		5010000 2
-	equal "missing and lost" "$(table "$TREES" missing depth=0) $(cat "$OURS/slow_trees_lost")" "0 0"
+	equal "missing and lost" \
+		"$(table "$TREES" missing depth=0) $(cat "$OURS/slow_trees_lost")" "0 0"
 	equal "the profile's hits" "$(field fpy_root hits) $(field fpy_inner hits)" "1000 2000"
 }
 
@@ -87,7 +89,8 @@ test_a_full_tree_counts_the_rest_and_keeps_what_was_long() {
 	why tree 1 5000 100
 	stop
 	equal "the end of the tree" "$(shape | sed 's/.*fpy_inner //')" "1:fpy_second 2:[switch]"
-	equal "the calls that it has" "$(table "$TREES" depth function=fpy_first | xargs)" "1 1 1 1 1"
+	equal "the calls that it has" "$(table "$TREES" depth function=fpy_first | xargs)" \
+		"1 1 1 1 1"
 	between "those that it lacks" "$(table "$TREES" missing depth=0)" 192 196
 }
 
@@ -175,12 +178,15 @@ test_the_command_prints_saves_and_exports_them() {
 	equal "the saved ones" "$(funcprof slow -i saved --format csv)" "$(cat out)"
 	equal "events" "$(funcprof export -i saved --format perfetto | grep -c '"ph":"X"')" \
 		"$(sed 1d out | wc -l)"
-	contains "the table" "$(funcprof slow -i saved)" '^ +[0-9.]+ us +5\.0. ms +5\.0. ms +\[switch\]'
+	contains "the table" "$(funcprof slow -i saved)" \
+		'^ +[0-9.]+ us +5\.0. ms +5\.0. ms +\[switch\]'
 	contains "the folding" "$(funcprof slow -i saved)" '\(2 short calls\)'
-	contains "HTML" "$(funcprof export -i saved --format html)" '<summary>5.0. ms: fpy_root, by sh'
+	contains "HTML" "$(funcprof export -i saved --format html)" \
+		'<summary>5.0. ms: fpy_root, by sh'
 
 	funcprof slow --tree -f fpy_root -t 1s -- sh -c "echo tree 9 5000 1 >$WHY" 2>log
-	contains "why there is none" "$(cat log)" 'none of 9 calls took 1.00 s; the longest took 5.0'
+	contains "why there is none" "$(cat log)" \
+		'none of 9 calls took 1.00 s; the longest took 5.0'
 	funcprof record -g fpy_root --slow 1ms --slow-tree -- sh -c "echo tree 9 5000 1 >$WHY"
 	funcprof slow -i funcprof.data --format csv >out
 	equal "record's" "$(csv out function depth=0)" fpy_root

@@ -37,7 +37,8 @@ test_a_wait_names_the_thread_and_function_that_ended_it() {
 		"fpy_waker fpy_wake"
 	contains "the stack" "$(waits stack "$@")" '^fpy_await\+[^;]*;run_wait\+.*;vfs_write\+'
 	contains "the waker's" "$(waits waker_stack "$@")" '^fpy_wake\+[^;]*;waker\+[^;]*;kthread\+'
-	equal "waits for the CPU" "$(waits count function=fpy_await kind=woken state=runnable | sum)" 3
+	equal "waits for the CPU" \
+		"$(waits count function=fpy_await kind=woken state=runnable | sum)" 3
 	equal "first waits" "$(waits count kind=new task=kthreadd | sum)" 3
 	equal "losses" "$(lost_in "$FOLDER")" ""
 	! is_exact || near "their time" "$(waits total_ns "$@")" 15000000 1
@@ -69,9 +70,11 @@ test_a_preempted_task_names_the_one_that_took_its_cpu() {
 	need_exact
 	collect two_spinners
 	near "the first's wait" \
-		"$(waits total_ns task=first kind=preempted 'waker=the\\040second' | sum)" 38000000 15
+		"$(waits total_ns task=first kind=preempted 'waker=the\\040second' | sum)" \
+		38000000 15
 	near "the second's" \
-		"$(waits total_ns 'task=the\\040second' kind=preempted waker=first | sum)" 38000000 15
+		"$(waits total_ns 'task=the\\040second' kind=preempted waker=first | sum)" \
+		38000000 15
 	equal "blocked" "$(waits count task=first function=fpw_leaf state=blocked)" ""
 }
 
@@ -81,7 +84,8 @@ test_the_filter_leaves_out_short_waits_and_counts_them() {
 	echo "$PID" >"$FOLDER/pids"
 	echo 2ms >"$FOLDER/duration_filter"
 	collect work sleep 10 1000 3000
-	equal "those kept" "$(waits count function=fpw_sleep) $(waits waker_function function=fpw_sleep)" \
+	equal "those kept" \
+		"$(waits count function=fpw_sleep) $(waits waker_function function=fpw_sleep)" \
 		"5 hrtimer_wakeup"
 	between "filtered" "$(status filtered "$FOLDER")" 15 25
 }
@@ -108,7 +112,8 @@ test_stacks_are_whole_while_calls_are_timed() {
 	start
 	collect why wait 1 5000
 	stop
-	contains "the stack" "$(waits stack function=fpy_await state=blocked)" ';run_wait\+.*;vfs_write\+'
+	contains "the stack" "$(waits stack function=fpy_await state=blocked)" \
+		';run_wait\+.*;vfs_write\+'
 	equal "the waker" "$(waits waker_function function=fpy_await state=blocked)" fpy_wake
 }
 
@@ -138,7 +143,8 @@ test_the_command_shows_saves_and_draws_them() {
 	funcprof merge -o both saved funcprof.data
 	funcprof waits -i both --format csv >out
 	equal "both runs" "$(csv out count function=fpy_await state=blocked)" 5
-	contains "HTML" "$(funcprof export -i both --format html)" '<h2>Time off the CPU: flame graph'
+	contains "HTML" "$(funcprof export -i both --format html)" \
+		'<h2>Time off the CPU: flame graph'
 }
 
 test_user_frames_are_named_from_the_programs_symbols() {

@@ -118,8 +118,8 @@ static void add_notes(struct profile *profile, const struct profiler *profiler)
 /* The table has rows only while the kernel holds the profile of its boot. */
 static void add_boot(struct profile *profile)
 {
-	char *text = funcprof_tracefs_has("funcprof/boot") ? funcprof_tracefs_read("funcprof/boot") :
-							     NULL;
+	static const char file[] = "funcprof/boot";
+	char *text = funcprof_tracefs_has(file) ? funcprof_tracefs_read(file) : NULL;
 
 	if (!text || !strchr(text, '\n')) {
 		free(text);

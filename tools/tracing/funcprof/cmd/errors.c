@@ -24,8 +24,8 @@ enum { OPTION_TOP = OPTION_LONG_ONLY };
 /* @word is a name in any case, or a number with or without its minus. */
 static int add_errno(struct strings *errnos, const char *word)
 {
-	struct suggestions near = { .wanted = word };
 	char *hint __free(free) = NULL;
+	struct suggestions near = { .wanted = word };
 	u64 number = 0;
 
 	funcprof_scan_u64(word + (*word == '-'), &number);
@@ -116,8 +116,8 @@ static const struct argp argp = {
 /* A system call's function is named __ARCH_sys_NAME. */
 static int check_syscall(const struct profile *available, const char *wanted)
 {
-	struct suggestions near = { .wanted = wanted };
 	char *hint __free(free) = NULL;
+	struct suggestions near = { .wanted = wanted };
 
 	for (size_t i = 0; i < available->nr_functions; i++) {
 		const char *name = strstr(available->functions[i]->name, "_sys_");
@@ -130,7 +130,7 @@ static int check_syscall(const struct profile *available, const char *wanted)
 	}
 	hint = funcprof_suggestions_text(&near);
 	return funcprof_error("--syscall: this kernel has no '%s'%s", wanted,
-			      *hint ? hint : "; the names are those of its __ARCH_sys_NAME functions");
+			      *hint ? hint : "; the names are as in events/syscalls/");
 }
 
 static int check_syscalls(struct errors *errors)

@@ -56,7 +56,7 @@ static const struct argp_option options[] = {
 	[OPTION_TITLE] = { "title", KEY(OPTION_TITLE), "TEXT", 0,
 			   "flamegraph, html: the heading", 2 },
 	[OPTION_WAITS] = { "waits", KEY(OPTION_WAITS), NULL, 0,
-			   "folded, flamegraph, pprof: the time off the CPU, not the functions", 2 },
+			   "folded, flamegraph, pprof: draw the time off the CPU", 2 },
 	[OPTION_TOP] = { "top", KEY(OPTION_TOP), "N", 0,
 			 "prometheus: the N costliest functions (100); 0 for all", 3 },
 	[OPTION_LABEL] = { "label", KEY(OPTION_LABEL), "NAME=VALUE", 0,

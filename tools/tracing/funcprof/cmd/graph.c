@@ -193,7 +193,8 @@ static void get_listed_cell(void *data, size_t row, size_t column, struct cell *
 		{ .number = node->function->offset }, { .number = node->hits },
 		{ .number = node->total_ns }, { .number = node->self_ns },
 		{ .number = node->sleep_ns }, { .number = node->irq_ns },
-		{ .number = node->runq_ns, .missing = !graph->has_runq }, { .number = cpu_ns(node) },
+		{ .number = node->runq_ns, .missing = !graph->has_runq },
+		{ .number = cpu_ns(node) },
 	};
 
 	*cell = cells[column];

@@ -18,7 +18,8 @@ static int check_split(const char *text)
 
 	funcprof_strings_split(&parts, text, ":");
 	if (parts.count < 2)
-		return funcprof_error("--by-arg %s: give a function and its argument, as in %s", text,
+		return funcprof_error("--by-arg %s: give a function and its argument, as in %s",
+				      text,
 				      "vfs_read:3 or vfs_read:ret");
 	for (size_t i = 1; i < parts.count; i++)
 		if (funcprof_choose(i == 1 ? "--by-arg argument" : "--by-arg form", parts.items[i],

@@ -31,7 +31,8 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 
 	switch (key) {
 	case ARGP_KEY_INIT:
-		*options = (struct tree_options){ .calls = TREE_CALLS_DEFAULT, .fold_ns = FOLD_USUAL };
+		*options = (struct tree_options){ .calls = TREE_CALLS_DEFAULT,
+						  .fold_ns = FOLD_USUAL };
 		return 0;
 	case OPTION_TREE:
 		break;
@@ -58,10 +59,10 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 
 const struct argp funcprof_tree_argp = {
 	.options = (const struct argp_option[]){
-		{ "tree", OPTION_TREE, NULL, 0, "Show all that ran inside each slow call of -f", 0 },
+		{ "tree", OPTION_TREE, NULL, 0, "Show what ran inside each slow call", 0 },
 		{ "fold", OPTION_FOLD, "TIME", 0,
-		  "As --tree, with shorter calls folded away (1% of the slow call); 0 shows all", 0 },
-		{ "tree-calls", OPTION_TREE_CALLS, "N", 0, "As --tree, with room for N calls (10000)",
+		  "As --tree, with shorter calls folded away (1% of the whole); 0 shows all", 0 },
+		{ "tree-calls", OPTION_TREE_CALLS, "N", 0, "As --tree, for up to N calls (10000)",
 		  0 },
 		{ "input", 'i', "FILE", 0, "Show the trees that were saved there", 0 },
 		{ "output", 'o', "FILE", 0, "As --tree, and also save the trees there", 0 },
@@ -178,7 +179,7 @@ static void explain_none(const struct live *live, const struct profile *profile)
 			      funcprof_format_duration(threshold, live->threshold_ns),
 			      funcprof_format_duration(longest, max_ns));
 	else
-		funcprof_note("no call of those functions returned, in the tasks that were watched");
+		funcprof_note("no call of those functions returned in the chosen tasks");
 }
 
 static int finish(struct live *live, struct watching *watching)

@@ -91,7 +91,8 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		return 0;
 	case ARGP_KEY_SUCCESS:
 		if (waiting->all && funcprof_has_tasks(settings))
-			return funcprof_error("-a means all tasks; it cannot go with -p or --cgroup");
+			return funcprof_error("-a means all tasks; it cannot go with %s",
+					      "-p or --cgroup");
 		return 0;
 	}
 	return ARGP_ERR_UNKNOWN;

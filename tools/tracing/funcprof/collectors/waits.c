@@ -4,6 +4,8 @@
 #include "collectors/collectors.h"
 
 #define KEYS "task function state kind waker waker_function stack waker_stack"
+#define COLUMNS "task function state waker waker_function count total_ns max_ns stack " \
+		"waker_stack kind avg_ns min_ns p50_ns p90_ns p99_ns"
 
 /* "2 waits, 25.0 ms in all; 1 shorter than 3.00 ms left out" */
 char *funcprof_describe_waits(const struct profile *profile, const struct descriptor *descriptor)
@@ -59,8 +61,7 @@ const struct descriptor funcprof_waits = {
 	},
 	.pages = { {
 		.file = "waits",
-		.columns = "task function state waker waker_function count total_ns max_ns stack "
-			   "waker_stack kind avg_ns min_ns p50_ns p90_ns p99_ns",
+		.columns = COLUMNS,
 		.sort = "total_ns",
 		.durations = "",
 	} },

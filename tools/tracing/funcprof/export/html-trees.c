@@ -17,7 +17,8 @@ static void put_tree(FILE *out, const struct step *root)
 	fclose(memory);
 	funcprof_strings_split(&lines, text, "\n");
 
-	fprintf(out, "<details><summary>%s: ", funcprof_format_duration(duration, root->duration_ns));
+	fprintf(out, "<details><summary>%s: ",
+		funcprof_format_duration(duration, root->duration_ns));
 	funcprof_put_markup(out, root->function);
 	fputs(", by ", out);
 	funcprof_put_markup(out, comm);

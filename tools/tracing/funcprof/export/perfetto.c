@@ -8,7 +8,7 @@
 #include "profile/trees.h"
 
 /* Interrupts have no task. They get a track for each CPU, beyond any thread id. */
-#define FIRST_CPU_TRACK (1ULL << 23)
+#define FIRST_CPU_TRACK 10000000
 
 static void put_text(FILE *out, const char *key, const char *cell)
 {
@@ -38,7 +38,8 @@ static void put_step(FILE *out, const struct step *root, const struct step *step
 	put_time(out, "dur", step->duration_ns);
 	put_text(out, "name", step->function);
 	put_text(out, "cat", strcmp(step->module, "-") ? step->module : "context");
-	fprintf(out, ",\"args\":{\"sleep_ns\":%llu,\"runq_ns\":%llu", step->sleep_ns, step->runq_ns);
+	fprintf(out, ",\"args\":{\"sleep_ns\":%llu,\"runq_ns\":%llu", step->sleep_ns,
+		step->runq_ns);
 	if (strcmp(step->retval, "-"))
 		put_text(out, "retval", step->retval);
 	if (step == root) {

@@ -24,14 +24,15 @@ static u32 add_frame(struct profile *paths, u32 parent, char *frame)
 		module[strcspn(module, "]")] = '\0';
 	}
 	frame[strcspn(frame, "+")] = '\0';
-	return funcprof_add_path(paths, parent, funcprof_intern(paths, frame, module ?: "vmlinux", 0));
+	return funcprof_add_path(paths, parent,
+				 funcprof_intern(paths, frame, module ?: "vmlinux", 0));
 }
 
 /* The task, its stack from the outside in, the state and the cause. */
 static void add_row(struct profile *paths, const struct rows *rows, size_t row)
 {
+	char *state __free(free) = NULL;
 	const char *stack = funcprof_rows_text(rows, row, "stack");
-	char *state __free(free) = funcprof_asprintf("[%s]", funcprof_rows_text(rows, row, "state"));
 	const char *waker = funcprof_rows_text(rows, row, "waker");
 	u32 at = add_label(paths, 0, funcprof_rows_text(rows, row, "task"));
 	struct strings frames __free(strings) = {};
@@ -39,6 +40,7 @@ static void add_row(struct profile *paths, const struct rows *rows, size_t row)
 	funcprof_strings_split(&frames, strcmp(stack, "-") ? stack : "", ";");
 	for (size_t i = min_u64(frames.count, MAX_FRAMES); i--;)
 		at = add_frame(paths, at, frames.items[i]);
+	state = funcprof_asprintf("[%s]", funcprof_rows_text(rows, row, "state"));
 	at = add_label(paths, at, state);
 	if (strcmp(waker, "-"))
 		at = add_label(paths, at, waker);

@@ -20,7 +20,8 @@ static bool read_step(struct step *step, const struct rows *rows, size_t row)
 		.tid = funcprof_rows_number(rows, row, "tid"),
 		.missing = funcprof_rows_number(rows, row, "missing"),
 	};
-	return *step->function && funcprof_scan_u64(funcprof_rows_text(rows, row, "call"), &step->call) &&
+	return *step->function &&
+	       funcprof_scan_u64(funcprof_rows_text(rows, row, "call"), &step->call) &&
 	       funcprof_scan_u64(funcprof_rows_text(rows, row, "depth"), &step->depth) &&
 	       funcprof_scan_u64(funcprof_rows_text(rows, row, "duration_ns"), &step->duration_ns);
 }
@@ -52,7 +53,8 @@ int funcprof_read_steps(struct steps *steps, const struct profile *profile)
 		return funcprof_error("%s has no trees of slow calls; use %s", profile->name,
 				      "funcprof slow --tree -o FILE, or record --slow TIME --slow-tree");
 	if (!section->rows.nr_columns)
-		return funcprof_error("%s: damaged: %s is not a table", profile->name, TREES_SECTION);
+		return funcprof_error("%s: damaged: %s is not a table", profile->name,
+				      TREES_SECTION);
 	steps->count = section->rows.nr_rows;
 	steps->items = funcprof_calloc(steps->count + 1, sizeof(*steps->items));
 	for (size_t row = 0; row < steps->count; row++) {

@@ -27,7 +27,8 @@ static int compare_known(const void *left, const void *right)
 }
 
 /* A clone, such as name.isra.0, does not keep to its prototype. */
-static Dwarf_Die *find_function(struct debug *debug, void **tree, const struct rows *rows, size_t row)
+static Dwarf_Die *find_function(struct debug *debug, void **tree, const struct rows *rows,
+				size_t row)
 {
 	const struct known key = {
 		.name = funcprof_rows_text(rows, row, "function"),

@@ -10,7 +10,7 @@
 #define X86_CALL 0xe8
 #define X86_CALL_SIZE 5
 
-/* A mapped file. @id is "PATH#INODE", as the kernel gives it; @image has no module if it is gone. */
+/* A mapped file. @id is the kernel's "PATH#INODE"; @image is closed if the file is gone. */
 struct program {
 	char *id, *name;
 	struct image image;
@@ -105,7 +105,8 @@ static bool find_spot(struct spot *spot, void **programs, const char *frame, boo
 	spot->program = get_program(programs, rest + 1, strlen(rest) - strlen("[]"));
 	elf = elf_of(spot, &bias);
 	for (int i = 0; elf && gelf_getphdr(elf, i, &segment); i++) {
-		if (segment.p_type != PT_LOAD || spot->offset - segment.p_offset >= segment.p_filesz)
+		if (segment.p_type != PT_LOAD ||
+		    spot->offset - segment.p_offset >= segment.p_filesz)
 			continue;
 		spot->address = bias + segment.p_vaddr + spot->offset - segment.p_offset;
 		look_up(spot, spot->address - is_return);
@@ -141,7 +142,8 @@ static void add_frame(struct strings *frames, const struct spot *spot)
 	char *name __free(free) = funcprof_escape(spot->function);
 
 	if (spot->delta)
-		funcprof_strings_addf(frames, "%s+%#llx[%s]", name, spot->delta, spot->program->name);
+		funcprof_strings_addf(frames, "%s+%#llx[%s]", name, spot->delta,
+				      spot->program->name);
 	else
 		funcprof_strings_addf(frames, "%s[%s]", name, spot->program->name);
 }

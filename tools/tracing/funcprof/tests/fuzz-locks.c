@@ -10,7 +10,8 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
 	funcprof_mute(true);
 	profile = funcprof_load_memory("fuzz", data, size);
 	for (enum format format = FORMAT_TABLE; profile && format <= FORMAT_JSON; format++) {
-		const struct row_view view = { .sort = format ? "count" : NULL, .histograms = true };
+		const struct row_view view = { .sort = format ? "count" : NULL,
+					       .histograms = true };
 
 		funcprof_print_collected(profile, &funcprof_locks, &view, format);
 		funcprof_print_collected(profile, &funcprof_waits, &view, format);

@@ -157,8 +157,10 @@ test_the_call_tree_adds_up_call_sites() {
 }
 
 test_callers_share_out_a_functions_time() {
+	local figures=hits,total_ns,self_ns,sleep_ns,irq_ns,runq_ns,cpu_ns
+
 	assert_output graph --format csv copy:mod:vmlinux <<-EOF
-		id,parent,depth,tree,function,module,offset,hits,total_ns,self_ns,sleep_ns,irq_ns,runq_ns,cpu_ns
+		id,parent,depth,tree,function,module,offset,$figures
 		1,0,0,callers,copy,vmlinux,12288,10,1300000,1300000,0,0,,1300000
 		2,1,1,callers,vfs_read,vmlinux,4096,7,1000000,1000000,0,0,,1000000
 		3,1,1,callers,ext4_read,ext4,256,3,300000,300000,0,0,,300000

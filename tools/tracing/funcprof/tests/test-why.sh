@@ -87,7 +87,8 @@ test_errors_are_ranked_by_count_and_filtered_by_name_or_number() {
 test_graph_leaves_the_run_queue_empty_for_a_profile_without_it() {
 	funcprof graph -i "$DATA/version-1.data" --format json >nodes
 	assert_equal '[null]' "$(jq -c '[.nodes[].runq_ns] | unique' nodes)"
-	assert_equal true "$(jq '[.nodes[] | .cpu_ns + .sleep_ns + .irq_ns >= .total_ns] | all' nodes)"
+	assert_equal true \
+		"$(jq '[.nodes[] | .cpu_ns + .sleep_ns + .irq_ns >= .total_ns] | all' nodes)"
 }
 
 run_tests

@@ -106,11 +106,12 @@ static char *sort_column(const struct descriptor *descriptor, const char *key)
 int funcprof_print_collected(const struct profile *profile, const struct descriptor *descriptor,
 			     const struct row_view *view, enum format format)
 {
-	const struct section *section = funcprof_part(profile, descriptor, descriptor->tables->file);
 	char *sorted __free(free) = sort_column(descriptor, view->sort);
 	char *summary __free(free) = NULL, *columns __free(free) = NULL;
+	const struct section *section;
 	struct section_table table;
 
+	section = funcprof_part(profile, descriptor, descriptor->tables->file);
 	if (!section)
 		return funcprof_error("%s has no %c%s; use funcprof record --%s", profile->name,
 				      tolower(*descriptor->title), descriptor->title + 1,

@@ -27,7 +27,7 @@ void funcprof_describe_losses(const struct profile *profile, struct strings *lin
 		{ "lost_nested_nmi", "calls in an exception within an NMI were not counted" },
 		{ "lost_cpu_offline", "calls on a CPU coming up or going down were not counted" },
 		{ "lost_slow_calls", "slow calls were not saved; raise --slow or --slow-buffer" },
-		{ "lost_slow_trees", "slow calls have no tree; raise the threshold or --max-memory" },
+		{ "lost_slow_trees", "slow calls have no tree; raise -t or --max-memory" },
 		{ "lost_boot_steps", "table of the boot ends early, for lack of memory" },
 		{ "lost_unsaved_trees", "trees were shown but not saved, for their size" },
 		{}

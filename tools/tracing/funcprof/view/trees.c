@@ -108,8 +108,8 @@ static void put_heading(FILE *out, const struct step *root)
 	fprintf(out, "%s\n", funcprof_style_end(out));
 	if (root->missing)
 		fprintf(out, "%s# %llu more calls did not fit, and show as gaps; %s%s\n",
-			funcprof_style(out, STYLE_RED), root->missing, "raise --tree-calls, or use -x",
-			funcprof_style_end(out));
+			funcprof_style(out, STYLE_RED), root->missing,
+			"raise --tree-calls, or use -x", funcprof_style_end(out));
 	fprintf(out, "%*s  %*s  %*s  function\n", TIME_WIDTH, "start", TIME_WIDTH, "duration",
 		TIME_WIDTH, "sleep");
 }
@@ -123,7 +123,7 @@ static void put_step(const struct stream *stream, const struct step *root, const
 		put_cells(stream, root, step, folded);
 }
 
-/* One row for the short steps from @first on that have its caller. Returns how many rows it took. */
+/* One row for @first and the short steps after it in its caller. Returns how many it took. */
 static size_t put_folded(const struct stream *stream, const struct step *root,
 			 const struct step *first, u64 fold_ns)
 {

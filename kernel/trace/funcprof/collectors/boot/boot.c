@@ -291,7 +291,8 @@ pure_initcall(follow_waits);
 static int __init boot_init(void)
 {
 	static const struct funcprof_view views[] __initconst = {
-		{ "boot", take, "held_ns duration_ns start_ns pid result kind name device\n", show },
+		{ "boot", take, "held_ns duration_ns start_ns pid result kind name device\n",
+		  show },
 		{}
 	};
 	static const struct funcprof_control controls[] __initconst = {

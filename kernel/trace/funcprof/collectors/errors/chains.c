@@ -11,8 +11,10 @@
 #include "hook/watch.h"
 #include "lib/value.h"
 
-#define for_each_chain(chain, failures) \
-	for (chain = (failures)->chains; chain < (failures)->chains + FUNCPROF_TASK_CHAINS; chain++)
+static struct funcprof_error_chain *end_of(struct funcprof_failures *failures)
+{
+	return failures->chains + FUNCPROF_TASK_CHAINS;
+}
 
 static struct funcprof_slot *home_of(struct funcprof_errors *errors, const struct task_struct *task)
 {
@@ -24,7 +26,7 @@ static void clear(struct funcprof_failures *failures)
 	struct funcprof_error_chain *chain;
 
 	failures->generation = current->funcprof.generation;
-	for_each_chain(chain, failures)
+	for (chain = failures->chains; chain < end_of(failures); chain++)
 		chain->error = 0;
 }
 
@@ -57,7 +59,7 @@ static struct funcprof_error_chain *settle(struct funcprof_failures *failures, u
 {
 	struct funcprof_error_chain *chain, *passed = NULL;
 
-	for_each_chain(chain, failures) {
+	for (chain = failures->chains; chain < end_of(failures); chain++) {
 		if (!chain->error || chain->dropped || chain->holder < place)
 			continue;
 		if (chain->holder == place && chain->error == error)
@@ -74,7 +76,7 @@ static struct funcprof_error_chain *new_chain(struct funcprof_errors *errors,
 {
 	struct funcprof_error_chain *chain, *best = failures->chains;
 
-	for_each_chain(chain, failures) {
+	for (chain = failures->chains; chain < end_of(failures); chain++) {
 		if (!chain->error)
 			return chain;
 		if (chain->dropped != best->dropped ? chain->dropped : chain->serial < best->serial)
@@ -91,7 +93,7 @@ static void hand_up(struct funcprof_failures *failures, struct funcprof_error_ch
 {
 	struct funcprof_error_chain *other;
 
-	for_each_chain(other, failures) {
+	for (other = failures->chains; other < end_of(failures); other++) {
 		if (other != chain && other->holder == holder && other->error == chain->error)
 			other->error = 0;
 	}
@@ -154,7 +156,7 @@ const struct funcprof_error_chain *funcprof_final_chain(struct funcprof_errors *
 
 	if (!failures)
 		return NULL;
-	for_each_chain(chain, failures) {
+	for (chain = failures->chains; chain < end_of(failures); chain++) {
 		if (chain->error == error && (!last || chain->serial > last->serial))
 			last = chain;
 	}
@@ -165,8 +167,9 @@ const struct funcprof_error_chain *funcprof_final_chain(struct funcprof_errors *
 void funcprof_forget_chains(struct funcprof_errors *errors, const struct task_struct *task)
 {
 	struct funcprof_slot *home = home_of(errors, task);
-	struct funcprof_slot *slot = funcprof_slot_find(home, task, sizeof(struct funcprof_failures));
+	struct funcprof_slot *slot;
 
+	slot = funcprof_slot_find(home, task, sizeof(struct funcprof_failures));
 	if (slot)
 		funcprof_slot_free(home, slot);
 }

@@ -32,7 +32,8 @@ struct error_item {
 static bool add_failure(struct funcprof_store *store, int syscall, unsigned int error)
 {
 	const struct funcprof_error_chain *chain;
-	struct error_key key = { .compat = in_compat_syscall(), .error = error, .syscall = syscall };
+	struct error_key key = { .compat = in_compat_syscall(), .error = error,
+				 .syscall = syscall };
 	struct error_item *item;
 	u64 ticks = 0;
 	bool added;
@@ -75,7 +76,8 @@ static void on_syscall_exit(void *unused, struct pt_regs *regs, long result)
 
 	/* After sigreturn there is no number, and the result is an older call's. */
 	if (error && syscall >= 0 && !is_restart(error)) {
-		if (!cpu->dest.table || !cpu->watchers || !funcprof_in_scope(cpu, &current->funcprof))
+		if (!cpu->dest.table || !cpu->watchers ||
+		    !funcprof_in_scope(cpu, &current->funcprof))
 			funcprof_count(store->collection, FUNCPROF_ERRORS_UNWATCHED);
 		else if (!add_failure(store, syscall, error))
 			funcprof_count(store->collection, FUNCPROF_ERRORS_LOST_MEMORY);
@@ -96,7 +98,8 @@ static void on_task_free(void *unused, struct task_struct *task)
 
 static int errors_prepare(struct funcprof_collection *collection)
 {
-	return funcprof_slots_create(&to_errors(collection)->tasks, sizeof(struct funcprof_failures));
+	return funcprof_slots_create(&to_errors(collection)->tasks,
+				     sizeof(struct funcprof_failures));
 }
 
 static int errors_hook(struct funcprof_collection *collection)
@@ -142,7 +145,8 @@ static int put_syscall(struct funcprof_namer *namer, const struct error_key *key
 	if (name)
 		seq_buf_printf(&namer->out, " %s", name + strlen("_sys_"));
 	else
-		seq_buf_printf(&namer->out, " %s_%d", key->compat ? "compat" : "syscall", key->syscall);
+		seq_buf_printf(&namer->out, " %s_%d", key->compat ? "compat" : "syscall",
+			       key->syscall);
 	return 0;
 }
 

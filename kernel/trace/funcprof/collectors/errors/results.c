@@ -90,7 +90,8 @@ static enum effect effect_of(const struct insn *insn)
 		return !in_rm ? GOES_ON : direct && wide ? OVERWRITES : MAY_READ;
 	case 0x84: case 0x85: case 0x88: case 0x0f40 ... 0x0f4f:	/* test, mov and cmov */
 		return in_reg || in_rm ? MAY_READ : GOES_ON;
-	case 0x80: case 0x81: case 0x83: case 0xc0: case 0xc1: case 0xc6:	/* with a constant */
+	case 0x80: case 0x81: case 0x83: case 0xc0: case 0xc1: case 0xc6:
+		/* arithmetic, shifts and mov, with a constant */
 		return in_rm ? MAY_READ : GOES_ON;
 	}
 	return MAY_READ;
@@ -147,7 +148,8 @@ static enum effect effect_of(u32 insn)
 		return insn & RD ? BRANCHES : MAY_READ;
 	if (aarch64_insn_is_hint(insn))
 		return GOES_ON;
-	if (aarch64_insn_is_movz(insn) || aarch64_insn_is_movn(insn) || aarch64_insn_is_adrp(insn) ||
+	if (aarch64_insn_is_movz(insn) || aarch64_insn_is_movn(insn) ||
+	    aarch64_insn_is_adrp(insn) ||
 	    aarch64_insn_is_mrs(insn))
 		return using(insn, RD, 0);
 	if (aarch64_insn_is_add_imm(insn) || aarch64_insn_is_sub_imm(insn) ||

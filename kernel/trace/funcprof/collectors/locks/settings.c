@@ -102,6 +102,7 @@ const struct funcprof_control funcprof_lock_controls[] = {
 		.remedy = "No such lock; write up to " __stringify(FUNCPROF_LOCK_MAX_NAMES)
 			  " names from the lock column (a symbol needs CONFIG_KALLSYMS_ALL)",
 	},
-	FUNCPROF_TASK_CONTROLS(funcprof_lock_tasks),
+	{ FUNCPROF_PIDS(&funcprof_lock_tasks.pids) },
+	{ FUNCPROF_CGROUP(&funcprof_lock_tasks.cgroup) },
 	{}
 };

@@ -185,7 +185,8 @@ static void put_tree(struct seq_file *m, const struct funcprof_trail *tree)
 {
 	unsigned int i;
 
-	seq_printf(m, " %llu %d %d %s", tree->time_ns, tree->cpu, tree->pid, *tree->comm ? "" : "-");
+	seq_printf(m, " %llu %d %d %s", tree->time_ns, tree->cpu, tree->pid,
+		   *tree->comm ? "" : "-");
 	seq_escape_str(m, tree->comm, FUNCPROF_ESCAPE_FLAGS, FUNCPROF_ESCAPED);
 	funcprof_put_number(m, tree->missing);
 	for (i = 0; i < FUNCPROF_ARGUMENTS && tree->has_arguments; i++)

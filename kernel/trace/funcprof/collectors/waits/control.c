@@ -64,7 +64,8 @@ static const struct funcprof_control controls[] = {
 		.remedy = IS_ENABLED(CONFIG_USER_STACKTRACE_SUPPORT) ? "Write 1 or 0" :
 			  "This architecture cannot walk user stacks; write 0",
 	},
-	FUNCPROF_TASK_CONTROLS(tasks),
+	{ FUNCPROF_PIDS(&tasks.pids) },
+	{ FUNCPROF_CGROUP(&tasks.cgroup) },
 	{}
 };
 

@@ -149,7 +149,8 @@ static void add_wait(struct funcprof_wait_store *store, u64 ticks)
 	struct funcprof_wait_item *item;
 	bool added = false;
 
-	item = funcprof_item_get(&store->keyed, offsetof(struct funcprof_wait_item, key), key, size);
+	item = funcprof_item_get(&store->keyed, offsetof(struct funcprof_wait_item, key), key,
+				 size);
 	if (item) {
 		raw_write_seqcount_begin(&item->item.seq);
 		added = funcprof_stats_add(&item->stats, &store->keyed.base.cursor, ticks);

@@ -162,7 +162,12 @@ const struct funcprof_wait_item *funcprof_user_stack(struct funcprof_wait_store 
 #else
 static inline void funcprof_user_walk(struct funcprof_frames *frames) { }
 
-#define funcprof_user_stack(store, task, frames)	NULL
+static inline const struct funcprof_wait_item *
+funcprof_user_stack(struct funcprof_wait_store *store, struct task_struct *task,
+		    const struct funcprof_frames *frames)
+{
+	return NULL;
+}
 #endif
 
 /* names.c */

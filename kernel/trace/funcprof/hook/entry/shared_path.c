@@ -193,7 +193,8 @@ void funcprof_shared_callback(unsigned long ip, unsigned long parent_ip, struct 
 
 	if (is_taken(task, ip))
 		divert(task, ip, parent_ip, ops, fregs);
-	if (unlikely(raw_cpu_read(funcprof_cpu.watchers)) && task->context.dispatch & FUNCPROF_TIMED)
+	if (unlikely(raw_cpu_read(funcprof_cpu.watchers)) &&
+	    task->context.dispatch & FUNCPROF_TIMED)
 		funcprof_watch_entry(raw_cpu_ptr(&funcprof_cpu), ip, fregs);
 	if (!(task->context.dispatch & FUNCPROF_LISTED))
 		entry_end(task);

@@ -94,7 +94,7 @@ static s64 run_wait(u64 count, u64 us, u64 c)
 			return PTR_ERR(task);
 		get_task_struct(task);
 		wake_up_process(task);
-		usleep_range(500, 500);
+		usleep_range(500, 510);
 		wake_at = fpw_now() + us * NSEC_PER_USEC;
 		complete(&ready);
 		fpy_await();

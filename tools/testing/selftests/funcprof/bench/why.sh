@@ -16,7 +16,8 @@ TMP=$(mktemp -d)
 # timed_call NAME: the difference between many callees and none, in calls that turn out fast.
 timed_call() {
 	start
-	echo "$1 $((($(least_result work parent 4 $CALLS) - $(least_result work parent 4 0)) / 4 / CALLS))"
+	many=$(least_result work parent 4 $CALLS)
+	echo "$1 $(((many - $(least_result work parent 4 0)) / 4 / CALLS))"
 	stop
 }
 
@@ -46,7 +47,8 @@ waits() {
 	echo 1 >funcprof/waits/enable
 	one_wait recorded
 	echo 0 >funcprof/waits/enable
-	at_least "waits" "$(table funcprof/waits/waits count function=fpy_volley | sum)" $((2 * WAITS))
+	at_least "waits" "$(table funcprof/waits/waits count function=fpy_volley | sum)" \
+		$((2 * WAITS))
 	echo 1s >funcprof/waits/duration_filter
 	echo 1 >funcprof/waits/enable
 	one_wait filtered
