@@ -36,7 +36,8 @@ void funcprof_name_text(struct funcprof_namer *namer, const char *text)
 	char *room;
 	size_t size;
 
-	seq_buf_puts(&namer->out, *text ? " " : " -");
+	if (seq_buf_puts(&namer->out, *text ? " " : " -"))
+		return;
 	size = seq_buf_get_buf(&namer->out, &room);
 	size = min_t(size_t, size,
 		     string_escape_str(text, room, size, FUNCPROF_ESCAPE_FLAGS, FUNCPROF_ESCAPED));

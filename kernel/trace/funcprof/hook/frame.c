@@ -221,7 +221,8 @@ void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,
 		frame_abandon(frame);
 		funcprof_unrecorded(cpu);
 	}
-	if (unlikely(cpu->watchers))
+	/* A CPU that is coming online has no watchers yet, but a task can bring a trail along. */
+	if (unlikely(cpu->watchers || task->context.trail))
 		funcprof_watch_return(cpu, call, total, retval);
 }
 

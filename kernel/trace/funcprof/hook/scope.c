@@ -188,6 +188,9 @@ int funcprof_scope_get_cgroup(char *path, size_t size)
 
 static void subtree_free(struct funcprof_subtree *subtree)
 {
+	/* An ftrace that has shut itself down has not let go of it. */
+	if (subtree && subtree->roots.flags & FTRACE_OPS_FL_ENABLED)
+		return;
 	if (subtree)
 		ftrace_free_filter(&subtree->roots);
 	kvfree(subtree);

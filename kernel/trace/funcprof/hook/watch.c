@@ -42,7 +42,7 @@ void funcprof_watch_return(struct funcprof_cpu *cpu, struct funcprof_call *call,
 
 	if (cpu->nmi_depth)
 		return;
-	if (event.watchers & FUNCPROF_WATCH_TRAILS)
+	if (event.watchers & FUNCPROF_WATCH_TRAILS || current->funcprof.context.trail)
 		funcprof_trail_return(cpu, &current->funcprof, call, total, value);
 	/* Calibration's calls are nobody's. */
 	if (event.watchers & ~FUNCPROF_WATCH_TRAILS && call->frame.active &&

@@ -280,11 +280,15 @@ static int __init follow_waits(void)
 	if (!following)
 		return 0;
 	waits = funcprof_alloc(MAX_WAITS * sizeof(*waits));
-	schedule_delayed_work(&stop_work, HZ / 10);
-	if (!waits || register_trace_sched_switch(on_switch, NULL) ||
-	    register_trace_sched_waking(on_waking, NULL))
-		pr_warn("funcprof: out of memory; the boot's waits for probes are not followed\n");
-	return 0;
+	if (waits && !register_trace_sched_switch(on_switch, NULL)) {
+		if (!register_trace_sched_waking(on_waking, NULL)) {
+			schedule_delayed_work(&stop_work, HZ / 10);
+			return 0;
+		}
+		unregister_trace_sched_switch(on_switch, NULL);
+	}
+	pr_warn("funcprof: out of memory; the boot's waits for probes are not followed\n");
+	return -ENOMEM;
 }
 pure_initcall(follow_waits);
 

@@ -81,7 +81,8 @@ static struct value_key key_for(const struct split *split, unsigned long ip, uns
 	long number = split->is_int || funcprof_errno_in(value) ? (int)value : (long)value;
 	unsigned long size = abs(number);
 
-	if (!split->is_int && funcprof_is_address(value)) {
+	/* A small negative int may fill the register too, but no kernel memory is that high. */
+	if (funcprof_is_address(value) && !(split->is_int && value >= -(unsigned long)SZ_4M)) {
 		key.kind = ADDRESSES;
 	} else if (split->exact || !number || funcprof_errno_in(number)) {
 		key.low = number;

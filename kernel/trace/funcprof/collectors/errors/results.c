@@ -9,6 +9,9 @@
 #include <linux/bitfield.h>
 
 #include <asm/insn.h>
+#ifdef CONFIG_X86_64
+#include <asm/nospec-branch.h>
+#endif
 
 #include "collectors/errors/errors.h"
 
@@ -107,6 +110,11 @@ static struct instruction decode(unsigned long address)
 	found.effect = effect_of(&insn);
 	found.next = address + insn.length;
 	found.target = found.next + insn.immediate.value;
+#ifdef CONFIG_MITIGATION_RETHUNK
+	/* That is a return, though some of the thunks begin with a call. */
+	if (found.effect == JUMPS && found.target == (unsigned long)x86_return_thunk)
+		found.effect = MAY_READ;
+#endif
 	return found;
 }
 

@@ -116,8 +116,9 @@ static enum funcprof_wait_kind kind_of(bool preempt, unsigned int state)
 		return FUNCPROF_WAIT_PREEMPTED;
 	if ((state & TASK_IDLE) == TASK_IDLE)
 		return FUNCPROF_WAIT_IDLE;
-	return state & TASK_UNINTERRUPTIBLE ? FUNCPROF_WAIT_UNINTERRUPTIBLE :
-					      FUNCPROF_WAIT_INTERRUPTIBLE;
+	if (state & (TASK_UNINTERRUPTIBLE | TASK_RTLOCK_WAIT | TASK_FROZEN))
+		return FUNCPROF_WAIT_UNINTERRUPTIBLE;
+	return FUNCPROF_WAIT_INTERRUPTIBLE;
 }
 
 /* The current task gives the CPU to @next. */

@@ -57,8 +57,10 @@ static bool name_frame(struct naming *naming, struct seq_buf *out, unsigned long
 	if (IS_ERR_OR_NULL(path))
 		return !seq_buf_puts(out, UNKNOWN);
 
-	seq_buf_printf(out, ";%#llx[",
-		       ((u64)vma->vm_pgoff << PAGE_SHIFT) + address - vma->vm_start);
+	/* Committing to a buffer that has overflowed is a BUG(). */
+	if (seq_buf_printf(out, ";%#llx[",
+			   ((u64)vma->vm_pgoff << PAGE_SHIFT) + address - vma->vm_start))
+		return false;
 	size = seq_buf_get_buf(out, &room);
 	seq_buf_commit(out, min_t(size_t, size, string_escape_str(path, room, size,
 								  FUNCPROF_ESCAPE_FLAGS,
