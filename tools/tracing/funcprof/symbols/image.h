@@ -88,6 +88,9 @@ struct debug {
 	size_t nr_module_files;
 	bool listed_usual;
 	void *files;			/* a tsearch() tree of struct source_file */
+	void *prototypes;		/* a tsearch() tree of the functions that were typed */
+	struct btf_file *btf_files;
+	size_t nr_btf_files;
 };
 
 /* search.c: never NULL, but see image->problem. */

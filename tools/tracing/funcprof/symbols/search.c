@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "symbols/image.h"
+#include "symbols/prototype.h"
 
 #define DEBUG_DIR "/usr/lib/debug"
 #define WRONG_BUILD "Name the files of that very build with -k and --module-dir."
@@ -36,6 +36,7 @@ void funcprof_debug_close(struct debug *debug)
 		free(debug->module_files[i].file);
 	}
 	funcprof_free_files(debug);
+	funcprof_free_prototypes(debug);
 	free(debug->module_files);
 	free(debug->images);
 	free(debug->source_dir);

@@ -55,7 +55,10 @@ int funcprof_add_section_sources(struct profile *profile, const struct descripto
  */
 void funcprof_name_user_frames(struct profile *profile, const struct section *section);
 
-/* types.c: where there is DWARF, gives the values in the trees' section their names and types. */
+/*
+ * types.c: where there is DWARF or BTF, gives the values in the trees' section their names and
+ * types. The trees must be of the running kernel.
+ */
 void funcprof_type_trees(struct debug *debug, struct profile *profile);
 /* An error if the user has named a vmlinux that cannot be used. */
 int funcprof_check_named_vmlinux(struct debug *debug);
