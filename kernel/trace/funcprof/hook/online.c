@@ -11,6 +11,7 @@
 
 #include "hook/frame.h"
 #include "hook/stacks.h"
+#include "hook/trail.h"
 
 static enum cpuhp_state hotplug_state;
 
@@ -44,6 +45,7 @@ static int cpu_online_callback(unsigned int cpu)
 		return READ_ONCE(funcprof_run.recording) ? 0 : -ENOMEM;
 
 	/* If the idle task went down inside profiled calls, they will never return. */
+	funcprof_trail_abandon(&idle_task(cpu)->funcprof);
 	idle_task(cpu)->funcprof.generation = 0;
 	take_store(funcprof_run.profile);
 	return 0;

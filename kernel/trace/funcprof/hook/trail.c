@@ -178,6 +178,13 @@ void funcprof_trail_leave(struct funcprof_cpu *cpu, struct funcprof_task *task, 
 	}
 }
 
+/* @task is switched out, and its open calls will never return. */
+void funcprof_trail_abandon(struct funcprof_task *task)
+{
+	if (task->generation == funcprof_run.generation && task->context.trail)
+		funcprof_trail_free(no_free_ptr(task->context.trail));
+}
+
 /* @task's context is back after @total ticks. */
 void funcprof_trail_absence(struct funcprof_cpu *cpu, struct funcprof_task *task,
 			    enum funcprof_step_kind kind, u64 total, u64 runq)

@@ -111,6 +111,7 @@ void funcprof_trail_arguments(struct funcprof_cpu *cpu, struct funcprof_task *ta
 void funcprof_trail_return(struct funcprof_cpu *cpu, struct funcprof_task *task,
 			   struct funcprof_call *call, u64 total, unsigned long value);
 void funcprof_trail_leave(struct funcprof_cpu *cpu, struct funcprof_task *task, bool for_good);
+void funcprof_trail_abandon(struct funcprof_task *task);
 void funcprof_trail_absence(struct funcprof_cpu *cpu, struct funcprof_task *task,
 			    enum funcprof_step_kind kind, u64 total, u64 runq);
 /* Any context. */
@@ -120,6 +121,7 @@ void funcprof_trail_free(struct funcprof_trail *trail);
 
 static inline void funcprof_trail_leave(struct funcprof_cpu *cpu, struct funcprof_task *task,
 					bool for_good) { }
+static inline void funcprof_trail_abandon(struct funcprof_task *task) { }
 static inline void funcprof_trail_absence(struct funcprof_cpu *cpu, struct funcprof_task *task,
 					  enum funcprof_step_kind kind, u64 total, u64 runq) { }
 
