@@ -55,3 +55,4 @@ obj-$(CONFIG_FUNCPROF_EXAMPLE) += $(call collector,example)
 
 obj-$(CONFIG_FUNCPROF_KUNIT_TEST) += tests/
 obj-$(CONFIG_FUNCPROF_WORKLOADS) += tests/modules/
+obj-$(CONFIG_FUNCPROF_BOOT_TEST) += tests/boot/probes.o

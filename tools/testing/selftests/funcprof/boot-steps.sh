@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # What held the boot up, beside what initcall_debug says. It must be the first test after one.
 # guests: default:--icount,--append=funcprof=count,--append=initcall_debug,--append=log_buf_len=1M
-# guests: default:--icount,--append=funcprof=count,--append=driver_async_probe=*
+# guests: default:--icount,--append=funcprof=count,--append=funcprof_boot_test
 # shellcheck shell=dash
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh
@@ -61,11 +61,12 @@ test_the_parts_add_up_to_the_time_of_the_initcalls() {
 }
 
 test_a_probe_in_another_task_counts_only_while_init_waits_for_it() {
-	need_parameter driver_async_probe
-	awk '$6 == "probe" && $4 != 1' "$BOOT/steps" >"$TMP/others"
-	at_least "probes in other tasks" "$(wc -l <"$TMP/others")" 2
-	at_least "those that were waited for" "$(awk '$1 > 0' "$TMP/others" | wc -l)" 1
-	at_least "those that were not" "$(awk '$1 == 0' "$TMP/others" | wc -l)" 1
+	need_parameter funcprof_boot_test
+	near "the time of the one beside init" "$(steps duration_ns device=fpb_sleeper.0)" 20000000 2
+	equal "what it held the boot up for" "$(steps held_ns device=fpb_sleeper.0)" 0
+	near "the one that init waited for" "$(steps held_ns device=fpb_sleeper.1)" 30000000 2
+	near "their initcall's time" "$(steps duration_ns name=fpb_initcall)" 70000000 3
+	near "its own part" "$(steps held_ns name=fpb_initcall)" 40000000 3
 }
 
 test_the_report_ranks_them_and_a_later_profile_has_none() {

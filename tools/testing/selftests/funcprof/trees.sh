@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # The trees of slow calls: funcprof/slow_trees, and funcprof slow --tree.
 # guests: default:--icount
-# slow guests: debug:--smp=2
+# slow guests: debug:--smp=2 bpf:--smp=2
 # shellcheck shell=dash disable=SC2317
 
 # shellcheck source=tools/testing/selftests/funcprof/lib.sh
@@ -70,6 +70,26 @@ test_a_tree_has_results_and_the_roots_arguments() {
 	contains "the arguments" "$(table "$TREES" arguments depth=0)" '^-4;0x7a120;address;0x1;'
 }
 
+# typed_tree OPTION...: its arguments and results are those of fpy_root's source.
+typed_tree() {
+	funcprof slow --tree -f fpy_root -t 400ms --fold 0 "$@" -- \
+		sh -c "echo tree 9 500000 1 >$WHY" >out
+	contains "the root" "$(cat out)" \
+		'fpy_root\(int index=-4, [a-z ]* us=500000, void \*pointer=address, .*firsts=1\) = 4$'
+}
+
+test_dwarf_gives_the_arguments_names_and_types() {
+	need_config DEBUG_INFO
+	need_config FUNCPROF_BY_ARG
+	typed_tree --module-dir "$MODULES"
+}
+
+test_btf_does_so_too() {
+	need_config DEBUG_INFO_BTF_MODULES
+	typed_tree
+	contains "a void function" "$(cat out)" ' usleep_range_state$'
+}
+
 test_fast_calls_leave_nothing_behind() {
 	local before
 
@@ -129,6 +149,28 @@ test_tasks_that_exit_in_a_root_give_their_trails_back() {
 	done
 	echo 1ms >"$OURS/slow_threshold"
 	why tree 1 2000 1
+	equal "trees and lost ones" \
+		"$(table "$TREES" depth function=fpy_root) $(cat "$OURS/slow_trees_lost")" "0 0"
+}
+
+cpu1() {
+	echo "$1" >/sys/devices/system/cpu/cpu1/online
+}
+
+test_an_idle_task_that_goes_offline_in_a_root_gives_its_trail_back() {
+	need_cpus 2
+	keep_trees 1000 60s
+	only cpu_startup_entry 'tick_nohz_idle_*' 'fpy_*'
+	echo cpu_startup_entry fpy_root >"$OURS/subtree"
+	echo 32 >"$OURS/max_memory_kb"
+	trap 'cpu1 1' EXIT
+	start
+	for _ in $(seq 10); do
+		cpu1 0
+		cpu1 1
+	done
+	echo 1ms >"$OURS/slow_threshold"
+	taskset -c 1 sh -c "echo tree 1 2000 1 >$WHY"
 	equal "trees and lost ones" \
 		"$(table "$TREES" depth function=fpy_root) $(cat "$OURS/slow_trees_lost")" "0 0"
 }

@@ -30,5 +30,6 @@ for name in paths stock empty; do
 done
 assert_status 0 funcprof export -i paths.data --format flamegraph --weight sleep -o sleep.svg
 assert_status 0 funcprof export -i paths.data --format flamegraph --base "$BASE" -o change.svg
+assert_status 0 funcprof export -i "$DATA/why.txt" --format perfetto -o timeline.json
 
 TMPDIR=$folder "$python" "$SOURCE/tests/export/pages.py" .

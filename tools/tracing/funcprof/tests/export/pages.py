@@ -289,6 +289,23 @@ def test_a_large_profile_is_drawn_in_part_and_counted_in_full(page):
     equal(["CPU time", "100 ms (100.00%)", "0 ns"], page.tip("all")[0])
 
 
+def test_the_performance_panel_of_devtools_reads_the_timeline(page):
+    page.driver.get("devtools://devtools/bundled/models/trace/trace.js")
+    threads = page.driver.execute_script("""return (async () => {
+        const model = (await import(location.href)).TraceModel.Model.createWithAllHandlers();
+        const slice = node => [node.entry.name, node.entry.dur, ...node.children.map(slice)];
+        await model.parse(JSON.parse(arguments[0]).traceEvents);
+        return [...model.parsedTrace().data.Renderer.processes.values()]
+            .flatMap(process => [...process.threads.values()])
+            .map(thread => [thread.name, ...[...thread.tree.roots].map(slice)]);
+    })()""", (page.folder / "timeline.json").read_text())
+    equal([["<b> x", ["vfs_write", 1000,
+                      ["rw_verify_area", 0.3, ["security_file_permission", 0.1]],
+                      ["down_write", 0.2],
+                      ["pipe_write", 950, ["[switch]", 900]]]],
+           ["[softirq]", ["vfs_write", 2000]]], threads)
+
+
 def main():
     page = Browser(sys.argv[1])
     failed = False

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Known answers for funcprof/boot, with funcprof_boot_test on the command line: an initcall that
+ * starts two asynchronous probes. One runs while the initcall sleeps anyway; it waits for the other.
+ */
+#include <linux/delay.h>
+#include <linux/platform_device.h>
+
+#define NAME		"fpb_sleeper"
+#define INITCALL_US	40000
+
+enum { BESIDE, AWAITED };
+
+static bool wanted __initdata;
+
+static int sleeper_probe(struct platform_device *device)
+{
+	unsigned long us = device->id == BESIDE ? 20000 : 30000;
+
+	usleep_range(us, us + 1);
+	return 0;
+}
+
+static struct platform_driver driver = {
+	.probe	= sleeper_probe,
+	.driver	= { .name = NAME, .probe_type = PROBE_PREFER_ASYNCHRONOUS },
+};
+
+static int __init add_device(int id)
+{
+	return PTR_ERR_OR_ZERO(platform_device_register_simple(NAME, id, NULL, 0));
+}
+
+static int __init fpb_initcall(void)
+{
+	int err;
+
+	if (!wanted)
+		return 0;
+	err = platform_driver_register(&driver) ?: add_device(BESIDE);
+	usleep_range(INITCALL_US, INITCALL_US + 1);
+	err = err ?: add_device(AWAITED);
+	wait_for_device_probe();
+	return err;
+}
+late_initcall_sync(fpb_initcall);
+
+static int __init want_test(char *unused)
+{
+	wanted = true;
+	return 1;
+}
+__setup("funcprof_boot_test", want_test);
