@@ -19,7 +19,7 @@
 #define MAX_BRANCHES		4
 
 enum effect {
-	MAY_READ,
+	MAY_USE,
 	OVERWRITES,
 	GOES_ON,
 	JUMPS,
@@ -65,7 +65,7 @@ static enum effect effect_of(const struct insn *insn)
 		return OVERWRITES;
 	/* add, or, adc, sbb, and, sub, xor and cmp */
 	if (opcode < 0x40 && (opcode & 7) < 4)
-		return in_reg || in_rm ? MAY_READ : GOES_ON;
+		return in_reg || in_rm ? MAY_USE : GOES_ON;
 
 	switch (opcode) {
 	case 0xe8:			/* call */
@@ -77,32 +77,32 @@ static enum effect effect_of(const struct insn *insn)
 	case 0x90: case 0x0f1f:		/* nop */
 		return GOES_ON;
 	case 0x50:			/* push */
-		return X86_REX_B(rex) ? GOES_ON : MAY_READ;
+		return X86_REX_B(rex) ? GOES_ON : MAY_USE;
 	case 0x58: case 0xb8:		/* pop, and mov of a constant */
-		return X86_REX_B(rex) ? GOES_ON : wide ? OVERWRITES : MAY_READ;
+		return X86_REX_B(rex) ? GOES_ON : wide ? OVERWRITES : MAY_USE;
 	case 0x51 ... 0x57: case 0x59 ... 0x5f: case 0xb9 ... 0xbf:
 		return GOES_ON;
 	case 0x63: case 0x8b: case 0x8d: case 0x0fb6: case 0x0fb7: case 0x0fbe: case 0x0fbf:
 		/* mov, lea and the like, to the register operand */
-		return in_rm || (in_reg && !wide) ? MAY_READ : in_reg ? OVERWRITES : GOES_ON;
+		return in_rm || (in_reg && !wide) ? MAY_USE : in_reg ? OVERWRITES : GOES_ON;
 	case 0x89:			/* mov, to the other operand */
 		if (in_reg)
-			return MAY_READ;
+			return MAY_USE;
 		fallthrough;
 	case 0xc7:			/* mov of a constant */
-		return !in_rm ? GOES_ON : direct && wide ? OVERWRITES : MAY_READ;
+		return !in_rm ? GOES_ON : direct && wide ? OVERWRITES : MAY_USE;
 	case 0x84: case 0x85: case 0x88: case 0x0f40 ... 0x0f4f:	/* test, mov and cmov */
-		return in_reg || in_rm ? MAY_READ : GOES_ON;
+		return in_reg || in_rm ? MAY_USE : GOES_ON;
 	case 0x80: case 0x81: case 0x83: case 0xc0: case 0xc1: case 0xc6:
 		/* arithmetic, shifts and mov, with a constant */
-		return in_rm ? MAY_READ : GOES_ON;
+		return in_rm ? MAY_USE : GOES_ON;
 	}
-	return MAY_READ;
+	return MAY_USE;
 }
 
 static struct instruction decode(unsigned long address)
 {
-	struct instruction found = { MAY_READ };
+	struct instruction found = { MAY_USE };
 	struct insn insn;
 
 	if (insn_decode_kernel(&insn, (void *)address))
@@ -113,7 +113,7 @@ static struct instruction decode(unsigned long address)
 #ifdef CONFIG_MITIGATION_RETHUNK
 	/* That is a return, though some of the thunks begin with a call. */
 	if (found.effect == JUMPS && found.target == (unsigned long)x86_return_thunk)
-		found.effect = MAY_READ;
+		found.effect = MAY_USE;
 #endif
 	return found;
 }
@@ -136,7 +136,7 @@ static enum effect using(u32 insn, u32 written, u32 read)
 		if (insn & fields[i])
 			continue;
 		if (read & fields[i])
-			return MAY_READ;
+			return MAY_USE;
 		if (written & fields[i])
 			effect = OVERWRITES;
 	}
@@ -153,7 +153,7 @@ static enum effect effect_of(u32 insn)
 		return BRANCHES;
 	if (aarch64_insn_is_cbz(insn) || aarch64_insn_is_cbnz(insn) || aarch64_insn_is_tbz(insn) ||
 	    aarch64_insn_is_tbnz(insn))
-		return insn & RD ? BRANCHES : MAY_READ;
+		return insn & RD ? BRANCHES : MAY_USE;
 	if (aarch64_insn_is_hint(insn))
 		return GOES_ON;
 	if (aarch64_insn_is_movz(insn) || aarch64_insn_is_movn(insn) ||
@@ -169,7 +169,7 @@ static enum effect effect_of(u32 insn)
 		return using(insn, RD | RT2, RN);
 	if (aarch64_insn_is_store_imm(insn))
 		return using(insn, 0, RD | RN);
-	return MAY_READ;
+	return MAY_USE;
 }
 
 static struct instruction decode(unsigned long address)
@@ -193,7 +193,7 @@ bool funcprof_result_is_ignored(unsigned long ret)
 	while (count && left--) {
 		struct instruction found = decode(ways[--count]);
 
-		if (found.effect == MAY_READ)
+		if (found.effect == MAY_USE)
 			return false;
 		if (found.effect == JUMPS || found.effect == BRANCHES) {
 			if (count + 2 > ARRAY_SIZE(ways) || !kernel_text_address(found.target))
