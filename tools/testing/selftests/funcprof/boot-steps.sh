@@ -28,17 +28,26 @@ logged() {
 }
 
 test_each_step_is_as_long_as_initcall_debug_says() {
+	local hz
+
 	need_parameter initcall_debug
+	hz=$(zcat /proc/config.gz | sed -n 's/^CONFIG_HZ=//p')
 	logged >"$TMP/logged"
 	equal "probes" "$(steps device kind=probe | wc -l)" \
 		"$(dmesg | grep -c ' probe of .* usecs')"
-	# Ours take in the printing of its lines, too.
-	awk 'NR == FNR { logged[$1] += $2; lines[$1]++; next }
-		FNR > 1 { ours[$6 == "probe" ? $8 : $7] += $2 / 1000 }
+	# Its clock moves in whole ticks at first. A probe's time takes in the printing of its line,
+	# and its time for an initcall takes in our looking up the name.
+	awk -v exact="$(steps start_ns name=clocksource_done_booting)" -v tick=$((1000000 / hz)) '
+		NR == FNR { logged[$1] += $2; lines[$1]++; next }
+		FNR > 1 {
+			name = $6 == "probe" ? $8 : $7
+			ours[name] += $2 / 1000
+			slack[name] += $3 <= exact ? tick : 60 + $2 / 100000
+		}
 		END {
 			for (name in ours) {
 				off = ours[name] - logged[name]
-				wrong = !lines[name] || off < -1 || off > 60 * lines[name]
+				wrong = !lines[name] || off > slack[name] || -off > slack[name]
 				print wrong ? name ":" ours[name] ":" logged[name] : "right"
 			}
 		}' "$TMP/logged" "$BOOT/steps" >"$TMP/verdicts"
@@ -56,7 +65,8 @@ test_the_parts_add_up_to_the_time_of_the_initcalls() {
 	last=$(steps start_ns kind=initcall | sort -n | tail -n 1)
 	near "what the steps before the last held it up for" \
 		"$(awk -v last="$last" 'NR > 1 && $3 < last { print $1 }' "$BOOT/steps" | sum)" \
-		"$(steps duration_ns kind=initcall pid=1 | sum)" 2
+		"$(awk -v last="$last" '$6 == "initcall" && $3 < last { print $2 }' "$BOOT/steps" |
+			sum)" 2
 	contains "a probe's device" "$(steps device name=virtio-pci)" '^0000:00:'
 }
 

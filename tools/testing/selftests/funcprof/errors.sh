@@ -19,7 +19,7 @@ EDOM=33
 # collect HOW ERRNO: three writes that fail so.
 collect() {
 	need_config FUNCPROF_ERRORS
-	only 'fpy_*' run_fail fpw_write full_proxy_write vfs_write ksys_write '*_sys_write'
+	only 'fpy_*' run_fail full_proxy_write vfs_write ksys_write '*_sys_write'
 	echo 1 >"$FOLDER/enable"
 	start
 	for _ in 1 2 3; do

@@ -13,6 +13,8 @@
 . "$HERE/why.inc"
 
 TREES=$OURS/slow_trees
+# Within 2%, as the command prints it.
+FIVE_MS='(4\.9|5\.0). ms'
 
 # keep_trees CALLS THRESHOLD
 keep_trees() {
@@ -140,7 +142,7 @@ test_discarded_trees_make_room_and_keep_their_numbers() {
 
 test_tasks_that_exit_in_a_root_give_their_trails_back() {
 	keep_trees 1000 60s
-	only do_exit exit_mm 'exit_f*' 'fpy_*'
+	only do_exit 'exit_f*' 'fpy_*'
 	echo do_exit fpy_root >"$OURS/subtree"
 	echo 128 >"$OURS/max_memory_kb"
 	start
@@ -221,14 +223,14 @@ test_the_command_prints_saves_and_exports_them() {
 	equal "events" "$(funcprof export -i saved --format perfetto | grep -c '"ph":"X"')" \
 		"$(sed 1d out | wc -l)"
 	contains "the table" "$(funcprof slow -i saved)" \
-		'^ +[0-9.]+ us +5\.0. ms +5\.0. ms +\[switch\]'
+		"^ +[0-9.]+ us +$FIVE_MS +$FIVE_MS +\[switch\]"
 	contains "the folding" "$(funcprof slow -i saved)" '\(2 short calls\)'
 	contains "HTML" "$(funcprof export -i saved --format html)" \
-		'<summary>5.0. ms: fpy_root, by sh'
+		"<summary>$FIVE_MS: fpy_root, by sh"
 
 	funcprof slow --tree -f fpy_root -t 1s -- sh -c "echo tree 9 5000 1 >$WHY" 2>log
 	contains "why there is none" "$(cat log)" \
-		'none of 9 calls took 1.00 s; the longest took 5.0'
+		"none of 9 calls took 1.00 s; the longest took $FIVE_MS"
 	funcprof record -g fpy_root --slow 1ms --slow-tree -- sh -c "echo tree 9 5000 1 >$WHY"
 	funcprof slow -i funcprof.data --format csv >out
 	equal "record's" "$(csv out function depth=0)" fpy_root

@@ -39,7 +39,7 @@ test_a_wait_names_the_thread_and_function_that_ended_it() {
 	contains "the waker's" "$(waits waker_stack "$@")" '^fpy_wake\+[^;]*;waker\+[^;]*;kthread\+'
 	equal "waits for the CPU" \
 		"$(waits count function=fpy_await kind=woken state=runnable | sum)" 3
-	equal "first waits" "$(waits count kind=new task=kthreadd | sum)" 3
+	equal "first waits" "$(waits count kind=new task=fpy_waker | sum)" 3
 	equal "losses" "$(lost_in "$FOLDER")" ""
 	! is_exact || near "their time" "$(waits total_ns "$@")" 15000000 1
 }
@@ -55,14 +55,17 @@ test_an_interrupts_stack_ends_at_its_entry() {
 	equal "frames of the idle task" "$(waits waker_stack "$@" | grep -c idle)" 0
 }
 
+# spin_as NAME US NS: sleep for US, and then work for NS.
 spin_as() {
 	printf %s "$1" >/proc/self/comm
-	echo leaf 1 40000000 >"$WORKLOAD"
+	echo sleep 1 "$2" "$2" >"$WORKLOAD"
+	echo leaf 1 "$3" >"$WORKLOAD"
 }
 
+# All of the second one's work falls within the first one's.
 two_spinners() {
-	spin_as first &
-	spin_as 'the second' &
+	spin_as first 5000 120000000 &
+	spin_as 'the second' 20000 30000000 &
 	wait
 }
 
@@ -71,10 +74,7 @@ test_a_preempted_task_names_the_one_that_took_its_cpu() {
 	collect two_spinners
 	near "the first's wait" \
 		"$(waits total_ns task=first kind=preempted 'waker=the\\040second' | sum)" \
-		38000000 15
-	near "the second's" \
-		"$(waits total_ns 'task=the\\040second' kind=preempted waker=first | sum)" \
-		38000000 15
+		30000000 3
 	equal "blocked" "$(waits count task=first function=fpw_leaf state=blocked)" ""
 }
 

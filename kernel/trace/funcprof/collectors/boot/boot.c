@@ -10,6 +10,7 @@
  */
 #include <linux/device.h>
 #include <linux/funcprof_boot.h>
+#include <linux/sched/clock.h>
 #include <linux/sort.h>
 
 #include <trace/events/sched.h>
@@ -22,7 +23,10 @@
 #define MAX_WAITS	16384
 #define INIT_PID	1
 
-/* An initcall or a probe. Times are in ns of ktime_get(); @end is 0 while it runs. */
+/*
+ * An initcall or a probe; @end is 0 while it runs. Times are by local_clock(), since ktime_get()
+ * moves in whole ticks until the boot has chosen a clocksource.
+ */
 struct step {
 	struct list_head	list;
 	struct step		*parent;
@@ -89,7 +93,7 @@ static void begin_step(const char *name, const char *device)
 	step->parent = open_step();
 	step->pid = current->pid;
 	list_add_tail(&step->list, &steps);
-	step->start = ktime_get_ns();
+	step->start = local_clock();
 }
 
 void funcprof_step_end(int result)
@@ -99,7 +103,7 @@ void funcprof_step_end(int result)
 
 	if (!is_booting())
 		return;
-	now = ktime_get_ns();
+	now = local_clock();
 	guard(mutex)(&steps_mutex);
 	step = lost_steps ? NULL : open_step();
 	if (step) {
@@ -129,7 +133,7 @@ static void on_switch(void *unused, bool preempt, struct task_struct *prev,
 		      struct task_struct *next, unsigned int state)
 {
 	if (prev->pid == INIT_PID && !preempt && state != TASK_RUNNING)
-		WRITE_ONCE(blocked_since, ktime_get_mono_fast_ns());
+		WRITE_ONCE(blocked_since, local_clock());
 	else if (next->pid == INIT_PID)
 		WRITE_ONCE(blocked_since, 0);
 }
@@ -140,7 +144,7 @@ static void on_waking(void *unused, struct task_struct *task)
 
 	if (task->pid != INIT_PID || !since || !in_task() || !is_booting() || nr_waits == MAX_WAITS)
 		return;
-	waits[nr_waits] = (struct wait){ since, ktime_get_mono_fast_ns(), current->pid };
+	waits[nr_waits] = (struct wait){ since, local_clock(), current->pid };
 	/* Pairs with the acquire in weigh_steps(). */
 	smp_store_release(&nr_waits, nr_waits + 1);
 }

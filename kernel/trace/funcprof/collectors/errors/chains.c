@@ -105,10 +105,14 @@ static void hand_up(struct funcprof_failures *failures, struct funcprof_error_ch
 static unsigned int error_of(const struct funcprof_call *call, unsigned long value)
 {
 	unsigned int error = funcprof_errno_in(value);
+	unsigned long ret;
 
-	if (!error || funcprof_is_handler(call->ret) || funcprof_is_probe_handler(call->ret))
+	if (!error)
+		return 0;
+	ret = funcprof_real_return(&call->frame, call->ret);
+	if (funcprof_is_handler(ret) || funcprof_is_probe_handler(ret))
 		return error;
-	return funcprof_result_is_ignored(call->ret) ? 0 : error;
+	return funcprof_result_is_ignored(ret) ? 0 : error;
 }
 
 void funcprof_errors_return(struct funcprof_call *call, u64 total, unsigned long value)

@@ -265,59 +265,83 @@ static noinline void return_clamped(unsigned long *retp, u64 raw, s64 total)
 		return_full(retp, now);
 }
 
-/* The short return while calls are watched. An errno, and an outermost call, need the full one. */
-static __always_inline bool return_plain(struct funcprof_call *call, unsigned long *retp, u64 raw,
-					 u64 total, u64 self)
+/*
+ * Whether the short return will do for @call, while calls are watched. If so, and there is a trail,
+ * its next step is filled in. An errno, and an outermost call, need the full return.
+ */
+static __always_inline bool is_plain(struct task_struct *task, struct funcprof_call *call,
+				     unsigned long *retp, u64 total)
 {
-	struct funcprof_task *task = &current->funcprof;
-	struct funcprof_trail *trail = task->context.trail;
+	struct funcprof_trail *trail = task->funcprof.context.trail;
 	unsigned long value = to_return(retp)->value;
 
 	if (unlikely((u32)value >= (u32)-MAX_ERRNO))
 		return false;
 	if (!trail)
-		return !(raw_cpu_read(funcprof_cpu.watchers) & FUNCPROF_WATCH_TRAILS) &&
-		       return_short(current, call, retp, raw, total, self, call->kind & WITH_PATH);
-	if (unlikely(trail->next == trail->end || call->frame.parent == &task->root))
+		return !(raw_cpu_read(funcprof_cpu.watchers) & FUNCPROF_WATCH_TRAILS);
+	if (unlikely(trail->next == trail->end || call->frame.parent == &task->funcprof.root))
 		return false;
-
 	*trail->next++ = funcprof_call_step(call, total, value);
-	if (likely(return_short(current, call, retp, raw, total, self, call->kind & WITH_PATH)))
-		return true;
-	trail->next--;
-	return false;
+	return true;
 }
 
-static noinline void return_watched_unusual(unsigned long *retp, u64 raw, s64 total)
+/* Undo that, since the short return has failed after all. */
+static __always_inline void take_step_back(struct task_struct *task)
+{
+	/* So the trail takes no register meanwhile. */
+	barrier();
+	if (task->funcprof.context.trail)
+		task->funcprof.context.trail->next--;
+}
+
+static noinline void return_watched_clamped(unsigned long *retp, u64 raw, s64 total)
 {
 	struct funcprof_call *call = funcprof_top_call(current);
 	u64 now = call->frame.start + raw;
 	u64 child = call->frame.child;
 
 	if (may_clamp(raw, total, child, raw_cpu_read(funcprof_cpu.watched_limit)) &&
-	    return_plain(call, retp, raw, child, 0))
-		raw_cpu_read(funcprof_cpu.dest.table)->clamped++;
-	else
-		return_full(retp, now);
+	    is_plain(current, call, retp, child)) {
+		if (return_short(current, call, retp, raw, child, 0, call->kind & WITH_PATH)) {
+			raw_cpu_read(funcprof_cpu.dest.table)->clamped++;
+			return;
+		}
+		take_step_back(current);
+	}
+	return_full(retp, now);
 }
 
-static noinline void return_watched(unsigned long *retp, u64 raw, u64 total)
-{
-	struct funcprof_call *call = funcprof_top_call(current);
-	u64 self;
-
-	if (unlikely(total >= raw_cpu_read(funcprof_cpu.watched_limit) ||
-		     check_sub_overflow(total, call->frame.child, &self) ||
-		     !return_plain(call, retp, raw, total, self)))
-		return_watched_unusual(retp, raw, total);
-}
-
-static noinline void return_unusual(unsigned long *retp, u64 raw, s64 total)
+static noinline void return_not_short(unsigned long *retp, u64 raw, s64 total)
 {
 	if (raw_cpu_read(funcprof_cpu.watched_limit))
-		return_watched(retp, raw, total);
+		return_watched_clamped(retp, raw, total);
 	else
 		return_clamped(retp, raw, total);
+}
+
+/* While calls are watched, every one comes here, and this is their short return. */
+static __always_inline void return_watched(struct task_struct *task, struct funcprof_call *call,
+					   unsigned long *retp, u64 raw, u64 total, bool path)
+{
+	u64 self;
+
+	if (total < raw_cpu_read(funcprof_cpu.watched_limit) && is_plain(task, call, retp, total)) {
+		if (likely(!check_sub_overflow(total, call->frame.child, &self) &&
+			   return_short(task, call, retp, raw, total, self, path)))
+			return;
+		take_step_back(task);
+	}
+	return_not_short(retp, raw, total);
+}
+
+static noinline void return_unusual(unsigned long *retp, u64 raw, u64 total)
+{
+	return_watched(current, funcprof_top_call(current), retp, raw, total, false);
+}
+
+static noinline void return_unusual_path(unsigned long *retp, u64 raw, u64 total)
+{
+	return_watched(current, funcprof_top_call(current), retp, raw, total, true);
 }
 
 static __always_inline void return_fused(struct task_struct *task, struct funcprof_call *call,
@@ -331,7 +355,7 @@ static __always_inline void return_fused(struct task_struct *task, struct funcpr
 	if (unlikely(total >= raw_cpu_read(funcprof_cpu.short_limit) ||
 		     check_sub_overflow(total, frame->child, &self) ||
 		     !return_short(task, call, retp, raw, total, self, path)))
-		return_unusual(retp, raw, total);
+		(path ? return_unusual_path : return_unusual)(retp, raw, total);
 }
 
 static noinline void return_path(unsigned long *retp)
