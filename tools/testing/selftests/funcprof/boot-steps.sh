@@ -47,12 +47,14 @@ test_each_step_is_as_long_as_initcall_debug_says() {
 		END {
 			for (name in ours) {
 				off = ours[name] - logged[name]
-				wrong = !lines[name] || off > slack[name] || -off > slack[name]
-				print wrong ? name ":" ours[name] ":" logged[name] : "right"
+				print !lines[name] || off > slack[name] ? "wrong" : \
+				      -off > slack[name] ? "shorter" : "right", name
 			}
 		}' "$TMP/logged" "$BOOT/steps" >"$TMP/verdicts"
-	at_least "steps" "$(grep -c right "$TMP/verdicts")" 300
-	equal "steps that differ" "$(grep -v right "$TMP/verdicts")" ""
+	at_least "steps" "$(grep -c ^right "$TMP/verdicts")" 300
+	equal "steps that are longer, or not in the log" "$(grep ^wrong "$TMP/verdicts")" ""
+	# A tick that comes while it prints can give the CPU away. It counts that time, too.
+	between "steps that are shorter" "$(grep -c ^shorter "$TMP/verdicts")" 0 6
 }
 
 test_the_parts_add_up_to_the_time_of_the_initcalls() {

@@ -79,6 +79,7 @@ test_record_saves_them() {
 	funcprof merge -o twice funcprof.data funcprof.data
 	funcprof report -i twice --section by_arg_values --format csv >out
 	equal "the reads" "$(csv out hits function=vfs_read low=32768 high=65535)" 14
+	contains "its state" "$(funcprof report --section by_arg_status)" 'state: stopped'
 	contains "HTML" "$(funcprof export --format html)" '<h2>Calls by argument'
 }
 

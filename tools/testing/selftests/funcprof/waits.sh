@@ -76,6 +76,10 @@ test_a_preempted_task_names_the_one_that_took_its_cpu() {
 		"$(waits total_ns task=first kind=preempted 'waker=the\\040second' | sum)" \
 		30000000 3
 	equal "blocked" "$(waits count task=first function=fpw_leaf state=blocked)" ""
+	need_config PREEMPTION
+	lacks mips "a name for its interrupt entry"
+	equal "where it was" \
+		"$(waits function task=first kind=preempted 'waker=the\\040second' | sort -u)" fpw_leaf
 }
 
 test_the_filter_leaves_out_short_waits_and_counts_them() {

@@ -9,6 +9,7 @@
 #define OPTION_BY_ARG 0x16c0
 
 static struct strings splits;
+static bool started;
 
 static int check_split(const char *text)
 {
@@ -59,6 +60,7 @@ static int start(void)
 
 	if (!splits.count)
 		return 0;
+	started = true;
 	funcprof_set_list(&settings, "functions", &splits);
 	return funcprof_collector_prepare(&funcprof_by_arg, &settings) ?:
 	       funcprof_collector_start(&funcprof_by_arg);
@@ -80,6 +82,7 @@ static int save(struct profile *profile)
 	if (!splits.count)
 		return 0;
 	if (funcprof_collector_find(&funcprof_by_arg) ||
+	    (started && funcprof_collector_stop(&funcprof_by_arg)) ||
 	    funcprof_collector_read(&funcprof_by_arg, profile))
 		return -1;
 	for (size_t i = 0; i < splits.count; i++)

@@ -9,6 +9,8 @@
 static struct argp_option options[MAX_DESCRIPTORS + 1];
 /* By the index of the descriptor; NULL for those that were not asked for. */
 static const struct descriptor *wanted[MAX_DESCRIPTORS];
+/* A snapshot starts nothing, and stops nothing. */
+static bool started;
 
 static __constructor void add_options(void)
 {
@@ -31,9 +33,10 @@ static error_t parse(int key, char *arg __maybe_unused, struct argp_state *state
 
 static const struct argp argp = { .options = options, .parser = parse };
 
-/* One that watches calls starts before the profiler, which then measures what it costs. */
+/* One that watches calls runs around the profiler, which then measures what it costs. */
 static int start(void)
 {
+	started = true;
 	for (int i = 0; i < MAX_DESCRIPTORS; i++)
 		if (wanted[i] && (funcprof_collector_prepare(wanted[i], &(struct pairs){}) ||
 				  (wanted[i]->needs_times && funcprof_collector_start(wanted[i]))))
@@ -59,6 +62,7 @@ static int save(struct profile *profile)
 		if (!wanted[i])
 			continue;
 		if (funcprof_collector_find(wanted[i]) ||
+		    (started && wanted[i]->needs_times && funcprof_collector_stop(wanted[i])) ||
 		    funcprof_collector_read(wanted[i], profile))
 			return -1;
 		result |= funcprof_add_section_sources(profile, wanted[i],

@@ -10,6 +10,7 @@
  */
 #include <linux/device.h>
 #include <linux/funcprof_boot.h>
+#include <linux/kallsyms.h>
 #include <linux/sched/clock.h>
 #include <linux/sort.h>
 
@@ -74,10 +75,14 @@ static struct step *open_step(void)
 	return NULL;
 }
 
-/* After a loss no more are taken, since an end could not be matched with its beginning. */
+/*
+ * After a loss no more are taken, since an end could not be matched with its beginning. The task
+ * may give up its CPU in here, so the step takes in that, and no time falls between the steps.
+ */
 static void begin_step(const char *name, const char *device)
 {
 	size_t length = strlen(name) + 1;
+	u64 start = local_clock();
 	struct step *step;
 
 	guard(mutex)(&steps_mutex);
@@ -93,21 +98,21 @@ static void begin_step(const char *name, const char *device)
 	step->parent = open_step();
 	step->pid = current->pid;
 	list_add_tail(&step->list, &steps);
-	step->start = local_clock();
+	step->start = start;
 }
 
 void funcprof_step_end(int result)
 {
 	struct step *step;
-	u64 now;
 
 	if (!is_booting())
 		return;
-	now = local_clock();
+	/* Work that the step has queued may be due to take the CPU. That is the step's doing. */
+	preempt_check_resched();
 	guard(mutex)(&steps_mutex);
 	step = lost_steps ? NULL : open_step();
 	if (step) {
-		step->end = max(now, step->start + 1);
+		step->end = max(local_clock(), step->start + 1);
 		/* A probe's error comes as a positive number. */
 		step->result = step->device ? -abs(result) : result;
 	}
@@ -121,12 +126,12 @@ void funcprof_probe_begin(const struct device *dev, const struct device_driver *
 
 void funcprof_initcall_begin(initcall_t function)
 {
-	char *name __free(kfree) = NULL;
+	char name[KSYM_SYMBOL_LEN];
 
 	if (!is_booting())
 		return;
-	name = kasprintf(FUNCPROF_GFP, "%ps", function);
-	begin_step(name ?: "[unknown]", NULL);
+	snprintf(name, sizeof(name), "%ps", function);
+	begin_step(name, NULL);
 }
 
 static void on_switch(void *unused, bool preempt, struct task_struct *prev,

@@ -21,14 +21,20 @@ static const char * const waking_code[] = {
 	"__wake_up*", "swake_up_*", "*_wake_function", "wake_*_function", "complete",
 	"complete_all", "complete_with_flags", "pollwake", "ep_poll_callback", "rcuwait_wake_up",
 	"mutex_unlock", "__mutex_unlock_slowpath", "rwsem_wake", "up", "__up", "up_read",
-	"up_write",
+	"up_write", NULL
 };
 
-/* Returns 1, 0 or -ENOMEM. */
-static int is_waking_code(struct funcprof_namer *namer, unsigned long frame)
+/* Those that only carry a preemption out. The waiter's function is the one that they came upon. */
+static const char * const preempting_code[] = {
+	"preempt_schedule*", "_raw_*_unlock*", "*irqentry_exit_cond_resched", "irqentry_exit",
+	"sysvec_*", "asm_sysvec_*", "common_interrupt", "asm_common_interrupt",
+	"arm64_preempt_schedule_irq", "el1_interrupt", "el1h_64_irq*", NULL
+};
+
+/* Whether @frame is in one of the kernel's functions that @globs match: 1, 0 or -ENOMEM. */
+static int is_among(struct funcprof_namer *namer, unsigned long frame, const char * const *globs)
 {
 	const struct funcprof_place *place = funcprof_symtab_lookup(&namer->symtab, frame - 1);
-	unsigned int i;
 
 	if (!place)
 		return -ENOMEM;
@@ -36,20 +42,34 @@ static int is_waking_code(struct funcprof_namer *namer, unsigned long frame)
 		return 0;
 	/* Without a suffix of the compiler's, such as .isra.0. */
 	strscpy(namer->scratch, place->symbol->name, strcspn(place->symbol->name, ".") + 1);
-	for (i = 0; i < ARRAY_SIZE(waking_code); i++) {
-		if (glob_match(waking_code[i], namer->scratch))
-			return 1;
-	}
-	return 0;
+	while (*globs && !glob_match(*globs, namer->scratch))
+		globs++;
+	return !!*globs;
 }
 
-static int put_function(struct funcprof_namer *namer, const unsigned long *frames,
-			unsigned int count)
+struct stack {
+	const unsigned long	*frames;
+	unsigned int		count;
+};
+
+/* Drop the innermost frames of @stack that are among @globs, but never its last. */
+static int drop_frames(struct funcprof_namer *namer, struct stack *stack, const char * const *globs)
+{
+	int found = 0;
+
+	while (stack->count > 1 && (found = is_among(namer, *stack->frames, globs)) > 0) {
+		stack->frames++;
+		stack->count--;
+	}
+	return min(found, 0);
+}
+
+static int put_function(struct funcprof_namer *namer, const struct stack *stack)
 {
 	const struct funcprof_place *place = NULL;
 
-	if (count) {
-		place = funcprof_symtab_lookup(&namer->symtab, *frames - 1);
+	if (stack->count) {
+		place = funcprof_symtab_lookup(&namer->symtab, *stack->frames - 1);
 		if (!place)
 			return -ENOMEM;
 	}
@@ -72,29 +92,27 @@ static int put_user_stack(struct funcprof_namer *namer, const struct funcprof_wa
 static int name_key(struct funcprof_namer *namer, const void *data)
 {
 	const struct funcprof_wait_key *key = data;
-	const unsigned long *waker = key->frames + key->nr_frames;
-	unsigned int nr_waker = key->nr_waker_frames;
-	int err = 0;
+	struct stack waiter = { key->frames, key->nr_frames };
+	struct stack waker = { key->frames + key->nr_frames, key->nr_waker_frames };
+	int err;
 
 	if (key->kind == FUNCPROF_USER_STACK)
 		return 0;
-	while (nr_waker > 1 && (err = is_waking_code(namer, *waker)) > 0) {
-		waker++;
-		nr_waker--;
-	}
-	if (err < 0)
+	err = drop_frames(namer, &waiter, preempting_code) ?:
+	      drop_frames(namer, &waker, waking_code);
+	if (err)
 		return err;
 
 	funcprof_name_text(namer, key->task);
-	err = put_function(namer, key->frames, key->nr_frames);
+	err = put_function(namer, &waiter);
 	seq_buf_printf(&namer->out, " %s %s",
 		       key->kind < FUNCPROF_WAIT_PREEMPTED ? "blocked" : "runnable",
 		       kind_names[key->kind]);
 	funcprof_name_text(namer, key->waker);
-	return err ?: put_function(namer, waker, nr_waker) ?:
-	       funcprof_name_stack(namer, key->frames, key->nr_frames) ?:
+	return err ?: put_function(namer, &waker) ?:
+	       funcprof_name_stack(namer, waiter.frames, waiter.count) ?:
 	       (key->user && key->nr_frames ? put_user_stack(namer, key->user) : 0) ?:
-	       funcprof_name_stack(namer, waker, nr_waker);
+	       funcprof_name_stack(namer, waker.frames, waker.count);
 }
 
 static const struct funcprof_column columns[] = {
