@@ -137,9 +137,10 @@ static void get_drawn_cell(void *data, size_t row, size_t column, struct cell *c
 	const struct cell figures[] = {
 		{ .real = 100 * value / (graph->tree.whole ?: 1) },
 		{ .number = node->total_ns }, { .number = node->self_ns },
-		{ .number = cpu_ns(node) }, { .number = node->sleep_ns },
-		{ .number = node->runq_ns, .missing = !graph->has_runq },
+		{ .number = node->sleep_ns },
 		{ .number = node->hits, .missing = !node->hits },
+		{ .number = node->runq_ns, .missing = !graph->has_runq },
+		{ .number = cpu_ns(node) },
 	};
 
 	if (column < ARRAY_SIZE(figures)) {
@@ -159,8 +160,8 @@ static void print_drawn(struct graph *graph, const char *pattern)
 	};
 	const struct column columns[] = {
 		{ shares[graph->sort], CELL_PERCENT }, { "total_ns", CELL_DURATION },
-		{ "self_ns", CELL_DURATION }, { "cpu_ns", CELL_DURATION },
-		{ "sleep_ns", CELL_DURATION }, { "runq_ns", CELL_DURATION }, { "hits", CELL_COUNT },
+		{ "self_ns", CELL_DURATION }, { "sleep_ns", CELL_DURATION }, { "hits", CELL_COUNT },
+		{ "runq_ns", CELL_DURATION }, { "cpu_ns", CELL_DURATION },
 		{ "function", CELL_TEXT },
 	};
 	struct table table = { .columns = columns, .nr_columns = ARRAY_SIZE(columns),

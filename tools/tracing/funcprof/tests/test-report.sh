@@ -143,15 +143,15 @@ test_a_full_disk_on_stdout_is_an_error() {
 test_the_call_tree_adds_up_call_sites() {
 	graph | sed '/^#/d; /^$/d' >tree
 	assert_output cat tree <<-'EOF'
-		total%    total     self      cpu    sleep  runq  hits  function
-		 91.6%  10.0 ms  1.00 ms  4.00 ms  6.00 ms     -     4  vfs_read
-		 73.3%  8.00 ms  1.50 ms  2.00 ms  6.00 ms     -     3  |- ext4_read [ext4]
-		 56.8%  6.20 ms   200 us   200 us  6.00 ms     -     3  |  |- schedule
-		  2.7%   300 us   300 us   300 us     0 ns     -     3  |  `- copy (offset 12288)
-		  9.2%  1.00 ms  1.00 ms  1.00 ms     0 ns     -     7  `- copy (offset 12288)
-		  8.2%   900 us   300 us   900 us     0 ns     -     1  walk
-		  5.5%   600 us   300 us   600 us     0 ns     -     1  `- walk
-		  2.7%   300 us   300 us   300 us     0 ns     -     1     `- walk
+		total%    total     self    sleep  hits  runq      cpu  function
+		 91.6%  10.0 ms  1.00 ms  6.00 ms     4     -  4.00 ms  vfs_read
+		 73.3%  8.00 ms  1.50 ms  6.00 ms     3     -  2.00 ms  |- ext4_read [ext4]
+		 56.8%  6.20 ms   200 us  6.00 ms     3     -   200 us  |  |- schedule
+		  2.7%   300 us   300 us     0 ns     3     -   300 us  |  `- copy (offset 12288)
+		  9.2%  1.00 ms  1.00 ms     0 ns     7     -  1.00 ms  `- copy (offset 12288)
+		  8.2%   900 us   300 us     0 ns     1     -   900 us  walk
+		  5.5%   600 us   300 us     0 ns     1     -   600 us  `- walk
+		  2.7%   300 us   300 us     0 ns     1     -   300 us     `- walk
 	EOF
 	assert_contains "$(graph --format csv --depth 0)" '[softirq],-,0,0,20000,0,0,0'
 }
