@@ -74,7 +74,7 @@ test_the_parts_add_up_to_the_time_of_the_initcalls() {
 
 test_a_probe_in_another_task_counts_only_while_init_waits_for_it() {
 	need_parameter funcprof_boot_test
-	near "the time of the one beside init" "$(steps duration_ns device=fpb_sleeper.0)" 20000000 2
+	near "the one beside init" "$(steps duration_ns device=fpb_sleeper.0)" 20000000 2
 	equal "what it held the boot up for" "$(steps held_ns device=fpb_sleeper.0)" 0
 	near "the one that init waited for" "$(steps held_ns device=fpb_sleeper.1)" 30000000 2
 	near "their initcall's time" "$(steps duration_ns name=fpb_initcall)" 70000000 3

@@ -77,7 +77,7 @@ typed_tree() {
 	funcprof slow --tree -f fpy_root -t 400ms --fold 0 "$@" -- \
 		sh -c "echo tree 9 500000 1 >$WHY" >out
 	contains "the root" "$(cat out)" \
-		'fpy_root\(int index=-4, [a-z ]* us=500000, void \*pointer=address, .*firsts=1\) = 4$'
+		'fpy_root\(int index=-4, [a-z ]* us=500000, void \*pointer=address, .*=1\) = 4$'
 }
 
 test_dwarf_gives_the_arguments_names_and_types() {

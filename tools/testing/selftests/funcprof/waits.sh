@@ -79,7 +79,8 @@ test_a_preempted_task_names_the_one_that_took_its_cpu() {
 	need_config PREEMPTION
 	lacks mips "a name for its interrupt entry"
 	equal "where it was" \
-		"$(waits function task=first kind=preempted 'waker=the\\040second' | sort -u)" fpw_leaf
+		"$(waits function task=first kind=preempted 'waker=the\\040second' | sort -u)" \
+		fpw_leaf
 }
 
 test_the_filter_leaves_out_short_waits_and_counts_them() {

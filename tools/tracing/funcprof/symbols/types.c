@@ -85,12 +85,12 @@ static char *typed_arguments(const struct prototype *prototype, const char *cell
 
 	funcprof_strings_split(&values, cell, ";");
 	for (size_t i = 0; i < prototype->count; i++) {
-		const struct parameter *parameter = &prototype->parameters[i];
-		char *name __free(free) = funcprof_escape(parameter->declaration);
+		char *name __free(free) = funcprof_escape(prototype->parameters[i].declaration);
 		char *value __free(free) = NULL;
+		struct value_type type = prototype->parameters[i].type;
 
-		in_step &= i < values.count && fits_a_register(parameter->type);
-		value = typed_value(parameter->type, in_step ? values.items[i] : "?");
+		in_step &= i < values.count && fits_a_register(type);
+		value = typed_value(type, in_step ? values.items[i] : "?");
 		funcprof_strings_addf(&typed, "%s=%s", name, value);
 	}
 	return typed.count ? funcprof_strings_join(&typed, ";") : funcprof_strdup("void");

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Known answers for funcprof/boot, with funcprof_boot_test on the command line: an initcall that
- * starts two asynchronous probes. One runs while the initcall sleeps anyway; it waits for the other.
+ * starts two asynchronous probes. One runs while it sleeps anyway; it waits for the other.
  */
 #include <linux/delay.h>
+#include <linux/moduleparam.h>
 #include <linux/platform_device.h>
 
 #define NAME		"fpb_sleeper"
@@ -11,7 +12,8 @@
 
 enum { BESIDE, AWAITED };
 
-static bool wanted __initdata;
+static bool wanted;
+core_param(funcprof_boot_test, wanted, bool, 0);
 
 static int sleeper_probe(struct platform_device *device)
 {
@@ -44,10 +46,3 @@ static int __init fpb_initcall(void)
 	return err;
 }
 late_initcall_sync(fpb_initcall);
-
-static int __init want_test(char *unused)
-{
-	wanted = true;
-	return 1;
-}
-__setup("funcprof_boot_test", want_test);
