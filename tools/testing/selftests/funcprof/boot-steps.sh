@@ -47,8 +47,10 @@ test_each_step_is_as_long_as_initcall_debug_says() {
 		END {
 			for (name in ours) {
 				off = ours[name] - logged[name]
-				print !lines[name] || off > slack[name] ? "wrong" : \
-				      -off > slack[name] ? "shorter" : "right", name
+				verdict = -off > slack[name] ? "shorter" : "right"
+				if (!lines[name] || off > slack[name])
+					verdict = "wrong"
+				print verdict, name
 			}
 		}' "$TMP/logged" "$BOOT/steps" >"$TMP/verdicts"
 	at_least "steps" "$(grep -c ^right "$TMP/verdicts")" 300
