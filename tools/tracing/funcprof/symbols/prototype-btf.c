@@ -73,11 +73,8 @@ __printf(2, 0) static void print(void *out, const char *format, va_list argument
 
 static char *declaration_of(const struct btf *btf, const struct btf_param *parameter)
 {
-	const struct btf_dump_emit_type_decl_opts options = {
-		.sz = sizeof(options),
-		.field_name = btf__name_by_offset(btf, parameter->name_off),
-		.strip_mods = true,
-	};
+	LIBBPF_OPTS(btf_dump_emit_type_decl_opts, options, .strip_mods = true,
+		    .field_name = btf__name_by_offset(btf, parameter->name_off));
 	char *text = NULL;
 	FILE *out = funcprof_open_text(&text, NULL);
 	struct btf_dump *dump = btf_dump__new(btf, print, out, NULL);
