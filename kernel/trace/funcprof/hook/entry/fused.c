@@ -311,14 +311,6 @@ static noinline void return_watched_clamped(unsigned long *retp, u64 raw, s64 to
 	return_full(retp, now);
 }
 
-static noinline void return_not_short(unsigned long *retp, u64 raw, s64 total)
-{
-	if (raw_cpu_read(funcprof_cpu.watched_limit))
-		return_watched_clamped(retp, raw, total);
-	else
-		return_clamped(retp, raw, total);
-}
-
 /* While calls are watched, every one comes here, and this is their short return. */
 static __always_inline void return_watched(struct task_struct *task, struct funcprof_call *call,
 					   unsigned long *retp, u64 raw, u64 total, bool path)
@@ -331,15 +323,15 @@ static __always_inline void return_watched(struct task_struct *task, struct func
 			return;
 		take_step_back(task);
 	}
-	return_not_short(retp, raw, total);
+	return_watched_clamped(retp, raw, total);
 }
 
-static noinline void return_unusual(unsigned long *retp, u64 raw, u64 total)
+static noinline void return_watched_flat(unsigned long *retp, u64 raw, u64 total)
 {
 	return_watched(current, funcprof_top_call(current), retp, raw, total, false);
 }
 
-static noinline void return_unusual_path(unsigned long *retp, u64 raw, u64 total)
+static noinline void return_watched_path(unsigned long *retp, u64 raw, u64 total)
 {
 	return_watched(current, funcprof_top_call(current), retp, raw, total, true);
 }
@@ -352,10 +344,14 @@ static __always_inline void return_fused(struct task_struct *task, struct funcpr
 	u64 total = funcprof_frame_time(&task->funcprof, frame, raw, FUNCPROF_ROUTE_FAST);
 
 	/* Unsigned, these tests also catch a negative time and a full frame. */
-	if (unlikely(total >= raw_cpu_read(funcprof_cpu.short_limit) ||
-		     check_sub_overflow(total, frame->child, &self) ||
-		     !return_short(task, call, retp, raw, total, self, path)))
-		(path ? return_unusual_path : return_unusual)(retp, raw, total);
+	if (likely(total < raw_cpu_read(funcprof_cpu.short_limit) &&
+		   !check_sub_overflow(total, frame->child, &self) &&
+		   return_short(task, call, retp, raw, total, self, path)))
+		return;
+	if (raw_cpu_read(funcprof_cpu.watchers) & ~FUNCPROF_WATCH_VALUES)
+		(path ? return_watched_path : return_watched_flat)(retp, raw, total);
+	else
+		return_clamped(retp, raw, total);
 }
 
 static noinline void return_path(unsigned long *retp)
