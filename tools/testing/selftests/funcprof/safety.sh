@@ -10,7 +10,8 @@
 save_settings() {
 	local file
 
-	for file in $(our_files -perm -200 -path 'funcprof/*' ! -name free ! -name reset); do
+	for file in $(our_files -perm -200 -path 'funcprof/*' ! -name free ! -name reset \
+		! -name slow_trees_discard); do
 		echo "echo '$(cat "$file")' >$file"
 	done >"$TMP/settings"
 	trap 'stop; set_collectors 0; sh -e "$TMP/settings"' EXIT
