@@ -96,11 +96,13 @@ static bool must_stay(const struct profiler *profiler, const struct function *fu
 	static const char *const system_calls[] = { "__x64_sys_*", "__ia32_sys_*", "__arm64_sys_*",
 						    "__se_sys_*", "sys_*" };
 	const struct filter not_a_root = { .exclude = profiler->roots };
+	const struct filter not_kept = { .exclude = profiler->kept };
 
 	for (size_t i = 0; i < ARRAY_SIZE(system_calls); i++)
 		if (funcprof_pattern_matches(system_calls[i], function->name, function->module))
 			return true;
-	return !funcprof_filter_passes(&not_a_root, function->name, function->module);
+	return !funcprof_filter_passes(&not_a_root, function->name, function->module) ||
+	       !funcprof_filter_passes(&not_kept, function->name, function->module);
 }
 
 /* Flags its lines in available_filter_functions: ftrace cannot tell us which of a name it is. */

@@ -322,6 +322,7 @@ int funcprof_profiler_finish(struct profiler *profiler, int result)
 	funcprof_selection_free(&profiler->selection);
 	funcprof_filter_free(&profiler->filter);
 	funcprof_strings_free(&profiler->roots);
+	funcprof_strings_free(&profiler->kept);
 	funcprof_strings_free(&profiler->auto_excluded);
 	funcprof_budget_free(profiler);
 	funcprof_profile_free(profiler->notes);

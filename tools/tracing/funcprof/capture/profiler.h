@@ -16,6 +16,7 @@ struct profiler {
 	const char *subtree_depth, *cgroup, *cpus, *path_root, *max_memory_kb;
 	bool all_tasks, count, paths, sample, no_compensate;
 	double overhead_percent;	/* 0 for no budget */
+	struct strings kept;		/* patterns of the functions that it must not unhook */
 	struct workload workload;
 
 	struct selection selection;

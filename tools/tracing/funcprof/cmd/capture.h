@@ -19,6 +19,12 @@ int funcprof_parse_pids(struct workload *workload, const char *list);
 bool funcprof_profiler_is_custom(const struct profiler *profiler);
 
 /*
+ * record-repeat.c: forks @runs children, each once the last has ended well. In a child, returns
+ * @file with the run's number in it, to be freed. In the parent, sets *@status and returns NULL.
+ */
+char *funcprof_fork_runs(const char *file, u64 runs, int *status);
+
+/*
  * Something that record runs beside the profiler, and saves as sections of the
  * profile; report shows those with no further code. A file adds one with
  * FUNCPROF_COLLECTOR(), if a descriptor's plain option will not do for it.

@@ -1,44 +1,75 @@
 // SPDX-License-Identifier: GPL-2.0
 /* funcprof diff: what got slower, faster, appeared or went. */
-#include <limits.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "base/units.h"
 #include "cmd/shared.h"
-#include "profile/diff.h"
 #include "profile/groups.h"
-#include "profile/merge.h"
 #include "profile/stats.h"
+#include "view/changes.h"
 #include "view/summary.h"
 
+#define MAX_FAILURES_NAMED 20
+
 struct diff {
-	const char *files[2], *section;
-	enum format format;
+	struct strings names[NR_SIDES];	/* files and folders */
+	struct time_range ranges[NR_SIDES];
+	enum side side;			/* that of the last --before or --after; NR_SIDES if none */
+	struct change_view view;
 	struct filter filter;
 	struct keys metrics;
-	u64 top, min_change;
+	u64 min_change;
 	const char *min_change_text;
 	double fail_above;		/* negative if not given */
-	bool no_noise;
 
-	struct profile *before, *after;
-	enum metric metric;
-	struct change *changes;
-	size_t count;
-	const int *keys;		/* the columns in use */
-	char *text;
+	struct comparison comparison;
 };
 
 enum {
 	OPTION_METRIC = OPTION_LONG_ONLY, OPTION_TOP, OPTION_FAIL_ABOVE, OPTION_MIN_CHANGE,
-	OPTION_NO_NOISE, OPTION_SECTION,
+	OPTION_NO_NOISE, OPTION_SECTION, OPTION_MIN_HITS, OPTION_BEFORE, OPTION_AFTER,
+	OPTION_SINCE, OPTION_UNTIL,
 };
 
 static bool has_filter(const struct diff *diff)
 {
 	return diff->filter.include.count || diff->filter.exclude.count ||
 	       diff->filter.modules.count;
+}
+
+static int wrong_inputs(void)
+{
+	return funcprof_error("give two profiles: funcprof diff BEFORE AFTER\n%s",
+			      "or two sets: funcprof diff --before FILE... --after FILE...");
+}
+
+static error_t parse_inputs(struct diff *diff, int key, char *arg, const struct argp_state *state)
+{
+	switch (key) {
+	case OPTION_BEFORE:
+	case OPTION_AFTER:
+		if (diff->side == NR_SIDES && state->arg_num)
+			return wrong_inputs();
+		diff->side = key == OPTION_BEFORE ? BEFORE : AFTER;
+		funcprof_strings_add(&diff->names[diff->side], arg);
+		return 0;
+	case OPTION_SINCE:
+	case OPTION_UNTIL:
+		if (diff->side == NR_SIDES)
+			return funcprof_error("put --since and --until after the %s that they are for",
+					      "--before DIR or --after DIR");
+		return key == OPTION_SINCE ?
+		       funcprof_parse_date("--since", arg, &diff->ranges[diff->side].since_ns) :
+		       funcprof_parse_date("--until", arg, &diff->ranges[diff->side].until_ns);
+	case ARGP_KEY_ARG:
+		if (diff->side == NR_SIDES && state->arg_num >= NR_SIDES)
+			return wrong_inputs();
+		funcprof_strings_add(&diff->names[diff->side == NR_SIDES ? state->arg_num :
+						  diff->side], arg);
+		return 0;
+	}
+	return ARGP_ERR_UNKNOWN;
 }
 
 static error_t parse(int key, char *arg, struct argp_state *state)
@@ -48,7 +79,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &diff->filter;
-		state->child_inputs[1] = &diff->format;
+		state->child_inputs[1] = &diff->view.format;
 		return 0;
 	case OPTION_METRIC:
 		diff->metrics.count = 0;
@@ -58,382 +89,344 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 			return funcprof_error("--metric takes one figure, such as avg or hits");
 		return 0;
 	case OPTION_TOP:
-		return funcprof_parse_number("--top", arg, 1, U64_MAX, &diff->top);
+		return funcprof_parse_number("--top", arg, 1, U64_MAX, &diff->view.top);
 	case OPTION_FAIL_ABOVE:
 		return funcprof_parse_percent("--fail-above", arg, &diff->fail_above);
 	case OPTION_MIN_CHANGE:
 		diff->min_change_text = arg;
 		return 0;
+	case OPTION_MIN_HITS:
+		return funcprof_parse_number("--min-hits", arg, 0, U64_MAX,
+					     &diff->comparison.min_hits);
 	case OPTION_NO_NOISE:
-		diff->no_noise = true;
+		diff->view.no_noise = true;
 		return 0;
 	case OPTION_SECTION:
-		diff->section = arg;
-		return 0;
-	case ARGP_KEY_ARG:
-		if (state->arg_num < ARRAY_SIZE(diff->files))
-			diff->files[state->arg_num] = arg;
+		diff->view.section = arg;
 		return 0;
 	case ARGP_KEY_END:
-		if (state->arg_num != ARRAY_SIZE(diff->files))
-			return funcprof_error("give two profiles: funcprof diff BEFORE AFTER");
-		if (diff->section && has_filter(diff))
+		if (!diff->names[BEFORE].count || !diff->names[AFTER].count)
+			return wrong_inputs();
+		if (diff->view.section && has_filter(diff))
 			return funcprof_error("-f, -x and -m pick functions; leave out --section");
 		return 0;
 	}
-	return ARGP_ERR_UNKNOWN;
+	return parse_inputs(diff, key, arg, state);
 }
 
 static const struct argp argp = {
 	.options = (const struct argp_option[]){
+		{ "before", OPTION_BEFORE, "FILE...", 0,
+		  "The earlier runs, or a folder of funcprof monitor", 0 },
+		{ "after", OPTION_AFTER, "FILE...", 0, "The later ones", 0 },
+		{ "since", OPTION_SINCE, "TIME", 0,
+		  "Of the folder just named, the intervals from 03:00, or from 2h ago", 0 },
+		{ "until", OPTION_UNTIL, "TIME", 0, "And those that began before this", 0 },
 		{ "metric", OPTION_METRIC, "KEY", 0,
 		  "The figure to compare: total (the default), avg, self, hits, p99, ...", 0 },
 		{ "section", OPTION_SECTION, "NAME", 0,
 		  "Only this table of a collector, such as lock_waits", 0 },
 		{ "top", OPTION_TOP, "N", 0, "Show the N largest changes", 0 },
 		{ "min-change", OPTION_MIN_CHANGE, "TIME", 0, "Ignore smaller changes", 0 },
+		{ "min-hits", OPTION_MIN_HITS, "N", 0, "Ignore functions with fewer calls a run", 0 },
 		{ "no-noise", OPTION_NO_NOISE, NULL, 0, "Leave out changes within the noise", 0 },
 		{ "fail-above", OPTION_FAIL_ABOVE, "PERCENT", 0,
 		  "Exit with 1 if a function rose by more than this, and more than its noise", 0 },
 		{}
 	},
 	.parser = parse,
-	.args_doc = "BEFORE AFTER",
+	.args_doc = "BEFORE AFTER\n--before FILE... --after FILE...",
 	.doc = "Show what got slower or faster, appeared or went, largest first.\vExamples:\n"
 	       "  funcprof diff old.data new.data\n"
 	       "  funcprof diff --metric avg -f 'ext4_*' old.data new.data\n"
 	       "  funcprof diff --section lock_waits old.data new.data\n"
-	       "  funcprof diff --fail-above 10% --min-change 1ms old.data new.data",
+	       "  funcprof diff --fail-above 10% --before old.*.data --after new.*.data",
 	.children = (const struct argp_child[]){
 		{ .argp = &funcprof_filter_argp }, { .argp = &funcprof_format_argp }, {}
 	},
 };
 
-enum {
-	DIFF_FUNCTION, DIFF_MODULE, DIFF_OFFSET, DIFF_METRIC, DIFF_VERDICT, DIFF_BEFORE, DIFF_AFTER,
-	DIFF_CHANGE, DIFF_PERCENT, DIFF_NOISE, DIFF_HITS_BEFORE, DIFF_HITS_AFTER, NR_DIFF_COLUMNS
-};
-
-static bool is_count(const struct diff *diff)
+/* The run at @index, counting through both sides; or NULL after the last. */
+static const struct profile *run_at(const struct comparison *comparison, size_t index)
 {
-	return METRICS_COUNTS & BIT(diff->metric);
+	const struct runs *before = &comparison->sides[BEFORE], *after = &comparison->sides[AFTER];
+
+	if (index < before->count)
+		return before->items[index];
+	return index - before->count < after->count ? after->items[index - before->count] : NULL;
 }
 
-static struct cell value_cell(const struct function *function, enum metric metric)
-{
-	return (struct cell){ .number = function ? function->value[metric] : 0,
-			      .missing = !function };
-}
-
-static void get_cell(void *data, size_t row, size_t column, struct cell *cell)
-{
-	static const char *const verdicts[][2] = {
-		[VERDICT_SAME] = { "same", "same" }, [VERDICT_NOISE] = { "noise", "noise" },
-		[VERDICT_UP] = { "slower", "more" }, [VERDICT_DOWN] = { "faster", "fewer" },
-		[VERDICT_NEW] = { "new", "new" }, [VERDICT_GONE] = { "gone", "gone" },
-		[VERDICT_PARTIAL] = { "partial", "partial" },
-	};
-	static const enum style styles[] = {
-		[VERDICT_NOISE] = STYLE_DIM, [VERDICT_UP] = STYLE_RED, [VERDICT_DOWN] = STYLE_GREEN,
-		[VERDICT_NEW] = STYLE_YELLOW, [VERDICT_GONE] = STYLE_YELLOW,
-		[VERDICT_PARTIAL] = STYLE_DIM,
-	};
-	struct diff *diff = data;
-	const struct change *change = &diff->changes[row];
-	const struct function *function = funcprof_changed(change);
-	struct cell before = value_cell(change->before, diff->metric);
-	s64 delta = (s64)min_u64(change->size, LLONG_MAX) * (change->rose ? 1 : -1);
-	enum style style = styles[change->verdict];
-	const struct cell cells[] = {
-		{ .text = function->name },
-		{ .text = function->module, .missing = diff->after->stock },
-		{ .number = function->offset, .missing = diff->after->stock },
-		{ .text = funcprof_metric_names[diff->metric] },
-		{ .text = verdicts[change->verdict][is_count(diff)], .style = style },
-		before,
-		value_cell(change->after, diff->metric),
-		{ .change = delta, .style = style },
-		{ .real = 100.0 * delta / (before.number ?: 1),
-		  .missing = !before.number || !change->after },
-		{ .number = round_sat(change->noise), .missing = change->noise < 0 },
-		value_cell(change->before, METRIC_HITS),
-		value_cell(change->after, METRIC_HITS),
-	};
-
-	*cell = cells[diff->keys[column]];
-	if (diff->keys[column] == DIFF_FUNCTION &&
-	    (diff->format == FORMAT_TABLE || diff->section)) {
-		free(diff->text);
-		diff->text = funcprof_display_name(function);
-		cell->text = diff->text;
-	}
-}
-
-static void print_heading(const struct diff *diff)
-{
-	size_t verdicts[NR_VERDICTS] = {};
-
-	for (size_t i = 0; i < diff->count; i++)
-		verdicts[diff->changes[i].verdict]++;
-	funcprof_print_comment(STYLE_DIM, "%s%s%s from %s to %s", diff->section ?: "",
-			       diff->section ? ": " : "", funcprof_metric_names[diff->metric],
-			       diff->before->name, diff->after->name);
-	funcprof_print_comment(STYLE_DIM, "%zu up, %zu down, %zu new, %zu gone, %zu %s, %zu same",
-			       verdicts[VERDICT_UP], verdicts[VERDICT_DOWN], verdicts[VERDICT_NEW],
-			       verdicts[VERDICT_GONE], verdicts[VERDICT_NOISE], "within the noise",
-			       verdicts[VERDICT_SAME]);
-	if (verdicts[VERDICT_PARTIAL])
-		funcprof_print_comment(STYLE_DIM,
-				       "%zu partial, and so not judged: --overhead unhooked them part-way.",
-				       verdicts[VERDICT_PARTIAL]);
-	if (funcprof_is_sampled(diff->before) || funcprof_is_sampled(diff->after))
-		funcprof_print_comment(STYLE_DIM, "Sampled: %s",
-				       "times are estimates, and the noise includes their error.");
-	if (diff->after->stock)
-		funcprof_print_comment(STYLE_DIM, "With the stock profiler's figures: %s",
-				       "no self time, percentiles or modules.");
-	putchar('\n');
-}
-
-/* @hidden has a bit for each verdict to leave out. */
-static void keep_changes(struct diff *diff, u64 min_change, unsigned int hidden)
+static void drop_small_changes(struct comparison *comparison, u64 min_change)
 {
 	size_t kept = 0;
 
-	for (size_t i = 0; i < diff->count; i++)
-		if (diff->changes[i].size >= min_change &&
-		    !(hidden & BIT(diff->changes[i].verdict)))
-			diff->changes[kept++] = diff->changes[i];
-	diff->count = kept;
-}
-
-/* Prints them, in JSON after the members of @head; or with @quiet, only returns their JSON. */
-static json_t *show_changes(struct diff *diff, json_t *head, bool quiet)
-{
-	static const int for_people[] = {
-		DIFF_VERDICT, DIFF_CHANGE, DIFF_PERCENT, DIFF_NOISE, DIFF_BEFORE, DIFF_AFTER,
-		DIFF_HITS_BEFORE, DIFF_HITS_AFTER, DIFF_FUNCTION,
-	};
-	enum cell_type figure = is_count(diff) ? CELL_COUNT : CELL_DURATION;
-	const struct column all[NR_DIFF_COLUMNS] = {
-		{ diff->section ? "key" : "function", CELL_TEXT },
-		{ "module", CELL_TEXT }, { "offset", CELL_COUNT },
-		{ "metric", CELL_TEXT }, { "verdict", CELL_TEXT }, { "before", figure },
-		{ "after", figure }, { "change", is_count(diff) ? CELL_COUNT_CHANGE : CELL_CHANGE },
-		{ "change_percent", CELL_PERCENT_CHANGE }, { "noise", figure },
-		{ "hits_before", CELL_COUNT }, { "hits_after", CELL_COUNT },
-	};
-	bool people = diff->format == FORMAT_TABLE;
-	struct column columns[NR_DIFF_COLUMNS];
-	int keys[NR_DIFF_COLUMNS];
-	struct table table = { .columns = columns, .get = get_cell, .data = diff, .name = "changes",
-			       .head = head };
-	json_t *rows = NULL;
-
-	for (size_t i = 0; i < (people ? ARRAY_SIZE(for_people) : NR_DIFF_COLUMNS); i++) {
-		int key = people ? for_people[i] : (int)i;
-
-		if (diff->section && (key == DIFF_MODULE || key == DIFF_OFFSET))
-			continue;
-		keys[table.nr_columns] = key;
-		columns[table.nr_columns++] = all[key];
-	}
-	funcprof_start_pager();
-	if (people)
-		print_heading(diff);
-	keep_changes(diff, 0, (people ? BIT(VERDICT_SAME) : 0) |
-			      (diff->no_noise ? BIT(VERDICT_NOISE) : 0));
-	table.nr_rows = min_u64(diff->count, diff->top ?: U64_MAX);
-	diff->keys = keys;
-	if (quiet)
-		rows = funcprof_table_json(&table);
-	else
-		funcprof_table_print(&table, diff->format, stdout);
-	diff->keys = NULL;
-	return rows;
+	for (size_t i = 0; i < comparison->count; i++)
+		if (comparison->changes[i].size >= min_change)
+			comparison->changes[kept++] = comparison->changes[i];
+	comparison->count = kept;
 }
 
 static int check_limit(const struct diff *diff)
 {
-	const struct function *worst = NULL;
+	const struct comparison *comparison = &diff->comparison;
+	const struct change *worst = NULL;
+	struct strings lines __free(strings) = {};
 	size_t count = 0;
 
-	for (size_t i = 0; i < diff->count && diff->fail_above >= 0; i++) {
-		const struct change *change = &diff->changes[i];
+	for (size_t i = 0; i < comparison->count && diff->fail_above >= 0; i++) {
+		const struct change *change = &comparison->changes[i];
+		char *line __free(free) = NULL;
 
-		if (change->verdict != VERDICT_UP ||
-		    change->size * 100.0 <= diff->fail_above * change->before->value[diff->metric])
+		if (change->verdict != VERDICT_UP || change->size * 100.0 <=
+		    diff->fail_above * change->before->value[comparison->metric])
 			continue;
-		worst = worst ?: change->after;
-		count++;
+		worst = worst ?: change;
+		if (count++ < MAX_FAILURES_NAMED) {
+			line = funcprof_describe_change(change, comparison->metric);
+			funcprof_strings_add(&lines, line);
+		}
 	}
 	if (!worst)
 		return 0;
 	funcprof_note("%s rose by more than %g%% in %zu %s%s; most in %s",
-		      funcprof_metric_names[diff->metric], diff->fail_above, count,
-		      diff->section ? "row" : "function", count == 1 ? "" : "s", worst->name);
+		      funcprof_metric_names[comparison->metric], diff->fail_above, count,
+		      diff->view.section ? "row" : "function", count == 1 ? "" : "s",
+		      worst->after->name);
+	for (size_t i = 0; i < lines.count; i++)
+		funcprof_note("  %s", lines.items[i]);
+	if (count > lines.count)
+		funcprof_note("  and %zu more", count - lines.count);
 	return EXIT_FINDING;
 }
 
-static int check_profile(const struct diff *diff, const struct profile *profile)
+static int check_run(const struct diff *diff, const struct profile *profile)
 {
-	if (!funcprof_has(profile, diff->metric) ||
-	    (!is_count(diff) && !funcprof_is_timed(profile)))
+	enum metric metric = diff->comparison.metric;
+
+	if (!funcprof_has(profile, metric) ||
+	    (!(METRICS_COUNTS & BIT(metric)) && !funcprof_is_timed(profile)))
 		return funcprof_error("%s has no %s; choose another --metric", profile->name,
-				      funcprof_metric_names[diff->metric]);
+				      funcprof_metric_names[metric]);
 	/* A job that recorded nothing must not pass for one that got no slower. */
-	if (diff->fail_above >= 0 && !profile->nr_functions && !diff->section)
+	if (diff->fail_above >= 0 && !profile->nr_functions && !diff->view.section)
 		return funcprof_error("%s has no calls, so --fail-above has nothing to judge",
 				      profile->name);
 	funcprof_warn_of_losses(profile);
-	if (diff->format != FORMAT_TABLE)
+	if (diff->view.format != FORMAT_TABLE)
 		funcprof_note_estimates(profile);
 	return 0;
 }
 
-static void find_changes(struct diff *diff)
+/* The section @name of the first run, if all have it and its rows can be compared. */
+static const struct section *comparable(const struct comparison *comparison, const char *name)
 {
-	diff->changes = funcprof_diff(diff->before, diff->after, diff->metric, &diff->filter,
-				      &diff->count);
+	const struct section *section = funcprof_section(run_at(comparison, 0), name);
+	const struct profile *run;
+
+	for (size_t i = 0; (run = run_at(comparison, i)); i++)
+		if (!funcprof_section(run, name))
+			return NULL;
+	return section->kind && section->kind->keys ? section : NULL;
 }
 
-static void free_results(struct diff *diff)
+/* Gives @part, for each run of @diff, a profile of the rows of its section that is like @first. */
+static int take_section(struct comparison *part, const struct diff *diff,
+			const struct section *first)
 {
-	free(diff->changes);
-	free(diff->text);
-	funcprof_profile_free(diff->before);
-	funcprof_profile_free(diff->after);
-}
-
-/* The section @name of the later profile, if both have it and its rows can be compared. */
-static const struct section *comparable(const struct diff *diff, const char *name)
-{
-	const struct section *section = funcprof_section(diff->after, name);
-
-	return section && section->kind && section->kind->keys &&
-	       funcprof_section(diff->before, name) ? section : NULL;
-}
-
-/* Gives @part, in place of the two profiles, the rows of their sections @name. */
-static int take_section(struct diff *part, const struct diff *diff, const char *name)
-{
-	const struct section *a = funcprof_section(diff->before, name), *b = comparable(diff, name);
 	const struct table_kind *kind;
-	const struct descriptor *descriptor = funcprof_descriptor_of(name, &kind);
+	const struct descriptor *descriptor = funcprof_descriptor_of(first->name, &kind);
+	char *common __free(free) = funcprof_strdup(kind->keys);
+	const struct comparison *whole = &diff->comparison;
 	struct strings keys __free(strings) = {};
+	const struct profile *run;
 
-	if (funcprof_check_tables(diff->before, descriptor) ||
-	    funcprof_check_tables(diff->after, descriptor))
-		return -1;
-	if (kind == descriptor->tables || diff->section) {
-		funcprof_warn_of_collector(diff->before, descriptor);
-		funcprof_warn_of_collector(diff->after, descriptor);
+	*part = (struct comparison){ .metric = whole->metric, .filter = whole->filter,
+				     .min_hits = whole->min_hits };
+	for (size_t i = 0; (run = run_at(whole, i)); i++) {
+		if (funcprof_check_tables(run, descriptor))
+			return -1;
+		if (kind == descriptor->tables || diff->view.section)
+			funcprof_warn_of_collector(run, descriptor);
+		funcprof_strings_free(&keys);
+		funcprof_common_columns(&keys, common, first, funcprof_section(run, first->name));
+		free(common);
+		common = funcprof_strings_join(&keys, " ");
 	}
-	funcprof_common_columns(&keys, kind->keys, a, b);
-	*part = *diff;
-	part->section = name;
-	part->changes = NULL;
-	part->text = NULL;
-	part->before = funcprof_table_as_profile(diff->before, a, &keys);
-	part->after = funcprof_table_as_profile(diff->after, b, &keys);
+	for (size_t i = 0; (run = run_at(whole, i)); i++)
+		funcprof_runs_add(&part->sides[i >= whole->sides[BEFORE].count],
+				  funcprof_table_as_profile(run, funcprof_section(run, first->name),
+							    &keys));
 	return 0;
+}
+
+static bool all_have_metric(const struct comparison *comparison)
+{
+	const struct profile *run;
+
+	for (size_t i = 0; (run = run_at(comparison, i)); i++)
+		if (!funcprof_has(run, comparison->metric))
+			return false;
+	return true;
 }
 
 /* Prints the changes in each collector's tables for people, or adds them to @json. */
 static int show_sections(const struct diff *diff, json_t *json)
 {
-	for (size_t i = 0; i < diff->after->nr_sections && !has_filter(diff); i++) {
-		const struct section *section = comparable(diff, diff->after->sections[i]->name);
-		struct diff part;
+	const struct profile *last = diff->comparison.sides[AFTER].items[0];
+
+	for (size_t i = 0; i < last->nr_sections && !has_filter(diff); i++) {
+		const struct section *section = comparable(&diff->comparison,
+							   last->sections[i]->name);
+		struct change_view view = diff->view;
+		struct comparison part;
 
 		if (!section || section->kind->minor)
 			continue;
-		if (take_section(&part, diff, section->name))
+		if (take_section(&part, diff, section))
 			return -1;
 		if (!diff->metrics.count && !diff->min_change_text)
 			part.metric = METRIC_TOTAL;
-		if (part.before->metrics & part.after->metrics & BIT(part.metric)) {
-			find_changes(&part);
-			keep_changes(&part, part.min_change, 0);
-			if (!json)
+		view.section = section->name;
+		if (all_have_metric(&part)) {
+			funcprof_compare(&part);
+			drop_small_changes(&part, diff->min_change);
+			if (json) {
+				json_object_set_new(json, section->name,
+						    funcprof_changes_json(&part, &view));
+			} else {
 				putchar('\n');
-			json_object_set_new(json, section->name, show_changes(&part, NULL, json));
+				funcprof_print_changes(&part, &view, NULL);
+			}
 		}
-		free_results(&part);
+		funcprof_comparison_free(&part);
 	}
 	return 0;
 }
 
-static int show_all(struct diff *diff)
+static int show_all(const struct diff *diff)
 {
 	json_t *head __free(json) = json_pack("{s{}}", "sections");
 	json_t *sections = json_object_get(head, "sections");
-	int result = diff->format == FORMAT_JSON ? show_sections(diff, sections) : 0;
+	struct strings doubts __free(strings) = {};
 
-	if (!result)
-		show_changes(diff, json_object_size(sections) ? head : NULL, false);
-	return diff->format == FORMAT_TABLE ? show_sections(diff, NULL) : result;
+	if (diff->view.format == FORMAT_JSON && show_sections(diff, sections))
+		return -1;
+	funcprof_print_changes(&diff->comparison, &diff->view,
+			       json_object_size(sections) ? head : NULL);
+	if (diff->view.format == FORMAT_TABLE)
+		return show_sections(diff, NULL);
+
+	funcprof_describe_doubts(&diff->comparison, &doubts);
+	for (size_t i = 0; i < doubts.count; i++)
+		funcprof_note("%s", doubts.items[i]);
+	return 0;
 }
 
 static int choose_section(struct diff *diff)
 {
+	const struct profile *last = diff->comparison.sides[AFTER].items[0];
 	const char *names[PROFILE_MAX_SECTIONS + 1] = {};
-	struct diff part;
+	struct comparison part;
 	size_t count = 0;
 
-	for (size_t i = 0; i < diff->after->nr_sections; i++)
-		if (comparable(diff, diff->after->sections[i]->name))
-			names[count++] = diff->after->sections[i]->name;
+	for (size_t i = 0; i < last->nr_sections; i++)
+		if (comparable(&diff->comparison, last->sections[i]->name))
+			names[count++] = last->sections[i]->name;
 	if (!count)
 		return funcprof_error("no collector has data in both profiles; %s",
 				      "record both with --locks, --waits, --irqs or the like");
-	if (funcprof_choose("--section", diff->section, names) < 0 ||
-	    take_section(&part, diff, diff->section))
+	if (funcprof_choose("--section", diff->view.section, names) < 0 ||
+	    take_section(&part, diff, comparable(&diff->comparison, diff->view.section)))
 		return -1;
-	free_results(diff);
-	*diff = part;
+	funcprof_comparison_free(&diff->comparison);
+	diff->comparison = part;
 	return 0;
+}
+
+static int load_side(struct diff *diff, enum side side)
+{
+	struct strings files __free(strings) = {};
+
+	for (size_t i = 0; i < diff->names[side].count; i++)
+		if (funcprof_add_inputs(&files, diff->names[side].items[i], diff->ranges[side]))
+			return -1;
+	if (files.count > MAX_RUNS)
+		return funcprof_error("%zu profiles on one side pass the limit of %d; %s", files.count,
+				      MAX_RUNS, "name fewer, or use --since and --until");
+	for (size_t i = 0; i < files.count; i++) {
+		struct strings earlier = { files.items, i };
+		struct profile *run;
+
+		/* A copy of a run would pass for a sign that runs do not differ. */
+		if (funcprof_strings_has(&earlier, files.items[i]))
+			return funcprof_error("%s is named twice on one side; leave one out",
+					      files.items[i]);
+		run = funcprof_load(files.items[i]);
+		if (!run)
+			return -1;
+		funcprof_runs_add(&diff->comparison.sides[side], run);
+	}
+	return 0;
+}
+
+static int choose_metric(struct diff *diff)
+{
+	struct comparison *comparison = &diff->comparison;
+	u64 compensate = funcprof_get_u64(&run_at(comparison, 0)->status, "compensate");
+	const struct profile *run;
+	bool mixed = false;
+
+	comparison->metric = METRIC_TOTAL;
+	for (size_t i = 0; (run = run_at(comparison, i)); i++) {
+		if (!funcprof_is_timed(run))
+			comparison->metric = METRIC_HITS;
+		mixed |= funcprof_get_u64(&run->status, "compensate") != compensate;
+	}
+	if (diff->metrics.count)
+		comparison->metric = diff->metrics.items[0];
+	for (size_t i = 0; (run = run_at(comparison, i)); i++)
+		if (check_run(diff, run))
+			return -1;
+
+	if (METRICS_COUNTS & BIT(comparison->metric))
+		return funcprof_parse_number("--min-change", diff->min_change_text ?: "0", 0,
+					     U64_MAX, &diff->min_change);
+	if (mixed)
+		funcprof_warn("only one of the profiles has the profiler's own cost taken out");
+	return funcprof_parse_duration("--min-change", diff->min_change_text ?: "0", NSEC_PER_USEC,
+				       &diff->min_change);
 }
 
 static int compare(struct diff *diff)
 {
-	diff->before = funcprof_load(diff->files[0]);
-	diff->after = diff->before ? funcprof_load(diff->files[1]) : NULL;
-	if (!diff->after || (diff->section && choose_section(diff)))
-		return -1;
-	diff->metric = funcprof_is_timed(diff->before) && funcprof_is_timed(diff->after) ?
-		       METRIC_TOTAL : METRIC_HITS;
-	if (diff->metrics.count)
-		diff->metric = diff->metrics.items[0];
-	if (check_profile(diff, diff->before) || check_profile(diff, diff->after))
-		return -1;
-	if (diff->min_change_text &&
-	    (is_count(diff) ?
-	     funcprof_parse_number("--min-change", diff->min_change_text, 0, U64_MAX,
-				   &diff->min_change) :
-	     funcprof_parse_duration("--min-change", diff->min_change_text, NSEC_PER_USEC,
-				     &diff->min_change)))
-		return -1;
-	if (!is_count(diff) && funcprof_get_u64(&diff->before->status, "compensate") !=
-			       funcprof_get_u64(&diff->after->status, "compensate"))
-		funcprof_warn("only one of the profiles has the profiler's own cost taken out");
+	struct comparison *comparison = &diff->comparison;
 
-	funcprof_align(&diff->before, &diff->after);
-	find_changes(diff);
-	if (!diff->count && funcprof_require_matches(diff->after, &diff->filter))
+	comparison->filter = &diff->filter;
+	if (load_side(diff, BEFORE) || load_side(diff, AFTER) ||
+	    (diff->view.section && choose_section(diff)) || choose_metric(diff))
 		return -1;
-	keep_changes(diff, diff->min_change, 0);
+	funcprof_compare(comparison);
+	if (!comparison->count && comparison->too_rare)
+		return funcprof_error("no row has %llu hits in a run; lower --min-hits",
+				      comparison->min_hits);
+	if (!comparison->count &&
+	    funcprof_require_matches(comparison->sides[AFTER].mean, &diff->filter))
+		return -1;
+	drop_small_changes(comparison, diff->min_change);
 	return show_all(diff) ?: check_limit(diff);
 }
 
 static int run(int argc, char **argv)
 {
-	struct diff diff = { .fail_above = -1 };
+	struct diff diff = { .side = NR_SIDES, .fail_above = -1 };
 	int result = funcprof_parse_args(&argp, argc, argv, &diff) ?: compare(&diff);
 
-	free_results(&diff);
+	funcprof_comparison_free(&diff.comparison);
+	funcprof_strings_free(&diff.names[BEFORE]);
+	funcprof_strings_free(&diff.names[AFTER]);
 	funcprof_filter_free(&diff.filter);
 	return result;
 }
 
-FUNCPROF_VERB(diff, "Show what changed between two profiles", &argp, run, funcprof_key_values);
+FUNCPROF_VERB(diff, "Show what changed between two profiles, or two sets of runs", &argp, run,
+	      funcprof_key_values);

@@ -7,7 +7,7 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "cmd/cmd.h"
+#include "cmd/shared.h"
 #include "collectors/collectors.h"
 #include "export/export.h"
 #include "view/summary.h"
@@ -44,6 +44,7 @@ static const struct exporter {
 struct arguments {
 	const char *input, *output, *base;
 	const struct exporter *exporter;
+	struct time_range range;
 	u32 given;		/* BIT(OPTION_...) */
 	struct export export;
 };
@@ -90,6 +91,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	if (key >= KEY(0) && key < KEY(NR_OPTIONS))
 		args->given |= BIT(key - KEY(0));
 	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &args->range;
+		return 0;
 	case 'i':
 		args->input = arg;
 		return 0;
@@ -130,6 +134,7 @@ static const struct argp argp = {
 	       "  funcprof export --format flamegraph --base old.data -o change.svg\n"
 	       "  funcprof export --format pprof -o kernel.pb.gz\n"
 	       "  funcprof export --format prometheus --top 20 -o funcprof.prom",
+	.children = (const struct argp_child[]){ { .argp = &funcprof_range_argp }, {} },
 };
 
 static bool same_file(const char *a, const char *b)
@@ -244,13 +249,15 @@ static int write_waits(struct arguments *args)
 
 static int load_and_write(struct arguments *args)
 {
-	struct profile *profile __free(profile) = funcprof_load(args->input);
+	struct profile *profile __free(profile) = funcprof_load_range(args->input, args->range);
 	struct profile *base __free(profile) = NULL;
 
 	if (profile && args->base)
 		base = funcprof_load(args->base);
 	args->export.profile = profile;
 	args->export.base = base;
+	if (funcprof_is_folder(args->input))
+		args->export.intervals = funcprof_list_intervals(args->input, args->range);
 	if (!profile || (args->base && !base))
 		return -1;
 	return wants_waits(args, profile) ? write_waits(args) : write_profile(args);

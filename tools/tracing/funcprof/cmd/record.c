@@ -7,6 +7,7 @@
 #include "base/units.h"
 #include "capture/changes.h"
 #include "cmd/capture.h"
+#include "profile/runs.h"
 #include "profile/stats.h"
 #include "view/summary.h"
 
@@ -19,12 +20,13 @@ struct record {
 	const char *file;
 	struct output output;
 	u64 warm_up_ns;			/* 0 without --auto-exclude */
+	u64 runs;			/* 0 without --repeat */
 	bool dry_run, snapshot;
 };
 
 enum {
 	OPTION_PATHS = OPTION_LONG_ONLY, OPTION_PATH_ROOT, OPTION_AUTO_EXCLUDE, OPTION_DRY_RUN,
-	OPTION_SNAPSHOT,
+	OPTION_SNAPSHOT, OPTION_REPEAT,
 };
 
 static int check_options(struct record *record)
@@ -40,6 +42,11 @@ static int check_options(struct record *record)
 	if (record->snapshot && (funcprof_profiler_is_custom(profiler) || record->warm_up_ns ||
 				 profiler->workload.duration_ns || record->dry_run))
 		return funcprof_error("--snapshot saves what is there; it takes only -o");
+	if (record->runs && !profiler->workload.command && !profiler->workload.duration_ns)
+		return funcprof_error("--repeat needs runs that end; give a command, or -d");
+	if (record->runs && (record->dry_run || !strcmp(record->file, "-")))
+		return funcprof_error("--repeat saves a file for each run; leave out %s",
+				      record->dry_run ? "--dry-run" : "-o -");
 	profiler->workload.quiet_command = !strcmp(record->file, "-");
 	return funcprof_check_profile_output(record->file);
 }
@@ -76,6 +83,8 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	case OPTION_SNAPSHOT:
 		record->snapshot = true;
 		return 0;
+	case OPTION_REPEAT:
+		return funcprof_parse_number("--repeat", arg, 1, MAX_RUNS, &record->runs);
 	case ARGP_KEY_SUCCESS:
 		return check_options(record);
 	}
@@ -105,6 +114,8 @@ static const struct argp argp = {
 		{ "auto-exclude", OPTION_AUTO_EXCLUDE, "TIME", OPTION_ARG_OPTIONAL,
 		  "After a warm-up (500ms), drop hot functions that take less time than the hook",
 		  0 },
+		{ "repeat", OPTION_REPEAT, "N", 0,
+		  "Record N runs, as funcprof.1.data and so on, for diff --before", 0 },
 		{ "dry-run", OPTION_DRY_RUN, NULL, 0, "Only list the chosen functions", 0 },
 		{ "snapshot", OPTION_SNAPSHOT, NULL, 0,
 		  "Save the profile that the kernel holds, and leave it as it is", 0 },
@@ -272,11 +283,18 @@ static int record_profile(struct record *record)
 static int run(int argc, char **argv)
 {
 	struct record record = { .file = PROFILE_DEFAULT_FILE };
-	int result = funcprof_parse_args(&argp, argc, argv, &record) ?: record_profile(&record);
+	int status = 0, result = funcprof_parse_args(&argp, argc, argv, &record);
+	char *numbered __free(free) = NULL;
 
+	if (!result && record.runs) {
+		numbered = funcprof_fork_runs(record.file, record.runs, &status);
+		record.file = numbered;
+	}
+	if (!result && record.file)
+		result = record_profile(&record);
 	result |= restore();
 	funcprof_output_abort(&record.output);
-	return funcprof_profiler_finish(&record.profiler, result);
+	return funcprof_profiler_finish(&record.profiler, result) ?: status;
 }
 
 FUNCPROF_VERB(record, "Profile a command, some processes or the whole system", &argp, run, NULL);

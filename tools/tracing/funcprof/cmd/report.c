@@ -12,6 +12,7 @@
 struct options {
 	const char *input, *histogram, *section;
 	bool live;
+	struct time_range range;
 	struct function_view view;
 	struct debug_options debug;
 };
@@ -27,6 +28,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		state->child_inputs[0] = &options->view.filter;
 		state->child_inputs[1] = &options->view;
 		state->child_inputs[2] = &options->debug;
+		state->child_inputs[3] = &options->range;
 		return 0;
 	case 'i':
 	case ARGP_KEY_ARG:
@@ -53,6 +55,8 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	case ARGP_KEY_END:
 		if (options->live && options->input)
 			return funcprof_error("give --live or a file, not both");
+		if (!options->input && (options->range.since_ns || options->range.until_ns))
+			return funcprof_error("--since and --until need a folder of funcprof monitor");
 		if (!!options->histogram + !!options->section +
 		    (options->view.per_cpu || options->view.by_module) > 1)
 			return funcprof_error("--histogram and --section are views of their own");
@@ -64,7 +68,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 static const struct argp argp = {
 	.options = (const struct argp_option[]){
 		{ "input", 'i', "FILE", 0,
-		  "A saved profile, or captured text (" PROFILE_DEFAULT_FILE ")", 0 },
+		  "A saved profile, captured text, or a monitor's folder (" PROFILE_DEFAULT_FILE ")", 0 },
 		{ "live", OPTION_LIVE, NULL, 0, "The profile that the kernel holds now", 0 },
 		{ "per-cpu", OPTION_PER_CPU, NULL, 0, "A row for each CPU", 0 },
 		{ "srcline", OPTION_SRCLINE, NULL, 0, "Add each function's file:line", 0 },
@@ -81,7 +85,7 @@ static const struct argp argp = {
 	       "  funcprof report -i console.log --format csv",
 	.children = (const struct argp_child[]){
 		{ .argp = &funcprof_filter_argp }, { .argp = &funcprof_view_argp },
-		{ .argp = &funcprof_debug_argp }, {}
+		{ .argp = &funcprof_debug_argp }, { .argp = &funcprof_range_argp }, {}
 	},
 };
 
@@ -93,7 +97,7 @@ static struct profile *load(const struct options *options)
 	if (options->live)
 		return funcprof_snapshot(NULL, SNAPSHOT_ALL);
 	if (options->input || !access(PROFILE_DEFAULT_FILE, F_OK) || errno != ENOENT)
-		return funcprof_load(options->input ?: PROFILE_DEFAULT_FILE);
+		return funcprof_load_range(options->input ?: PROFILE_DEFAULT_FILE, options->range);
 
 	funcprof_mute(true);
 	if (!funcprof_find_profiler(false, &stock))

@@ -9,7 +9,7 @@
 #include "base/units.h"
 #include "cmd/shared.h"
 
-enum { OPTION_COLUMNS = 0x1100, OPTION_TOP, OPTION_GROUP_BY };
+enum { OPTION_COLUMNS = 0x1100, OPTION_TOP, OPTION_GROUP_BY, OPTION_SINCE, OPTION_UNTIL };
 
 int funcprof_parse_patterns(const char *option, const char *text, struct strings *patterns)
 {
@@ -108,6 +108,29 @@ const struct argp funcprof_debug_argp = {
 		{}
 	},
 	.parser = parse_debug,
+};
+
+static error_t parse_range(int key, char *arg, struct argp_state *state)
+{
+	struct time_range *range = state->input;
+
+	switch (key) {
+	case OPTION_SINCE:
+		return funcprof_parse_date("--since", arg, &range->since_ns);
+	case OPTION_UNTIL:
+		return funcprof_parse_date("--until", arg, &range->until_ns);
+	}
+	return ARGP_ERR_UNKNOWN;
+}
+
+const struct argp funcprof_range_argp = {
+	.options = (const struct argp_option[]){
+		{ "since", OPTION_SINCE, "TIME", 0,
+		  "Of a folder of funcprof monitor, the intervals from 03:00, or from 2h ago", 0 },
+		{ "until", OPTION_UNTIL, "TIME", 0, "And those that began before this", 0 },
+		{}
+	},
+	.parser = parse_range,
 };
 
 const char *const *funcprof_key_values(const char *option)

@@ -4,6 +4,7 @@
 #define FUNCPROF_SHARED_H
 
 #include "cmd/cmd.h"
+#include "profile/folder.h"
 #include "symbols/symbols.h"
 #include "view/functions.h"
 
@@ -17,6 +18,8 @@ extern const struct argp funcprof_filter_argp;
 extern const struct argp funcprof_view_argp;
 /* -k and --module-dir. Its input is a struct debug_options *; free its modules. */
 extern const struct argp funcprof_debug_argp;
+/* --since and --until. Its input is a struct time_range *. */
+extern const struct argp funcprof_range_argp;
 
 /* Adds the patterns between commas or white space; an error if there is none. */
 int funcprof_parse_patterns(const char *option, const char *text, struct strings *patterns);

@@ -68,6 +68,7 @@ void funcprof_export_note(struct export *export, const char *text)
 void funcprof_export_free(struct export *export)
 {
 	free(export->title);
+	funcprof_strings_free(&export->intervals);
 	funcprof_strings_free(&export->losses);
 	funcprof_strings_free(&export->notes);
 	funcprof_strings_free(&export->label_names);

@@ -12,6 +12,8 @@ struct export {
 	char *title;
 	u64 date;			/* of the recording, in seconds since 1970; or 0 */
 
+	struct strings intervals;	/* the files that it is the sum of, if a monitor's */
+
 	/* Sentences that a reader must see before the numbers. */
 	struct strings losses, notes;
 

@@ -40,6 +40,7 @@ static int waits_section(const struct export *export, FILE *out)
 }
 
 static int (*const sections[])(const struct export *export, FILE *out) = {
+	funcprof_html_over_time,
 	flame_section,
 	funcprof_html_functions,
 	funcprof_html_trees,

@@ -34,6 +34,7 @@ void funcprof_html_table(FILE *out, const struct html_table *section);
 void funcprof_html_heading(FILE *out, const char *title, const char *note);
 
 /* The sections. Each returns 0, or -1 after an error. */
+int funcprof_html_over_time(const struct export *export, FILE *out);
 int funcprof_html_functions(const struct export *export, FILE *out);
 int funcprof_html_trees(const struct export *export, FILE *out);
 int funcprof_html_collectors(const struct export *export, FILE *out);

@@ -4,7 +4,8 @@
 $(GEN)/svg-style.inc: $(addprefix export/web/,flame.css)
 $(GEN)/svg-script.inc: $(addprefix export/web/,common.js flame.js svg.js)
 $(GEN)/html-style.inc: $(addprefix export/web/,flame.css report.css)
-$(GEN)/html-script.inc: $(addprefix export/web/,common.js flame.js histogram.js table.js report.js)
+$(GEN)/html-script.inc: $(addprefix export/web/,common.js flame.js histogram.js table.js \
+	time.js report.js)
 
 WEB_ASSETS := $(addprefix $(GEN)/,svg-style.inc svg-script.inc html-style.inc html-script.inc)
 GENERATED += $(WEB_ASSETS)

@@ -51,6 +51,7 @@ static void add_change(struct profile *interval, const struct function *before,
 	for (int metric = 0; metric < NR_METRICS; metric++)
 		if (!(METRICS_PER_CALL & BIT(metric)))
 			value[metric] = sub_sat(after->value[metric], before->value[metric]);
+	value[METRIC_PARTIAL] = after->value[METRIC_PARTIAL];
 	value[METRIC_ERROR] = error_between(before->value, after->value, value);
 	/* The calls that complete in an interval need not be those that began in it. */
 	value[METRIC_AVG] = calls ? (value[METRIC_SUM] ?: value[METRIC_TOTAL]) / calls : 0;
@@ -58,14 +59,38 @@ static void add_change(struct profile *interval, const struct function *before,
 	funcprof_set_percentiles(function);
 }
 
+bool funcprof_was_restarted(const struct profile *before, const struct profile *after)
+{
+	return funcprof_sum(after, METRIC_HITS) < funcprof_sum(before, METRIC_HITS) ||
+	       funcprof_get_u64(&after->status, "duration_ns") <
+	       funcprof_get_u64(&before->status, "duration_ns");
+}
+
+void funcprof_hold_up(struct profile *after, const struct profile *before)
+{
+	for (size_t i = 0; i < before->nr_functions; i++) {
+		const struct function *then = before->functions[i];
+		struct function *now = funcprof_intern(after, then->name, then->module,
+						       then->offset);
+		struct function fallen = {};
+
+		funcprof_add_row(after, now);
+		for (int metric = 0; metric < NR_METRICS; metric++)
+			if (!((METRICS_PER_CALL | BIT(METRIC_OPEN)) & BIT(metric)))
+				now->value[metric] = max_u64(now->value[metric], then->value[metric]);
+		subtract_buckets(&fallen, now, then);
+		for (size_t j = 0; j < fallen.nr_buckets; j++)
+			funcprof_add_bucket(now, fallen.buckets[j]);
+		funcprof_tidy_buckets(now, false);
+		free(fallen.buckets);
+	}
+}
+
 struct profile *funcprof_interval(const struct profile *before, const struct profile *after)
 {
 	static const struct function never_called;
 	struct profile *interval = funcprof_profile_new(after->name);
-	/* Somebody may have started the profiler afresh in between. */
-	bool restarted = funcprof_sum(after, METRIC_HITS) < funcprof_sum(before, METRIC_HITS) ||
-			 funcprof_get_u64(&after->status, "duration_ns") <
-			 funcprof_get_u64(&before->status, "duration_ns");
+	bool restarted = funcprof_was_restarted(before, after);
 
 	interval->stock = after->stock;
 	interval->metrics = after->metrics & ~(METRICS_WHOLE_RUN | BIT(METRIC_OPEN));

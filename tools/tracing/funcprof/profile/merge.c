@@ -32,7 +32,7 @@ static struct function *intern_blurred(struct profile *into, const struct functi
 			       blurs_offsets(blur, symbol->module) ? 0 : symbol->offset);
 }
 
-static void add_function(struct profile *into, struct function *to, const struct function *from)
+void funcprof_add_function(struct profile *into, struct function *to, const struct function *from)
 {
 	if (!from->has_row)
 		return;
@@ -110,7 +110,7 @@ static void add_tables(struct profile *into, const struct profile *from, const s
 
 	for (size_t i = 0; i < from->nr_symbols; i++) {
 		symbols[i] = intern_blurred(into, from->symbols[i], blur);
-		add_function(into, symbols[i], from->symbols[i]);
+		funcprof_add_function(into, symbols[i], from->symbols[i]);
 	}
 	add_paths(into, from, symbols, blur);
 	funcprof_mark_ambiguous(into);
@@ -166,21 +166,34 @@ static void find_other_builds(struct profile *modules, const struct profile *a,
 	}
 }
 
-void funcprof_align(struct profile **a, struct profile **b)
+void funcprof_align(struct profile **profiles, size_t count)
 {
-	struct blur blur = {
-		.modules = (*a)->stock || (*b)->stock,
-		.long_names = has_cut_names(*a) || has_cut_names(*b),
-		.offsets = funcprof_profile_new(""),
-	};
+	struct blur blur = { .offsets = funcprof_profile_new("") };
+	bool mixed = false;
 
-	if (!blur.modules)
-		find_other_builds(blur.offsets, *a, *b);
-	if ((*a)->stock != (*b)->stock || blur.long_names || blur.offsets->nr_symbols) {
-		apply_blur(a, &blur);
-		apply_blur(b, &blur);
+	for (size_t i = 0; i < count; i++) {
+		blur.modules |= profiles[i]->stock;
+		blur.long_names |= has_cut_names(profiles[i]);
+		mixed |= profiles[i]->stock != profiles[0]->stock;
 	}
+	/* The first may lack a module that the others have. */
+	for (size_t i = 1; i < count && !blur.modules; i++) {
+		find_other_builds(blur.offsets, profiles[i - 1], profiles[i]);
+		if (i > 1)
+			find_other_builds(blur.offsets, profiles[0], profiles[i]);
+	}
+	for (size_t i = 0; i < count && (mixed || blur.long_names || blur.offsets->nr_symbols); i++)
+		apply_blur(&profiles[i], &blur);
 	funcprof_profile_free(blur.offsets);
+}
+
+static void align_pair(struct profile **a, struct profile **b)
+{
+	struct profile *pair[] = { *a, *b };
+
+	funcprof_align(pair, ARRAY_SIZE(pair));
+	*a = pair[0];
+	*b = pair[1];
 }
 
 static void merge_keys(struct profile *sum, const struct profile *from)
@@ -273,7 +286,7 @@ int funcprof_merge(struct profile **sum, struct profile *from)
 		funcprof_warn("not every profile has the profiler's own cost taken out");
 	keep_only(*sum, parts, metrics);
 	keep_only(from, parts, metrics);
-	funcprof_align(sum, &from);
+	align_pair(sum, &from);
 	merge_keys(*sum, from);
 	if (sampled && metrics & BIT(METRIC_TOTAL))
 		funcprof_set(&(*sum)->status, "mode", "sample");

@@ -48,7 +48,14 @@ double funcprof_slowdown(const struct profile *profile);
 /* Whether a key of the status is one that adds up over time. */
 bool funcprof_is_counter(const char *key);
 
-/* What happened between two readings of one running profile. */
+/* interval.c, for two readings of a running profile: whether somebody has started it afresh. */
+bool funcprof_was_restarted(const struct profile *before, const struct profile *after);
+/*
+ * If not: raises each sum in @after that is below what it was, as an estimate can be. The
+ * intervals between readings then add up to the last reading.
+ */
+void funcprof_hold_up(struct profile *after, const struct profile *before);
+/* What happened between the two. */
 struct profile *funcprof_interval(const struct profile *before, const struct profile *after);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef FUNCPROF_TESTS_MODEL_H
 #define FUNCPROF_TESTS_MODEL_H
 
+#include "profile/diff.h"
 #include "profile/merge.h"
 #include "tests/test.h"
 
@@ -29,6 +30,18 @@ static inline const struct function *row_named(const struct profile *profile, co
 			return profile->functions[i];
 	fail_msg("no row is named '%s'", name);
 	abort();
+}
+
+/* It takes over both profiles. */
+static inline struct comparison compare_totals(struct profile *before, struct profile *after)
+{
+	static const struct filter all;
+	struct comparison comparison = { .metric = METRIC_TOTAL, .filter = &all };
+
+	funcprof_runs_add(&comparison.sides[BEFORE], before);
+	funcprof_runs_add(&comparison.sides[AFTER], after);
+	funcprof_compare(&comparison);
+	return comparison;
 }
 
 #endif

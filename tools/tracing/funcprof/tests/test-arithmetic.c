@@ -75,32 +75,33 @@ TEST(a_sum_stops_at_the_end_of_the_range)
 	funcprof_profile_free(sum);
 }
 
-/* The noise of both totals is 2 * sqrt(100 * 30^2 + 100 * 40^2) = 1,000. */
+/*
+ * The standard error of both totals is sqrt(100 * 30^2 + 100 * 40^2) = 500. The two share the
+ * chance of 0.05, and Student's limit for 0.025 at 198 degrees of freedom is 2.259.
+ */
 TEST(diff_calls_a_change_real_only_beyond_its_noise)
 {
 	struct profile *a = load_text(FUNCTIONS
 				      "beyond vmlinux 1 100 100000 1 1000 9999 30 100000\n"
 				      "within vmlinux 2 100 100000 1 1000 9999 30 100000\n"
 				      "gone vmlinux 3 1 50 50 50 50 0 50\n");
-	struct profile *b = load_text(FUNCTIONS "beyond vmlinux 1 100 98999 1 989 9999 40 98999\n"
-						"within vmlinux 2 100 101000 1 1010 9999 40 101000\n"
+	struct profile *b = load_text(FUNCTIONS "beyond vmlinux 1 100 98860 1 988 9999 40 98860\n"
+						"within vmlinux 2 100 101120 1 1011 9999 40 101120\n"
 						"new vmlinux 4 1 70 70 70 70 0 70\n");
 	static const enum verdict verdicts[] = {
 		VERDICT_DOWN, VERDICT_NOISE, VERDICT_NEW, VERDICT_GONE
 	};
-	static const u64 sizes[] = { 1001, 1000, 70, 50 };
-	size_t count;
-	struct change *changes = funcprof_diff(a, b, METRIC_TOTAL, &(struct filter){}, &count);
+	static const u64 sizes[] = { 1140, 1120, 70, 50 };
+	struct comparison comparison = compare_totals(a, b);
+	const struct change *changes = comparison.changes;
 
-	assert_int_equal(count, ARRAY_SIZE(verdicts));
+	assert_int_equal(comparison.count, ARRAY_SIZE(verdicts));
 	for (size_t i = 0; i < ARRAY_SIZE(verdicts); i++) {
 		assert_int_equal(changes[i].verdict, verdicts[i]);
 		assert_int_equal(changes[i].size, sizes[i]);
 	}
-	assert_int_equal(round_sat(changes->noise), 1000);
-	free(changes);
-	funcprof_profile_free(a);
-	funcprof_profile_free(b);
+	assert_float_equal(changes->noise, 2.259 * 500, 2);
+	funcprof_comparison_free(&comparison);
 }
 
 /* a calls b from two sites, and b calls itself; c calls b too. */

@@ -167,7 +167,7 @@ test_prometheus_has_every_collector() {
 	slow_calls slow '900 f' '300 f'
 	funcprof merge -o all "$LOCKS" "$INTERRUPTS" slow
 	funcprof export -i all --format prometheus --label type=test -o out.prom
-	"$SOURCE/tests/export/promtool.sh" check metrics <out.prom
+	"$SOURCE/tests/export/prometheus.sh" promtool check metrics <out.prom
 	assert_equal '' "$(grep -v '^#' out.prom | sed 's/ [^ ]*$//' | sort | uniq -d)"
 	# shellcheck disable=SC2162 # Without -r, so that a backslash continues a line.
 	while read line; do

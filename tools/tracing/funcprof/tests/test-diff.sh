@@ -26,20 +26,21 @@ columns() {
 	funcprof report --format csv --columns "${@:2}" -i "$1" | sed 1d | paste -sd ' '
 }
 
-# The noise of a total is 2 * sqrt(100 * 30^2 + 100 * 40^2) = 1000.
+# The standard error of slow's total is sqrt(100 * 30^2 + 100 * 40^2) = 500. Its noise is 1.97 of
+# those if it is alone, and 2.45 with its share of the chance among four functions.
 test_changes_come_largest_first_with_their_noise() {
 	before_and_after
 	local changes=before,after,change,change_percent,noise
 	assert_output funcprof diff a b --format csv <<-EOF
 		function,module,offset,metric,verdict,$changes,hits_before,hits_after
 		fast,vmlinux,2,total_ns,faster,100000,40000,-60000,-60.00,0,100,100
-		noisy,vmlinux,3,total_ns,noise,100000,150000,50000,50.00,100000,100,100
-		slow,vmlinux,1,total_ns,slower,100000,120000,20000,20.00,1000,100,100
+		noisy,vmlinux,3,total_ns,noise,100000,150000,50000,50.00,120921,100,100
+		slow,vmlinux,1,total_ns,slower,100000,120000,20000,20.00,1224,100,100
 		young,vmlinux,6,total_ns,new,,800,800,,,,1
 		old,vmlinux,4,total_ns,gone,700,,-700,,,1,
 		still,vmlinux,5,total_ns,same,81,81,0,0.00,0,9,9
 	EOF
-	assert_contains "$(funcprof diff a b)" 'slower   +20.0 us   +20.0%  1.00 us'
+	assert_contains "$(funcprof diff a b)" 'slower   +20.0 us   +20.0%  1.22 us'
 	assert_equal '[200,10]' "$(funcprof diff a b --metric avg -f slow --format json |
 		jq -c '.changes[0] | [.change, .noise]')"
 }

@@ -32,4 +32,14 @@ assert_status 0 funcprof export -i paths.data --format flamegraph --weight sleep
 assert_status 0 funcprof export -i paths.data --format flamegraph --base "$BASE" -o change.svg
 assert_status 0 funcprof export -i "$DATA/why.txt" --format perfetto -o timeline.json
 
-TMPDIR=$folder "$python" "$SOURCE/tests/export/pages.py" .
+# Three minutes, a gap of one, and one more. In the second minute f takes three times as long.
+mkdir night
+for minute in 0:1 1:3 2:1 4:1; do
+	printf '%s\n' 'state: stopped' 'duration_ns: 60000000000' \
+		'function module offset hits total_ns self_ns' \
+		"<b>f vmlinux 16 600 $((${minute#*:} * 60000000)) $((${minute#*:} * 60000000))" \
+		>"night/funcprof-20250630T030${minute%:*}00.000Z.data"
+done
+assert_status 0 funcprof export -i night --format html -o night.html
+
+TZ=UTC TMPDIR=$folder "$python" "$SOURCE/tests/export/pages.py" .

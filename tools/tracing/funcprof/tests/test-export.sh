@@ -27,7 +27,7 @@ pprof_top() {
 # prometheus OPTION...: writes out.prom, which promtool must accept, with no series twice.
 prometheus() {
 	funcprof export --format prometheus -o out.prom "$@"
-	"$SOURCE/tests/export/promtool.sh" check metrics <out.prom
+	"$SOURCE/tests/export/prometheus.sh" promtool check metrics <out.prom
 	assert_equal '' "$(grep -v '^#' out.prom | sed 's/ [^ ]*$//' | sort | uniq -d)"
 }
 

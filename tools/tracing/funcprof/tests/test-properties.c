@@ -320,24 +320,18 @@ TEST(a_diff_turned_round_has_the_opposite_verdicts)
 	struct run runs[RUNS + 1];
 
 	for (unsigned int seed = 1; seed <= SEEDS; seed++) {
-		struct change *forth, *back;
-		struct profile *a, *b;
-		size_t count, other;
+		struct comparison forth, back;
 
 		make_runs(runs, seed);
-		a = profile_of(&runs[0]);
-		b = profile_of(&runs[1]);
-		forth = funcprof_diff(a, b, METRIC_TOTAL, &(struct filter){}, &count);
-		back = funcprof_diff(b, a, METRIC_TOTAL, &(struct filter){}, &other);
-		assert_true(count && count == other);
-		for (size_t i = 0; i < count; i++) {
-			assert_int_equal(forth[i].size, back[i].size);
-			assert_int_equal(forth[i].verdict, opposite[back[i].verdict]);
+		forth = compare_totals(profile_of(&runs[0]), profile_of(&runs[1]));
+		back = compare_totals(profile_of(&runs[1]), profile_of(&runs[0]));
+		assert_true(forth.count && forth.count == back.count);
+		for (size_t i = 0; i < forth.count; i++) {
+			assert_int_equal(forth.changes[i].size, back.changes[i].size);
+			assert_int_equal(forth.changes[i].verdict, opposite[back.changes[i].verdict]);
 		}
-		free(forth);
-		free(back);
-		funcprof_profile_free(a);
-		funcprof_profile_free(b);
+		funcprof_comparison_free(&forth);
+		funcprof_comparison_free(&back);
 	}
 }
 

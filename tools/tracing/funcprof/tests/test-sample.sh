@@ -90,13 +90,13 @@ verdict() {
 	funcprof diff "$SAMPLED" "$1" -f vfs_read --format csv | sed 1d | cut -d, -f5,10
 }
 
-# The calls are all alike, so the noise is just the two errors.
+# The calls are all alike, so the noise is just the two errors: 1.96 / 2 of 500,000.
 test_diff_takes_the_errors_for_noise() {
 	sed '/^vfs_read.* 400 300000$/ { s/ 900 10000000 / 900 10450000 /; s/300000$/400000/; }' \
 		"$SAMPLED" >near
 	sed 's/ 900 10450000 / 900 10550000 /' near >far
-	assert_equal noise,500000 "$(verdict near)"
-	assert_equal slower,500000 "$(verdict far)"
+	assert_equal noise,489991 "$(verdict near)"
+	assert_equal slower,489991 "$(verdict far)"
 	assert_contains "$(funcprof diff "$SAMPLED" far)" "$ESTIMATES"
 }
 

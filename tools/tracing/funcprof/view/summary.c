@@ -69,7 +69,7 @@ static void describe_run(const struct profile *profile, struct strings *lines)
 	if (duration_ns)
 		funcprof_strings_addf(&parts, "in %s",
 				      funcprof_format_duration(duration, duration_ns));
-	if (runs > 1)
+	if (runs > 1 && !funcprof_get(&profile->settings, "intervals"))
 		funcprof_strings_addf(&parts, "over %llu runs", runs);
 	if (kernel)
 		funcprof_strings_addf(&parts, "on Linux %s", kernel);
@@ -83,7 +83,7 @@ void funcprof_describe(const struct profile *profile, struct strings *lines)
 {
 	static const char *const shown[][2] = {
 		{ "command", "Command" }, { "auto_excluded", "Left out as too cheap to time" },
-		{ "given_up", "Given up for --overhead" },
+		{ "given_up", "Given up for --overhead" }, { "intervals", "Intervals" },
 	};
 
 	describe_run(profile, lines);

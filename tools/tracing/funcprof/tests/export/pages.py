@@ -306,6 +306,22 @@ def test_the_performance_panel_of_devtools_reads_the_timeline(page):
            ["[softirq]", ["vfs_write", 2000]]], threads)
 
 
+def test_a_monitors_folder_is_drawn_over_time(page):
+    page.open("night.html")
+    equal(["All calls", "CPU time", "<b>f"], page.texts(".over-time .name"))
+    equal(["10/s", "3.00 ms/s", "3.00 ms/s", "peak"], page.texts(".over-time .peak"))
+    chart = page.each(".over-time svg", "e")[2]
+    for share, expected in ((0.3, "2025-06-30 03:01:00, for 60.0 s: <b>f 3.00 ms/s"),
+                            (0.9, "2025-06-30 03:04:00, for 60.0 s: <b>f 1.00 ms/s"),
+                            (0.7, "no profile")):
+        webdriver.ActionChains(page.driver, duration=0).move_to_element_with_offset(
+            chart, int((share - 0.5) * chart.size["width"]), 0).perform()
+        contains(page.find(".readout").text, expected)
+    equal([False, True, False], page.driver.execute_script(
+        "return [100, 300, 700].map(x => arguments[0].firstChild.isPointInFill({x, y: 50}))",
+        chart))
+
+
 def main():
     page = Browser(sys.argv[1])
     failed = False

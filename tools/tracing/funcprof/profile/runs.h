@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Several runs of the same work, each with a profile. */
+#ifndef FUNCPROF_RUNS_H
+#define FUNCPROF_RUNS_H
+
+#include "profile/pattern.h"
+
+#define MAX_RUNS 500
+
+enum side { BEFORE, AFTER, NR_SIDES };
+
+/* It owns its profiles. Starts zeroed. */
+struct runs {
+	struct profile **items;
+	size_t count;
+	struct profile *mean;		/* see funcprof_runs_average() */
+};
+
+void funcprof_runs_add(struct runs *runs, struct profile *profile);
+void funcprof_runs_free(struct runs *runs);
+
+/* The row of @profile that is for the same function as @like, or NULL. */
+const struct function *funcprof_find_row(const struct profile *profile,
+					 const struct function *like);
+/*
+ * Sets *@value to what one run has for the function. Where it was not called, a count or a sum
+ * is 0, and a figure of single calls is unknown: the result is then false.
+ */
+bool funcprof_value_in(const struct profile *run, const struct function *like, enum metric metric,
+		       double *value);
+/* For aligned runs: sets runs->mean, which has a row of averages for each function of any. */
+void funcprof_runs_average(struct runs *runs);
+
+/* As funcprof_align(), for all the runs of both sides. */
+void funcprof_align_sides(struct runs sides[NR_SIDES]);
+/*
+ * clones.c: where two builds have different clones of a function, such as f.isra.4 and
+ * f.isra.7, makes them one row under its plain name. Returns for how many functions.
+ */
+size_t funcprof_join_clones(struct runs sides[NR_SIDES], const struct filter *filter);
+
+#endif
