@@ -75,6 +75,7 @@ struct funcprof_frame {
  * @top: the innermost timed call, or the task's root
  * @trail: what has happened under its outermost timed call, if trees are kept; or NULL
  * @mark: when ftrace's dispatch was entered, if @dispatch says that it was
+ * @marked: @top at that time; it is only ever compared
  * @accounted: funcprof_accounted() at that time
  * @kind: an enum funcprof_kind
  * @dispatch: an enum funcprof_dispatch
@@ -83,6 +84,7 @@ struct funcprof_context {
 	struct funcprof_frame	*top;
 	struct funcprof_trail	*trail;
 	u64			mark;
+	struct funcprof_frame	*marked;
 	u32			accounted;
 	u8			kind;
 	u8			dispatch;

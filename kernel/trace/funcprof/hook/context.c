@@ -43,7 +43,7 @@ static void context_leave(struct funcprof_cpu *cpu, struct funcprof_task *task, 
 {
 	struct funcprof_absence *absence = &task->absent[task->depth];
 
-	if (task->context.dispatch && funcprof_run.settings.compensate)
+	if (funcprof_in_dispatch(task) && funcprof_run.settings.compensate)
 		task->overhead += funcprof_elapsed(funcprof_dispatch_start(task), now);
 	funcprof_settle(cpu, task);
 	funcprof_frames_deactivate(task);
@@ -101,7 +101,8 @@ static void context_changed(struct funcprof_task *task, u64 now)
 	u64 end = funcprof_now();
 
 	funcprof_spend(task, funcprof_elapsed(now, end));
-	funcprof_dispatch_mark(task, end);
+	if (funcprof_in_dispatch(task))
+		funcprof_dispatch_mark(task, end);
 }
 
 /* The last task makes a few more calls, so the gate stays as it is only if that suits both. */

@@ -206,7 +206,14 @@ static __always_inline u32 funcprof_accounted(const struct funcprof_task *task)
 static __always_inline void funcprof_dispatch_mark(struct funcprof_task *task, u64 now)
 {
 	task->context.mark = now;
+	task->context.marked = task->context.top;
 	task->context.accounted = funcprof_accounted(task);
+}
+
+/* Whether a dispatch is what runs, and not a timed call that another tracer's handler has made. */
+static __always_inline bool funcprof_in_dispatch(const struct funcprof_task *task)
+{
+	return task->context.dispatch && task->context.top == task->context.marked;
 }
 
 /*

@@ -135,6 +135,24 @@ test_a_call_by_another_tracers_handler_is_taken_out_once() {
 		$((whole + $(field get_kprobe total_ns))) 1
 }
 
+test_an_interrupt_in_such_a_call_takes_nothing_from_its_callers() {
+	need_config KPROBES_ON_FTRACE
+	need_config KPROBE_EVENTS
+	echo 'p:fpw/child fpw_child' >kprobe_events
+	trap 'echo 0 >events/fpw/enable; : >kprobe_events' EXIT
+	echo 1 >events/fpw/enable
+	only fpw_parent fpw_child
+	profile parent 1 50000
+	self=$(field fpw_parent self_ns)
+	also get_kprobe
+	for _ in $(seq 100); do
+		profile parent 1 50000
+		[ "$(field get_kprobe irq_ns)" = 0 ] || break
+	done
+	at_least "the time of an interrupt there" "$(field get_kprobe irq_ns)" 1
+	near "the parent's self_ns" "$(field fpw_parent self_ns)" "$self" 2
+}
+
 test_a_call_is_not_credited_with_what_was_turned_away_before_it() {
 	only fpw_empty fpw_leaf
 	echo fpw_leaf >funcprof/subtree

@@ -33,7 +33,7 @@ static __always_inline struct funcprof_task *dispatch_begin(void)
 {
 	struct funcprof_task *task = dispatching_task();
 
-	if (task && !task->context.dispatch)
+	if (task && !funcprof_in_dispatch(task))
 		dispatch_begin_at(task, funcprof_now());
 	return task;
 }
@@ -254,7 +254,7 @@ static __always_inline bool others_return(FUNCPROF_RETURN_ARG arg, unsigned long
 	struct funcprof_task *task = dispatching_task();
 	bool both;
 
-	if (task && !task->context.dispatch)
+	if (task && !funcprof_in_dispatch(task))
 		dispatch_begin_at(task, *now);
 
 	raw_local_irq_restore(flags);
