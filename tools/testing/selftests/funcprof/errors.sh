@@ -48,6 +48,21 @@ test_an_errno_is_followed_past_handled_ones_and_a_void_function() {
 	three_levels
 }
 
+test_only_a_failure_whose_chain_was_displaced_is_a_loss() {
+	need_config FUNCPROF_ERRORS
+	load_module funcprof_why
+	only 'fpy_*' run_many
+	echo 1 >"$FOLDER/enable"
+	start
+	for error in 0 12 1; do
+		echo "many 12 $error" | dd of="$WHY" 2>/dev/null || true
+	done
+	stop
+	echo 0 >"$FOLDER/enable"
+	contains "the failures" "$(failures)" '^1 ENOMEM fpy_origin fpy_origin;run_many$'
+	equal lost_chains "$(status lost_chains "$FOLDER")" 1
+}
+
 test_an_error_pointer_is_an_origin() {
 	collect $POINTER $EDOM
 	contains "the failures" "$(failures)" '^3 EDOM fpy_pointer fpy_pointer;fpy_middle;'

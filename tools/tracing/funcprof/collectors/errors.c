@@ -25,7 +25,7 @@ const struct descriptor funcprof_errors = {
 	.losses = {
 		{ "lost_memory", "failed system calls were lost for lack of memory: " },
 		{ "lost_tasks", "errors were not followed: too many tasks had one at once" },
-		{ "lost_chains", "errors were not followed: their task had too many others" },
+		{ "lost_chains", "origins may be wrong: their task had too many errors at once" },
 	},
 	.tables = {
 		{

@@ -26,6 +26,7 @@ static void clear(struct funcprof_failures *failures)
 	struct funcprof_error_chain *chain;
 
 	failures->generation = current->funcprof.generation;
+	failures->displaced = 0;
 	for (chain = failures->chains; chain < end_of(failures); chain++)
 		chain->error = 0;
 }
@@ -71,8 +72,7 @@ static struct funcprof_error_chain *settle(struct funcprof_failures *failures, u
 }
 
 /* A free one; or else the oldest, of the dropped ones if there are any. */
-static struct funcprof_error_chain *new_chain(struct funcprof_errors *errors,
-					      struct funcprof_failures *failures)
+static struct funcprof_error_chain *new_chain(struct funcprof_failures *failures)
 {
 	struct funcprof_error_chain *chain, *best = failures->chains;
 
@@ -83,7 +83,7 @@ static struct funcprof_error_chain *new_chain(struct funcprof_errors *errors,
 			best = chain;
 	}
 	if (!best->dropped)
-		funcprof_count(&errors->base, FUNCPROF_ERRORS_LOST_CHAINS);
+		failures->displaced |= BIT_ULL(best->error % 64);
 	return best;
 }
 
@@ -136,7 +136,7 @@ void funcprof_errors_return(struct funcprof_call *call, u64 total, unsigned long
 	if (!error)
 		return;
 	if (!chain) {
-		chain = new_chain(errors, failures);
+		chain = new_chain(failures);
 		chain->error = error;
 		chain->dropped = false;
 		chain->length = 0;
@@ -160,6 +160,9 @@ const struct funcprof_error_chain *funcprof_final_chain(struct funcprof_errors *
 
 	if (!failures)
 		return NULL;
+	/* Comparisons return many small negative numbers. To lose those harms no other errno. */
+	if (failures->displaced & BIT_ULL(error % 64))
+		funcprof_count(&errors->base, FUNCPROF_ERRORS_LOST_CHAINS);
 	for (chain = failures->chains; chain < end_of(failures); chain++) {
 		if (chain->error == error && (!last || chain->serial > last->serial))
 			last = chain;

@@ -45,6 +45,7 @@ struct funcprof_failures {
 	struct funcprof_slot		slot;
 	unsigned int			generation;	/* of the profile that they are from */
 	u64				serial;
+	u64				displaced;	/* a bit for each errno, modulo 64 */
 	struct funcprof_error_chain	chains[FUNCPROF_TASK_CHAINS];
 };
 

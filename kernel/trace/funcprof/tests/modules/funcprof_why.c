@@ -201,6 +201,18 @@ static s64 run_fail(u64 how, u64 error, u64 c)
 	return opaque(fpy_outer(how, error));
 }
 
+/* many COUNT ERRNO: is returned the errnos from 1 to COUNT, and then fails with ERRNO, or 0 */
+static s64 run_many(u64 count, u64 error, u64 c)
+{
+	unsigned long i;
+
+	for (i = 1; i <= count; i++) {
+		if (fpy_origin(i) >= 0)
+			return 0;
+	}
+	return -error;
+}
+
 static noinline long fpy_sized(const void *pointer, int sign, unsigned long size)
 {
 	fpw_spin(size * 10);
@@ -222,6 +234,7 @@ static const struct fpw_command commands[] = {
 	{ "wait",	run_wait },
 	{ "rally",	run_rally },
 	{ "fail",	run_fail },
+	{ "many",	run_many },
 	{ "sizes",	run_sizes },
 	{}
 };
