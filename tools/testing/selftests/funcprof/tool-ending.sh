@@ -43,7 +43,7 @@ ends_with() {
 
 # The options of record for every collector that this kernel has.
 collector_options() {
-	collectors | sed 's|.*/|--|'
+	collectors | sed 's|.*/|--|; s|--by_arg|--by-arg=fpw_leaf:1|'
 }
 
 # Makes "pipe", which descriptor 3 holds open and nobody reads.
