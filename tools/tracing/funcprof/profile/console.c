@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Undoing what a serial console and a terminal program add to the lines that cross them. */
+/* Undoing what a serial console, a terminal, a mail program and grep add to a line. */
 #include <string.h>
 
 #include "profile/tables.h"
@@ -35,6 +35,13 @@ static char *skip_time_of_day(char *line)
 	return line + length + 1 + (line[length + 1] == ' ');
 }
 
+static char *skip_quoting(char *line)
+{
+	char *last = memrchr(line, '>', strspn(line, "> \t"));
+
+	return last ? last + 1 + (last[1] == ' ') : line;
+}
+
 /* Finds printk's "[   12.345678]". */
 static char *find_printk(char *line)
 {
@@ -49,6 +56,20 @@ static char *find_printk(char *line)
 	return NULL;
 }
 
+size_t funcprof_grep_name(char *line, char **rest)
+{
+	size_t length = strcspn(line, ": \t"), number;
+
+	if (line[length] != ':')
+		return 0;
+	*rest = line + length + 1;
+	number = strspn(*rest, DIGITS);
+	if (number && (*rest)[number] == ':')
+		*rest += number + 1;
+	/* No line of funcprof's own files begins with a space, as a value after a key does. */
+	return **rest && **rest != ' ' ? length : 0;
+}
+
 char *funcprof_console_line(struct console *console, char *line)
 {
 	size_t length;
@@ -56,7 +77,7 @@ char *funcprof_console_line(struct console *console, char *line)
 
 	if (strpbrk(line, "\033\xc2"))
 		strip_controls(line);
-	line = skip_time_of_day(line);
+	line = skip_time_of_day(skip_quoting(line));
 	printk = find_printk(line);
 	if (!printk && !console->held)
 		return line;

@@ -10,6 +10,7 @@
 #include "base/units.h"
 #include "profile/descriptor.h"
 #include "profile/stats.h"
+#include "profile/stock.h"
 #include "profile/tables.h"
 
 #define MAX_OTHER_LINES 10000000
@@ -21,6 +22,7 @@ struct loader {
 	struct profile *profile;
 	struct input *input;
 	bool saved;			/* it began with PROFILE_MAGIC */
+	bool may_be_empty;
 	enum state state;
 	u64 nr_lines, nr_other_lines;	/* that were not blank; that were of no use */
 
@@ -35,6 +37,7 @@ struct loader {
 
 	struct stock_reader stock;
 	struct console console;
+	char grepped[SECTION_NAME_MAX];	/* the file that grep last named */
 };
 
 static void end_section(struct loader *loader)
@@ -58,26 +61,38 @@ static int begin_section(struct loader *loader)
 	return 0;
 }
 
-/*
- * The NAME of "==> folder/NAME <==", as tail and head print it; or NULL. A
- * collector's folder is part of the name: irqs_status, lock_waits.
- */
-static char *heading(char *line, char buffer[SECTION_NAME_MAX])
+/* The section for the file at @path, which is cut up. A collector's folder is part of its name. */
+static char *name_of_file(char *path, char buffer[SECTION_NAME_MAX])
 {
 	const struct descriptor *descriptor;
-	char *end, *slash;
+	char *slash = strrchr(path, '/');
+
+	if (!slash)
+		return path;
+	*slash = '\0';
+	descriptor = funcprof_descriptor_in(basename(path));
+	return descriptor ? funcprof_section_name(buffer, descriptor, slash + 1) : slash + 1;
+}
+
+/* The section that "==> FILE <==" begins, as tail and head print it; or NULL. */
+static char *heading(char *line, char buffer[SECTION_NAME_MAX])
+{
+	char *end;
 
 	line += strspn(line, " \t");
 	end = strncmp(line, "==> ", 4) ? NULL : strstr(line + 4, " <==");
 	if (!end)
 		return NULL;
 	*end = '\0';
-	slash = strrchr(line, '/');
-	if (!slash)
-		return line + 4;
-	*slash = '\0';
-	descriptor = funcprof_descriptor_in((strrchr(line, '/') ?: line + 3) + 1);
-	return descriptor ? funcprof_section_name(buffer, descriptor, slash + 1) : slash + 1;
+	return name_of_file(line + 4, buffer);
+}
+
+static bool is_own_table(const char *name)
+{
+	for (int kind = 0; kind < NR_TABLES; kind++)
+		if (!strcmp(name, funcprof_table_names[kind]))
+			return true;
+	return false;
 }
 
 static int read_heading(struct loader *loader, const char *name)
@@ -85,8 +100,9 @@ static int read_heading(struct loader *loader, const char *name)
 	struct profile *profile = loader->profile;
 
 	end_section(loader);
-	loader->stock.in_table = false;
-	funcprof_stock_hint(&loader->stock, name);
+	if (funcprof_stock_end_table(&loader->stock, loader->input))
+		return -1;
+	funcprof_note_cpu_label(&loader->stock.labels, name);
 	loader->pairs = !strcmp(name, "status") ? &profile->status :
 			!strcmp(name, "settings") ? &profile->settings :
 			!strcmp(name, "build_ids") ? &profile->build_ids : NULL;
@@ -95,13 +111,32 @@ static int read_heading(struct loader *loader, const char *name)
 		return 0;
 	}
 	loader->state = loader->saved && !strcmp(name, "end") ? AT_END : AT_HEADER;
-	for (int kind = 0; kind < NR_TABLES; kind++)
-		if (!strcmp(name, funcprof_table_names[kind]))
-			return 0;
-	if (!*name || !strcmp(name, "end") || (!loader->saved && name[strspn(name, NAME_CHARS)]))
+	if (is_own_table(name) || !*name || !strcmp(name, "end") ||
+	    (!loader->saved && name[strspn(name, NAME_CHARS)]))
 		return 0;
 	loader->section_name = funcprof_strdup(name);
 	return loader->saved ? begin_section(loader) : 0;
+}
+
+/* Takes the name of one of funcprof's files off *@line. A new one does for a heading. */
+static int follow_grep(struct loader *loader, char **line)
+{
+	char *path __free(free) = NULL, *rest, buffer[SECTION_NAME_MAX];
+	size_t length = funcprof_grep_name(*line, &rest);
+	const struct table_kind *kind;
+	const char *name;
+
+	if (!length)
+		return 0;
+	path = funcprof_strndup(*line, length);
+	name = name_of_file(path, buffer);
+	if (!is_own_table(name) && strcmp(name, "status") && !funcprof_descriptor_of(name, &kind))
+		return 0;
+	*line = rest;
+	if (!strcmp(name, loader->grepped))
+		return 0;
+	snprintf(loader->grepped, sizeof(loader->grepped), "%s", name);
+	return read_heading(loader, name);
 }
 
 /* Returns 1 for "key: value", 0 for any other line, or -1. */
@@ -146,8 +181,7 @@ static int begin_table(struct loader *loader, const struct layout *layout)
 	loader->tables_seen |= BIT(layout->kind);
 	loader->layout = *layout;
 	loader->state = IN_TABLE;
-	loader->stock.in_table = false;
-	return 0;
+	return funcprof_stock_end_table(&loader->stock, loader->input);
 }
 
 static int other_line(struct loader *loader)
@@ -257,6 +291,8 @@ static int read_captured_line(struct loader *loader, char *line)
 	struct fields fields;
 	int result;
 
+	if (follow_grep(loader, &line))
+		return -1;
 	if (is_collector_status(loader) && strstr(line, ": ")) {
 		if (loader->state == AT_HEADER && begin_section(loader))
 			return -1;
@@ -271,17 +307,15 @@ static int read_captured_line(struct loader *loader, char *line)
 	result = loader->state == IN_PAIRS ? read_pair(loader, line) : 0;
 	if (result)
 		return result < 0 ? -1 : 0;
-	if (strstr(line, "/function") || strstr(line, "cat "))
-		funcprof_stock_hint(&loader->stock, line);
-
-	funcprof_split_fields(line, &fields);
-	if (resembles_header(&fields))
-		return read_captured_header(loader, &fields);
-	result = funcprof_stock_line(&loader->stock, loader->input, &fields);
+	result = funcprof_stock_line(&loader->stock, loader->input, line);
 	if (result) {
 		end_section(loader);
 		return result < 0 ? -1 : 0;
 	}
+
+	funcprof_split_fields(line, &fields);
+	if (resembles_header(&fields))
+		return read_captured_header(loader, &fields);
 	if (loader->state == IN_TABLE && resembles_row(&loader->layout, &fields))
 		return funcprof_read_row(loader->profile, loader->input, &loader->layout, &fields);
 	if (loader->state == IN_SECTION && fields.count == loader->section_fields &&
@@ -313,9 +347,12 @@ static int read_line(struct loader *loader, char *line)
 
 	if (!loader->saved)
 		line = funcprof_console_line(&loader->console, line);
-	if (!line || !line[strspn(line, " \t")])
+	if (!line)
+		return other_line(loader);
+	if (!line[strspn(line, " \t")])
 		return other_line(loader) ?:
-		       loader->saved && loader->section ? read_saved_line(loader, line) : 0;
+		       !loader->saved ? funcprof_stock_line(&loader->stock, loader->input, line) :
+		       loader->section ? read_saved_line(loader, line) : 0;
 	if (!loader->nr_lines++ && !strncmp(line, PROFILE_MAGIC, strlen(PROFILE_MAGIC)))
 		return read_version(loader, line + strlen(PROFILE_MAGIC));
 	if (loader->state == AT_END)
@@ -341,24 +378,23 @@ static void add_up_cpus(struct profile *profile)
 	profile->metrics &= ~METRICS_PERCENTILES;
 }
 
-static void use_stock_tables(struct loader *loader)
+static int use_stock_tables(struct loader *loader)
 {
 	struct profile *stock = loader->stock.profile, *rest = loader->profile;
 
+	if (!stock->nr_symbols && !loader->may_be_empty && !funcprof_has_collector_data(rest))
+		return funcprof_error("%s has the header of trace_stat, but no row\n%s\n%s",
+				      stock->name,
+				      "Was function_profile_enabled 1, and did set_ftrace_filter match?",
+				      "A row is a name and its hits, and then each time with its 'us'.");
 	stock->stock = true;
 	stock->status = rest->status;
 	rest->status = (struct pairs){};
 	funcprof_swap_sections(stock, rest);
+	funcprof_settle_cpus(&loader->stock.labels, stock);
 	loader->profile = stock;
 	loader->stock.profile = rest;
-}
-
-static bool has_collector_data(const struct profile *profile)
-{
-	for (size_t i = 0; i < profile->nr_sections; i++)
-		if (profile->sections[i]->kind && profile->sections[i]->kind->keys)
-			return true;
-	return false;
+	return 0;
 }
 
 static int finish(struct loader *loader)
@@ -371,17 +407,19 @@ static int finish(struct loader *loader)
 		return funcprof_error("%s is truncated; copy or record it again", name);
 	/* The collectors run without the profiler too. */
 	if (!loader->profile->metrics && !loader->stock.profile->metrics &&
-	    has_collector_data(loader->profile))
+	    funcprof_has_collector_data(loader->profile))
 		loader->profile->metrics = BIT(METRIC_HITS);
 	if (!loader->profile->metrics && !loader->stock.profile->metrics)
 		return funcprof_error("%s is not a profile: it has no table of functions\n%s", name,
 				      "Give a saved profile, or the text of funcprof/functions or of trace_stat/function*.");
-	if (!loader->profile->metrics)
-		use_stock_tables(loader);
+	if (!loader->profile->metrics && use_stock_tables(loader))
+		return -1;
 	for (size_t i = 0; i < loader->profile->nr_symbols; i++)
 		funcprof_tidy(loader->profile->symbols[i]);
 	if (!(loader->tables_seen & BIT(TABLE_FUNCTIONS)))
 		add_up_cpus(loader->profile);
+	if (!loader->tables_seen)
+		funcprof_keep_metrics(loader->profile, ~loader->stock.lacking);
 	funcprof_mark_ambiguous(loader->profile);
 	return 0;
 }
@@ -397,14 +435,14 @@ static int read_lines(struct loader *loader)
 	/* A row that a printk cut short may still be waiting for its end. */
 	if (!result && loader->console.held)
 		result = read_line(loader, (char []){ "" });
-	if (result)
+	if (result || funcprof_stock_end_table(&loader->stock, loader->input))
 		return -1;
 	if (loader->state != AT_END)
 		end_section(loader);
 	return finish(loader);
 }
 
-static struct profile *load_stream(const char *name, FILE *file)
+static struct profile *load_stream(const char *name, FILE *file, bool may_be_empty)
 {
 	struct loader *loader __free(free) = funcprof_calloc(1, sizeof(*loader));
 	struct profile *profile;
@@ -413,13 +451,13 @@ static struct profile *load_stream(const char *name, FILE *file)
 	loader->profile = funcprof_profile_new(name);
 	loader->input = funcprof_input_open(name, file);
 	loader->stock.profile = funcprof_profile_new(name);
-	loader->stock.cpu = -1;
-	loader->stock.named_cpu = -1;
+	loader->may_be_empty = may_be_empty;
 
 	result = read_lines(loader);
 	end_section(loader);
 	profile = loader->profile;
 	funcprof_profile_free(loader->stock.profile);
+	free(loader->stock.unfinished);
 	funcprof_input_close(loader->input);
 	if (!result)
 		return profile;
@@ -427,12 +465,12 @@ static struct profile *load_stream(const char *name, FILE *file)
 	return NULL;
 }
 
-static struct profile *load_and_close(const char *name, FILE *opened)
+static struct profile *load_and_close(const char *name, FILE *opened, bool may_be_empty)
 {
 	FILE *file __free(fclose) = opened;
 
 	if (file)
-		return load_stream(name, file);
+		return load_stream(name, file, may_be_empty);
 	funcprof_check_memory();
 	funcprof_print_error("cannot read %s: %m%s", name,
 			     errno == ENOENT ? "; 'funcprof record' makes a profile" : "");
@@ -442,11 +480,11 @@ static struct profile *load_and_close(const char *name, FILE *opened)
 struct profile *funcprof_load(const char *file)
 {
 	if (!strcmp(file, "-"))
-		return load_stream("standard input", stdin);
-	return load_and_close(file, fopen(file, "re"));
+		return load_stream("standard input", stdin, false);
+	return load_and_close(file, fopen(file, "re"), false);
 }
 
 struct profile *funcprof_load_memory(const char *name, const void *data, size_t size)
 {
-	return load_and_close(name, fmemopen((void *)data, size, "r"));
+	return load_and_close(name, fmemopen((void *)data, size, "r"), true);
 }

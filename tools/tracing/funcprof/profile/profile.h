@@ -19,6 +19,9 @@
 #define PROFILE_MAX_KEYS 16384
 #define PROFILE_MAX_SECTIONS 256
 
+/* A setting: how many tables of pasted text had nothing to say which CPU they are of. */
+#define UNLABELLED_SETTING "unlabelled_cpus"
+
 /* The numeric columns of funcprof/functions, in its order. */
 enum metric {
 	METRIC_HITS,
@@ -195,6 +198,15 @@ DEFINE_FREE(pairs, struct pairs, funcprof_pairs_free(it))
 
 /* section.c */
 const struct section *funcprof_section(const struct profile *profile, const char *name);
+bool funcprof_has_collector_data(const struct profile *profile);
+
+/* Whether it is of a run, or a log, in which the function profiler had no part. */
+static inline bool funcprof_only_collectors(const struct profile *profile)
+{
+	return !profile->nr_functions && !funcprof_get(&profile->settings, "tasks") &&
+	       funcprof_has_collector_data(profile);
+}
+
 /* Adds or replaces a section, and takes over @text. */
 void funcprof_set_section(struct profile *profile, const char *name, char *text);
 void funcprof_section_free(struct section *section);
@@ -207,6 +219,7 @@ char *funcprof_status_text(const struct pairs *status, bool as_table);
  * trace_stat. @file may be "-" for stdin. NULL after an error.
  */
 struct profile *funcprof_load(const char *file);
+/* For what has just been read from the kernel, where a table with no row is no mistake. */
 struct profile *funcprof_load_memory(const char *name, const void *data, size_t size);
 
 /* save.c: by atomic rename; or into a stream, whose errors are the caller's to check. */

@@ -13,6 +13,14 @@ const struct section *funcprof_section(const struct profile *profile, const char
 	return NULL;
 }
 
+bool funcprof_has_collector_data(const struct profile *profile)
+{
+	for (size_t i = 0; i < profile->nr_sections; i++)
+		if (profile->sections[i]->kind && profile->sections[i]->kind->keys)
+			return true;
+	return false;
+}
+
 void funcprof_section_free(struct section *section)
 {
 	funcprof_rows_free(&section->rows);

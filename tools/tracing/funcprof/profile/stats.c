@@ -61,6 +61,15 @@ void funcprof_combine(u64 into[NR_METRICS], const u64 from[NR_METRICS])
 	}
 }
 
+void funcprof_infer_open_calls(u64 value[NR_METRICS])
+{
+	/* The total has seven digits, and may have lost the rest. */
+	double completed = value[METRIC_TOTAL] * 1.000001 / (value[METRIC_AVG] ?: 1);
+
+	value[METRIC_OPEN] = value[METRIC_TOTAL] && !value[METRIC_AVG] ? 0 :
+			     sub_sat(value[METRIC_HITS], round_sat(completed));
+}
+
 void funcprof_add_bucket(struct function *function, struct bucket bucket)
 {
 	if (!bucket.count)

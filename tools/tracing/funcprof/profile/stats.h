@@ -20,6 +20,12 @@
  */
 void funcprof_combine(u64 into[NR_METRICS], const u64 from[NR_METRICS]);
 
+/*
+ * For a timed row of trace_stat, which has no column of open calls. Its average may be that of the
+ * completed calls, and so tell how many they are.
+ */
+void funcprof_infer_open_calls(u64 value[NR_METRICS]);
+
 /* After these two, call funcprof_tidy() on the function. */
 void funcprof_add_bucket(struct function *function, struct bucket bucket);
 void funcprof_add_cpu_row(struct function *function, u32 cpu, const u64 value[NR_METRICS]);

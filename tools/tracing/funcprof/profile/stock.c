@@ -1,119 +1,308 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading the stock profiler's trace_stat/function<N>. */
+/*
+ * Reading the tables of trace_stat/function<N>, as any Linux has printed them:
+ *
+ *	Function  Hit  [Time  [Avg  [s^2]]]
+ *
+ * Each time is a number and "us". Whatever comes before the name is a prefix, such as grep's.
+ */
 #include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/units.h"
 #include "profile/stats.h"
-#include "profile/tables.h"
+#include "profile/stock.h"
 
-#define STOCK_METRICS (BIT(METRIC_HITS) | BIT(METRIC_TOTAL) | BIT(METRIC_AVG) | BIT(METRIC_STDDEV))
+/* From the start of a name to the end of its hits, as the kernel prints them. */
+#define HITS_END 42
+/* What people put around a figure to stress it, and between the cells of a table. */
+#define MARKUP "*`|"
 
-/* Hit, then Time, Avg and s^2, each followed by "us". */
-#define TIMED_FIELDS 7
+static const char *const time_names[] = { "Time", "Avg", "s^2" };
+static const enum metric time_metrics[] = { METRIC_TOTAL, METRIC_AVG, METRIC_STDDEV };
 
-void funcprof_stock_hint(struct stock_reader *stock, const char *line)
+/* A line in words. Each word is at the same place in @text as in the line. */
+struct words {
+	char *text;
+	struct fields fields;
+};
+
+DEFINE_FREE(words, struct words, free(it->text))
+
+struct row {
+	size_t hits_at, end;		/* among the words */
+	size_t nr_times;
+	u64 hits, times[ARRAY_SIZE(time_names)];
+};
+
+static void split(struct words *words, const char *line)
 {
-	const char *name = strstr(line, "function");
-	unsigned long cpu;
-	char *end;
-
-	if (!name || !isdigit((unsigned char)name[strlen("function")]))
-		return;
-	cpu = strtoul(name + strlen("function"), &end, 10);
-	if (cpu < PROFILE_MAX_CPUS && (!*end || *end == ' ') && !strstr(end, "function"))
-		stock->named_cpu = cpu;
+	words->text = funcprof_strdup(line);
+	for (char *at = words->text; (at = strpbrk(at, MARKUP));)
+		*at = ' ';
+	funcprof_split_fields(words->text, &words->fields);
 }
 
-static int begin_cpu(struct stock_reader *stock, struct input *input, bool timed)
+static const char *word_at(const struct words *words, size_t index)
 {
-	int cpu = stock->named_cpu;
+	return index < words->fields.count ? words->fields.items[index] : "";
+}
 
-	if (cpu >= 0 && stock->seen[cpu])
-		return funcprof_input_error(input, "CPU %d appears twice; keep one reading", cpu);
-	if (cpu < 0)
-		for (cpu = stock->cpu + 1; cpu < PROFILE_MAX_CPUS && stock->seen[cpu];)
-			cpu++;
-	if (cpu == PROFILE_MAX_CPUS)
-		return funcprof_input_limit(input, PROFILE_MAX_CPUS, "CPUs");
-	stock->seen[cpu] = true;
-	stock->cpu = cpu;
-	stock->named_cpu = -1;
+static bool is_numeric(const char *word)
+{
+	return isdigit((unsigned char)*word);
+}
+
+/* The CPU that the prefix before @name gives, or -1. */
+static int cpu_before(const struct words *words, const char *line, const char *name)
+{
+	char *prefix __free(free) = funcprof_strndup(line, name - words->text);
+
+	return funcprof_cpu_in(prefix);
+}
+
+/* What follows a prefix that has no space after it, such as "function0:". */
+static const char *without_prefix(const char *word)
+{
+	const char *colon = strrchr(word, ':');
+
+	return colon ? colon + 1 : word;
+}
+
+static int begin_table(struct stock_reader *stock, struct input *input, int own_cpu)
+{
+	stock->cpu = funcprof_next_cpu(&stock->labels, input, own_cpu);
 	stock->in_table = true;
-	stock->timed = timed;
-	stock->profile->metrics |= timed ? STOCK_METRICS : BIT(METRIC_HITS);
+	stock->has_rows = false;
+	stock->nr_times = 0;
+	stock->aligned = false;
+	stock->spaced = false;
+	stock->interrupted = false;
+	return stock->cpu < 0 ? -1 : 0;
+}
+
+/* Takes the names of further columns from the word @at on. Returns whether there was one. */
+static bool add_columns(struct stock_reader *stock, const struct words *words, size_t at)
+{
+	size_t before = stock->nr_times;
+
+	/* Mail programs turn the last name into a superscript. */
+	while (stock->nr_times < ARRAY_SIZE(time_names) &&
+	       (!strcmp(word_at(words, at), time_names[stock->nr_times]) ||
+		(stock->nr_times == 2 && !strcmp(word_at(words, at), "s\xc2\xb2")))) {
+		stock->profile->metrics |= BIT(time_metrics[stock->nr_times++]) | BIT(METRIC_AVG);
+		at++;
+	}
+	return stock->nr_times > before;
+}
+
+/* Returns 1 for a header, or for the end of one that was wrapped. */
+static int read_header(struct stock_reader *stock, struct input *input, const struct words *words,
+		       const char *line)
+{
+	int hit = funcprof_find_field(&words->fields, "Hit");
+	const char *name = hit > 0 ? without_prefix(word_at(words, hit - 1)) : "";
+
+	if (strcmp(name, "Function"))
+		return stock->in_table && !stock->has_rows && !stock->interrupted &&
+		       add_columns(stock, words, 0);
+	if (begin_table(stock, input, cpu_before(words, line, name)))
+		return -1;
+	stock->profile->metrics |= BIT(METRIC_HITS);
+	stock->indent = name - words->text;
+	stock->aligned = word_at(words, hit) + strlen("Hit") - name == HITS_END;
+	add_columns(stock, words, hit + 1);
 	return 1;
 }
 
-static bool scan_microseconds(char *const *fields, u64 *ns)
+static bool scan_time(const struct words *words, size_t at, u64 *ns)
 {
-	const char *end = funcprof_scan_decimal(fields[0], NSEC_PER_USEC, ns);
+	const char *end = funcprof_scan_decimal(word_at(words, at), NSEC_PER_USEC, ns);
 
-	return end && !*end && !strcmp(fields[1], "us");
+	return end && !*end && !strcmp(word_at(words, at + 1), "us");
 }
 
-static bool scan_row(const struct fields *fields, bool timed, u64 value[NR_METRICS])
+/* Hits that times follow; or failing that, hits that end the line. */
+static bool scan_row(const struct words *words, struct row *row)
 {
-	size_t needed = timed ? TIMED_FIELDS : 1;
-	char *const *numbers;
-	u64 variance = 0;
-
-	/* The name is empty once its module has been unloaded. */
-	if (fields->count != needed + 1 && (fields->count != needed || !timed))
-		return false;
-	numbers = fields->items + fields->count - needed;
-	if (!funcprof_scan_u64(numbers[0], &value[METRIC_HITS]))
-		return false;
-	if (!timed)
-		return !strpbrk(fields->items[0], ":;#$");
-	if (!scan_microseconds(numbers + 1, &value[METRIC_TOTAL]) ||
-	    !scan_microseconds(numbers + 3, &value[METRIC_AVG]) ||
-	    !scan_microseconds(numbers + 5, &variance))
-		return false;
-	/* That was in thousandths of a square microsecond. */
-	value[METRIC_STDDEV] = round_sat(sqrt(variance * 1000.0));
-	return true;
-}
-
-static bool resembles_row(const struct fields *fields)
-{
-	char *const *items = fields->items;
-	int units = 0;
-
-	for (size_t i = 0; i < fields->count; i++)
-		units += !strcmp(items[i], "us");
-	return units > 1 || (fields->count > 1 && !strpbrk(items[0], ":;#$") &&
-			     funcprof_is_number(items[1]) &&
-			     (fields->count == 2 || isdigit((unsigned char)items[2][0])));
-}
-
-int funcprof_stock_line(struct stock_reader *stock, struct input *input,
-			const struct fields *fields)
-{
-	int hit = funcprof_find_field(fields, "Hit");
-	u64 value[NR_METRICS] = {};
-	struct function *function;
-	const char *name;
-
-	if (hit > 0 && !strcmp(fields->items[hit - 1], "Function"))
-		return begin_cpu(stock, input, funcprof_find_field(fields, "Time") > hit);
-	if (!scan_row(fields, stock->timed || !stock->in_table, value)) {
-		if (stock->in_table && stock->timed && resembles_row(fields))
-			return funcprof_input_error(input, "damaged row: expected %s; %s",
-						    "a name, Hit, Time us, Avg us and s^2 us",
-						    "mend or delete the line");
-		return 0;
+	for (size_t at = 0; at < words->fields.count; at++) {
+		*row = (struct row){ .hits_at = at, .end = at + 1 };
+		if (!funcprof_scan_u64(word_at(words, at), &row->hits))
+			continue;
+		while (row->nr_times < ARRAY_SIZE(row->times) &&
+		       scan_time(words, row->end, &row->times[row->nr_times])) {
+			row->nr_times++;
+			row->end += 2;
+		}
+		if (row->nr_times || row->end == words->fields.count)
+			return true;
 	}
-	/* The header has scrolled away, or the rows came through grep. */
-	if (!stock->in_table && begin_cpu(stock, input, true) < 0)
-		return -1;
+	return false;
+}
+
+/* It is empty once its module has been unloaded. */
+static const char *name_of(const struct words *words, const struct row *row)
+{
+	const char *name = without_prefix(word_at(words, row->hits_at - !!row->hits_at));
+
+	return isalpha((unsigned char)*name) || (*name && strchr("_.[", *name)) ||
+	       !strncmp(name, "0x", 2) ? name : name + strlen(name);
+}
+
+static bool is_aligned(const struct words *words, const struct row *row)
+{
+	const char *hits = word_at(words, row->hits_at), *name = name_of(words, row);
+
+	return hits + strlen(hits) - (*name ? name : words->text + 2) == HITS_END;
+}
+
+/* A name and a number could as well be prose, so the layout decides. */
+static bool is_count_row(const struct stock_reader *stock, const struct words *words,
+			 const struct row *row)
+{
+	const char *name = name_of(words, row);
+
+	if (is_aligned(words, row))
+		return true;
+	return *name && !stock->interrupted && !stock->aligned &&
+	       (row->hits_at == 1 || (size_t)(name - words->text) == stock->indent);
+}
+
+/* With so many figures in a row, a line that does not parse is no prose either. */
+static bool resembles_row(const struct stock_reader *stock, const struct words *words)
+{
+	size_t run = 0, units = 0;
+
+	for (size_t i = 0; i < words->fields.count; i++) {
+		bool unit = !strcmp(word_at(words, i), "us");
+
+		run = unit || is_numeric(word_at(words, i)) ? run + 1 : 0;
+		units = run ? units + unit : 0;
+		if (units && run >= (stock->in_table && !stock->interrupted ? 3 : 5))
+			return true;
+	}
+	/* The end of a row that was wrapped, with no start. */
+	return stock->in_table && !stock->interrupted && units && run == words->fields.count;
+}
+
+static int refuse_row(const struct stock_reader *stock, struct input *input, const char *how)
+{
+	static const char *const expected[] = {
+		"and Hit", "Hit and Time us", "Hit, Time us and Avg us",
+		"Hit, Time us, Avg us and s^2 us",
+	};
+
+	return funcprof_input_error(input, "damaged row%s: expected a name, %s; %s", how,
+				    expected[stock->nr_times], "mend or delete the line");
+}
+
+static int add_row(struct stock_reader *stock, struct input *input, const struct words *words,
+		   const char *line, const struct row *row)
+{
+	const char *name = name_of(words, row);
+	int cpu = cpu_before(words, line, name);
+	u64 value[NR_METRICS] = { [METRIC_HITS] = row->hits };
+	u32 metrics = BIT(METRIC_HITS);
+
 	if (stock->profile->nr_symbols >= PROFILE_MAX_FUNCTIONS)
 		return funcprof_input_limit(input, PROFILE_MAX_FUNCTIONS, "functions");
+	for (size_t i = 0; i < row->nr_times; i++) {
+		value[time_metrics[i]] = row->times[i];
+		metrics |= BIT(time_metrics[i]) | BIT(METRIC_AVG);
+	}
+	if (row->nr_times == 1)
+		value[METRIC_AVG] = value[METRIC_TOTAL] / (row->hits ?: 1);
+	/* That was in thousandths of a square microsecond. */
+	value[METRIC_STDDEV] = round_sat(sqrt(value[METRIC_STDDEV] * 1000.0));
+	if (row->nr_times)
+		funcprof_infer_open_calls(value);
 
-	name = fields->count == TIMED_FIELDS ? "[unloaded]" : fields->items[0];
-	function = funcprof_intern(stock->profile, name, "", 0);
-	funcprof_add_cpu_row(function, stock->cpu, value);
+	stock->profile->metrics |= metrics;
+	stock->lacking |= ~metrics;
+	stock->has_rows = true;
+	stock->interrupted = false;
+	funcprof_add_cpu_row(funcprof_intern(stock->profile, *name ? name : "[unloaded]", "", 0),
+			     cpu < 0 ? stock->cpu : cpu, value);
 	return 1;
+}
+
+/* Whether the line stops short of a whole row, as one does that a mail program has wrapped. */
+static bool is_unfinished(const struct stock_reader *stock, const struct words *words,
+			  const struct row *row)
+{
+	size_t left = words->fields.count - row->end;
+
+	return row->nr_times < stock->nr_times && (row->nr_times || is_aligned(words, row)) &&
+	       (!left || (left == 1 && is_numeric(word_at(words, row->end))));
+}
+
+static int read_row(struct stock_reader *stock, struct input *input, const struct words *words,
+		    const char *line)
+{
+	struct row row;
+	bool found = scan_row(words, &row);
+
+	/* The header has scrolled away, or the rows came through grep. */
+	if (found && !stock->in_table && row.nr_times > 1) {
+		if (begin_table(stock, input, cpu_before(words, line, name_of(words, &row))))
+			return -1;
+		stock->nr_times = row.nr_times;
+	}
+	if (!stock->in_table)
+		return 0;
+	/* A remark may follow a row, but no further figure. */
+	if (found && row.nr_times == stock->nr_times && !is_numeric(word_at(words, row.end)) &&
+	    (row.nr_times || is_count_row(stock, words, &row)))
+		return add_row(stock, input, words, line, &row);
+	if (found && is_unfinished(stock, words, &row)) {
+		stock->unfinished = funcprof_strdup(line);
+		return 1;
+	}
+	return resembles_row(stock, words) ? refuse_row(stock, input, "") : 0;
+}
+
+static bool is_rule(const struct words *words)
+{
+	const char *last = word_at(words, words->fields.count - 1);
+
+	return strlen(last) >= 3 && !last[strspn(last, "-:")];
+}
+
+int funcprof_stock_line(struct stock_reader *stock, struct input *input, const char *line)
+{
+	char *joined __free(free) = NULL;
+	struct words words __free(words) = {};
+	int result;
+
+	split(&words, line);
+	if (!words.fields.count) {
+		stock->spaced |= !stock->has_rows;
+		stock->interrupted |= !stock->spaced;
+		return 0;
+	}
+	if (stock->unfinished) {
+		if (!is_numeric(word_at(&words, 0)) && strcmp(word_at(&words, 0), "us"))
+			return refuse_row(stock, input, " before this line, cut short or wrapped");
+		joined = funcprof_asprintf("%s %s", stock->unfinished, line);
+		line = joined;
+		free(stock->unfinished);
+		stock->unfinished = NULL;
+		free(words.text);
+		split(&words, line);
+	}
+	result = read_header(stock, input, &words, line) ?: read_row(stock, input, &words, line);
+	if (!result && joined)
+		return refuse_row(stock, input, ", cut short or wrapped");
+	if (result || (stock->in_table && !stock->has_rows && is_rule(&words)))
+		return result ?: 1;
+	stock->interrupted = true;
+	funcprof_note_cpu_label(&stock->labels, line);
+	return 0;
+}
+
+int funcprof_stock_end_table(struct stock_reader *stock, struct input *input)
+{
+	stock->in_table = false;
+	return stock->unfinished ? refuse_row(stock, input, ", cut short") : 0;
 }

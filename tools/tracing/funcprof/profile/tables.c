@@ -103,6 +103,10 @@ int funcprof_read_row(struct profile *profile, struct input *input, const struct
 	function = funcprof_intern(profile, text_of(layout, row, COLUMN_FUNCTION),
 				   text_of(layout, row, COLUMN_MODULE), number[COLUMN_OFFSET]);
 
+	if (layout->field[COLUMN_MODULE] < 0 && layout->metrics & BIT(METRIC_AVG) &&
+	    !(layout->metrics & BIT(METRIC_OPEN)))
+		funcprof_infer_open_calls(number);
+
 	switch (layout->kind) {
 	case TABLE_FUNCTIONS:
 		/* A module that was loaded twice has two rows for each function. */

@@ -34,21 +34,7 @@ bool funcprof_read_header(struct layout *layout, const struct fields *header);
 int funcprof_read_row(struct profile *profile, struct input *input, const struct layout *layout,
 		      const struct fields *row);
 
-/* The stock profiler's trace_stat/function<N>, one CPU after another. */
-struct stock_reader {
-	struct profile *profile;
-	int cpu, named_cpu;		/* being read; named for the next header; or -1 */
-	bool in_table, timed;
-	bool seen[PROFILE_MAX_CPUS];
-};
-
-/* Takes note of a line, such as a command or tail's heading, that names one CPU's file. */
-void funcprof_stock_hint(struct stock_reader *stock, const char *line);
-/* Returns 1 for a header or a row, 0 for any other line, or -1. */
-int funcprof_stock_line(struct stock_reader *stock, struct input *input,
-			const struct fields *fields);
-
-/* What a serial console adds to the lines that cross it. */
+/* What a serial console or a mail program adds to the lines that cross it. */
 struct console {
 	size_t held;			/* the length of a line that a printk interrupted */
 	char line[2 * PROFILE_MAX_LINE + 1];
@@ -56,5 +42,7 @@ struct console {
 
 /* Returns the clean line, or NULL if there is none yet. */
 char *funcprof_console_line(struct console *console, char *line);
+/* The length of a file's name that grep may have put before @line; *@rest is what follows. */
+size_t funcprof_grep_name(char *line, char **rest);
 
 #endif
