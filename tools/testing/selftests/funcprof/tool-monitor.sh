@@ -52,7 +52,8 @@ test_a_thousand_intervals_add_up_in_level_memory() {
 	work_until 1000
 	# Each save lists the folder, which by now has some 100 KiB of names.
 	between "the command's KiB" "$(heap_kb)" 1 $((early_kb + 256))
-	equal "the kernel's KiB" "$(status memory_kb)" "$kernel_kb"
+	# That follows the tasks that are alive, each of which has a shadow stack.
+	between "the kernel's KiB" "$(status memory_kb)" 1 $((kernel_kb + 256))
 	stop_monitor
 	equal "the settings" "$(settings)" "$before"
 	at_least profiles "$(find out -name '*.data' | wc -l)" 1000
@@ -90,7 +91,8 @@ test_the_collectors_are_in_the_profiles_and_the_counters() {
 	counted=$(sed -n 's/^funcprof_irqs_handlers_events_total.* //p' out/funcprof.prom | sum)
 	at_least "handlers' runs and delays" "$counted" 5
 	funcprof report --format csv --section irqs_handlers out >handlers
-	equal "those in the profiles" "$(csv handlers count | sum)" "$counted"
+	equal "those in the profiles" \
+		$((2 * $(csv handlers hits | sum) - $(csv handlers untimed | sum))) "$counted"
 	contains "the counters" "$(cat out/funcprof.prom)" '^funcprof_lock_waits_omitted_rows 0'
 	equal "collectors left on" "$(cat "$TRACING"/funcprof/*/enable | sum)" 0
 }

@@ -14,8 +14,10 @@ BOTH="echo leaf 7 1000 >$WORKLOAD; (echo leaf 100 1000 >$WORKLOAD); echo >go; re
 test_the_report_is_the_kernels_table() {
 	need_modules
 	record 'mixed 20000' --paths
+	# Where every call is still open, the kernel has zeros and the report has nothing.
 	equal "the table" "$(funcprof report --format csv | sort)" \
-		"$(tr -s ' ' , <"$TRACING/funcprof/functions" | sort)"
+		"$(awk -v OFS=, '{ for (i = 7; $4 == $5 && i <= NF; i++) $i = "" } $1 = $1' \
+			"$TRACING/funcprof/functions" | sort)"
 	equal "hits" "$(reported hits -f fpw_mixed)" 1
 	# A stall of the host between setting a timer and switching out comes off the sleep.
 	at_least "the total" "$(reported total -f fpw_mixed)" 240000000
@@ -203,6 +205,27 @@ test_printed_files_read_as_the_saved_profile() {
 	equal "graph" "$(funcprof graph -i text --format csv)" "$(funcprof graph --format csv)"
 	cat "$TRACING"/trace_stat/function* >text
 	equal "trace_stat" "$(reported hits -i text -f fpw_leaf)" 40
+}
+
+test_a_module_is_profiled_from_its_init_function_on() {
+	need_modules
+	before=$(settings)
+	rmmod funcprof_workload
+	funcprof record -m funcprof_workload -x 'fpw_e*' -- sh -ec "
+		insmod $MODULES/funcprof_workload.ko
+		echo leaf 3 1000 >$WORKLOAD; echo empty 5 >$WORKLOAD"
+	equal rows "$(reported function,hits -f fpw_measure_rate,fpw_leaf,fpw_empty -s function)" \
+		'fpw_leaf,3 fpw_measure_rate,1'
+	equal modules "$(reported module --group-by module)" funcprof_workload
+	equal "the settings" "$(settings)" "$before"
+}
+
+test_an_offline_cpu_is_named() {
+	need_cpus 2
+	echo 0 >/sys/devices/system/cpu/cpu1/online
+	trap 'echo 1 >/sys/devices/system/cpu/cpu1/online' EXIT
+	record 'leaf 3 1000' -f fpw_leaf -C 1 2>log
+	contains "the warning" "$(cat log)" 'CPU 1 is offline'
 }
 
 run_tests

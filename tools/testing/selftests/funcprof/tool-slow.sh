@@ -51,6 +51,9 @@ test_freeze_ends_the_run_and_the_kernels_trace() {
 		"$(awk '$4 == "sh" { print $6 == "us" ? $5 / 1000 : $5 }' out)" 0.9975 \
 		"$(sed -n 's/.* sleep_ns=\([0-9]*\).*/\1/p' "$TRACING/trace" |
 			awk '{ print 1.1 + $1 / 1e6 }')"
+	# One event is stamped for each buffer in turn.
+	! is_exact || between "the stamps' distance in us" "$(grep -ho '[0-9]*\.[0-9]\{6,\}' out \
+		"$TRACING/trace" | xargs | awk '{ printf "%f", ($1 - $2) * 1e6 }')" -100 100
 	contains "the note" "$(cat log)" 'trace is frozen'
 	equal "the kernel's trace" "$(grep -v '^#' "$TRACING/trace" | grep -o 'func=\w*')" \
 		func=fpw_returns_int

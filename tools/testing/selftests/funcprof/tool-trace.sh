@@ -143,4 +143,15 @@ test_unknown_events_are_refused_with_the_choices() {
 	equal "instances" "$(ls "$TRACING/instances")" ""
 }
 
+test_a_filter_picks_events_by_their_fields() {
+	need_cpus 2
+	ticks --filter 'CPU == 1'
+	equal "the CPUs" "$(csv out cpu | uniq -c | xargs)" '20 1'
+	funcprof trace -e 'task:task_rename if newcomm == "wanted"' --format csv -F trace -- \
+		sh -c 'for name in other wanted last; do printf $name >/proc/self/comm; done' >out
+	equal renames "$(grep -o 'newcomm=[a-z]*' out)" newcomm=wanted
+	fails_with 'Field not found' funcprof trace -e 'sched_switch if nothing == 1' -- true
+	equal "instances" "$(ls "$TRACING/instances")" ""
+}
+
 run_tests

@@ -104,12 +104,58 @@ static int set_list(const struct events *events, const char *file, const struct 
 	return list->count ? set(events, file, text) : 0;
 }
 
+/* A run that freezes the top level's buffer stamps its events as that does, if it is in ns. */
+static const char *choose_clock(const struct event_request *request)
+{
+	char *text __free(free) = NULL, chosen[16];
+	static const char *const clocks[] = {
+		"local", "global", "perf", "mono_raw", "boot", "tai"
+	};
+
+	if (request->stop_at_slow_call)
+		text = funcprof_tracefs_read("trace_clock");
+	for (size_t i = 0; i < ARRAY_SIZE(clocks) && text; i++) {
+		snprintf(chosen, sizeof(chosen), "[%s]", clocks[i]);
+		if (strstr(text, chosen))
+			return clocks[i];
+	}
+	if (text && !strstr(text, "[mono]"))
+		funcprof_note("trace_clock counts no nanoseconds, so its time stamps are not ours");
+	return "mono";
+}
+
+/* After a refusal, the @file holds the expression, a mark under the fault, and the reason. */
+static void explain_filter(const struct events *events, const char *file)
+{
+	char *text __free(free) = tracefs_instance_file_read(events->instance, file, NULL);
+
+	if (text && strstr(text, "parse_error"))
+		funcprof_note("in this filter:\n%.*s", (int)strlen(text) - 1, text);
+}
+
+static int set_filters(const struct events *events, const struct pairs *filters)
+{
+	for (size_t i = 0; i < filters->count; i++) {
+		char *folder __free(free) = funcprof_asprintf("events/%s", filters->items[i].key);
+		char *file __free(free) = NULL;
+
+		*strchrnul(folder, ':') = '/';
+		file = funcprof_asprintf("%s/filter", folder);
+		if (!set(events, file, filters->items[i].value))
+			continue;
+		explain_filter(events, file);
+		funcprof_note("%s/%s/format lists the fields", funcprof_tracefs_path(), folder);
+		return -1;
+	}
+	return 0;
+}
+
 static int configure(const struct events *events, const struct event_request *request)
 {
 	/* An instance starts with the top level's options, so each that matters is set. */
 	const char *const settings[][2] = {
 		{ "tracing_on", "0" },
-		{ "trace_clock", "mono" },
+		{ "trace_clock", choose_clock(request) },
 		/* Only then does the kernel mark where events are missing. */
 		{ "trace_options", "overwrite" },
 		{ "trace_options", events->decoder.tasks.saved ? "record-cmd" : "norecord-cmd" },
@@ -131,7 +177,8 @@ static int configure(const struct events *events, const struct event_request *re
 	if ((request->cpus && set_cpus(events, request->cpus)) ||
 	    (request->buffer_kb && set_size(events, request)))
 		return -1;
-	return set_list(events, "set_event_pid", &request->tids) ?:
+	return set_filters(events, &request->filters) ?:
+	       set_list(events, "set_event_pid", &request->tids) ?:
 	       set_list(events, "set_event", &request->names);
 }
 

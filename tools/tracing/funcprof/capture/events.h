@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "profile/event.h"
+#include "profile/profile.h"
 
 #define SLOW_CALL_EVENT "funcprof:slow_call"
 #define BUFFER_MIN_KB 8
@@ -23,6 +24,7 @@ enum event_details {
 
 struct event_request {
 	struct strings names;		/* system:event */
+	struct pairs filters;		/* by those names: the kernel's filter expression */
 	enum event_details details;
 	struct strings tids;		/* only these tasks and their new children; none for all */
 	u32 child;			/* one of ours that has yet to exec, or 0 */

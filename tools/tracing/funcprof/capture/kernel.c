@@ -76,6 +76,24 @@ bool funcprof_ftrace_is_disabled(void)
 	return funcprof_tracefs_is_real() && *enabled == '0';
 }
 
+void funcprof_warn_of_offline_cpus(const char *list)
+{
+	char *text __free(free) = funcprof_read_file("/sys/devices/system/cpu/online");
+	bool online[PROFILE_MAX_CPUS] = {}, chosen[PROFILE_MAX_CPUS] = {};
+
+	text[strcspn(text, "\n")] = '\0';
+	if (!list || !*text || !funcprof_tracefs_is_real() || funcprof_parse_cpus(text, online) ||
+	    funcprof_parse_cpus(list, chosen))
+		return;
+	for (int cpu = 0; cpu < PROFILE_MAX_CPUS; cpu++) {
+		if (!chosen[cpu] || online[cpu])
+			continue;
+		funcprof_warn("-C %s: CPU %d is offline, so nothing runs there; online are %s",
+			      list, cpu, text);
+		return;
+	}
+}
+
 void funcprof_describe_kernel(struct pairs *status)
 {
 	struct utsname machine;

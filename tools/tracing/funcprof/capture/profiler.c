@@ -60,6 +60,8 @@ int funcprof_profiler_check(struct profiler *profiler)
 	    !funcprof_tracefs_has(PIDS_FILE) && !funcprof_in_initial_pid_namespace())
 		return funcprof_error("ftrace does not know this container's process ids\n%s",
 				      "Run this on the host, or use -a or --cgroup.");
+	funcprof_warn_of_offline_cpus(profiler->cpus);
+	profiler->selection.command = profiler->workload.command;
 	return funcprof_select(&profiler->selection, &profiler->filter, &profiler->roots);
 }
 

@@ -68,6 +68,8 @@ int funcprof_parse_cpus(const char *list, bool *cpus);
 void funcprof_note_modules(struct pairs *build_ids);
 /* Whether the sysctl kernel.ftrace_enabled is 0, so that no call reaches a profiler. */
 bool funcprof_ftrace_is_disabled(void);
+/* For the list of -C, which may be NULL. */
+void funcprof_warn_of_offline_cpus(const char *list);
 /* Sets the keys of a status that name the running kernel. */
 void funcprof_describe_kernel(struct pairs *status);
 /* Adds what is known of this machine, and keeps the build ids of the modules in use. */

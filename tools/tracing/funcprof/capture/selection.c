@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "capture/profiler.h"
+#include "capture/tracefs.h"
 
 static int compare_names(const void *a, const void *b)
 {
@@ -31,6 +32,62 @@ int funcprof_selection_load(struct selection *selection)
 	return 0;
 }
 
+static bool is_loaded(const struct selection *selection, const char *module)
+{
+	const struct filter filter = { .modules = { (char *[]){ (char *)module }, 1 } };
+
+	for (size_t i = 0; i < selection->available->nr_functions; i++)
+		if (funcprof_filter_passes(&filter, "", selection->available->functions[i]->module))
+			return true;
+	return false;
+}
+
+/*
+ * Whether the command may yet load @module, which is then noted. ftrace keeps a pattern for a
+ * module until it comes, and applies it before the module's init function runs.
+ */
+static bool awaits(struct selection *selection, const char *module)
+{
+	char *name __free(free) = funcprof_strdup(module);
+
+	if (!selection->command || !*module || strpbrk(module, "*?[/.:") ||
+	    is_loaded(selection, module))
+		return false;
+	for (char *dash = name; (dash = strchr(dash, '-'));)
+		*dash = '_';
+	if (!funcprof_strings_has(&selection->awaited, name))
+		funcprof_strings_add(&selection->awaited, name);
+	return true;
+}
+
+/* Adds to @later what each of @patterns means for the awaited modules. */
+static void keep_for_later(const struct selection *selection, const struct strings *patterns,
+			   struct strings *later)
+{
+	for (size_t i = 0; i < patterns->count * selection->awaited.count; i++) {
+		const char *pattern = patterns->items[i % patterns->count];
+		const char *module = selection->awaited.items[i / patterns->count];
+		const char *own = strstr(pattern, PATTERN_MODULE);
+		int length = own ? (size_t)(own - pattern) : strlen(pattern);
+
+		if (!funcprof_is_source_pattern(pattern) &&
+		    (!own || funcprof_pattern_matches(own, "", module)))
+			funcprof_strings_addf(later, "%.*s%s" PATTERN_MODULE "%s", length, pattern,
+					      length ? "" : "*", module);
+	}
+}
+
+/* Whether @pattern may match nothing so far. */
+static bool is_for_later(const struct selection *selection, const char *pattern)
+{
+	const char *own = strstr(pattern, PATTERN_MODULE);
+
+	for (size_t i = 0; i < selection->awaited.count; i++)
+		if (!own || funcprof_pattern_matches(own, "", selection->awaited.items[i]))
+			return true;
+	return false;
+}
+
 /* Tries only the names that start as @pattern does, so a long list takes no time. */
 static int mark_pattern(const struct selection *selection, const char *pattern, bool *marks)
 {
@@ -53,7 +110,9 @@ static int mark_pattern(const struct selection *selection, const char *pattern, 
 			found = true;
 		}
 	}
-	return found ? 0 : funcprof_require_match(selection->available, pattern);
+	if (found || is_for_later(selection, pattern))
+		return 0;
+	return funcprof_require_match(selection->available, pattern);
 }
 
 static int mark_source(struct selection *selection, const char *pattern, bool *marks)
@@ -93,10 +152,9 @@ static int choose(struct selection *selection, const struct filter *filter, cons
 		  const bool *excluded, const bool *roots)
 {
 	const struct filter modules = { .modules = filter->modules };
+	const struct strings everything = { (char *[]){ "*" }, 1 };
 	bool any = false;
 
-	if (funcprof_require_matches(selection->available, &modules))
-		return -1;
 	for (size_t i = 0; i < selection->available->nr_functions; i++) {
 		const struct function *function = selection->available->functions[i];
 		size_t at = function->index;
@@ -107,7 +165,35 @@ static int choose(struct selection *selection, const struct filter *filter, cons
 		any |= selection->chosen[at];
 	}
 	selection->narrowed = filter->include.count || filter->modules.count;
-	return any ? 0 : funcprof_error("-f, -m and -x together leave no function to profile");
+	keep_for_later(selection, filter->include.count ? &filter->include : &everything,
+		       &selection->later.include);
+	keep_for_later(selection, &filter->exclude, &selection->later.exclude);
+	funcprof_note_clones(selection->available, filter);
+	if (!any && !selection->later.include.count)
+		return funcprof_error("-f, -m and -x together leave no function to profile");
+	return 0;
+}
+
+static int check_modules(struct selection *selection, const struct filter *filter)
+{
+	const struct strings *modules = &filter->modules;
+
+	for (size_t i = 0; i < filter->include.count; i++) {
+		const char *own = strstr(filter->include.items[i], PATTERN_MODULE);
+
+		if (own)
+			awaits(selection, own + strlen(PATTERN_MODULE));
+	}
+	for (size_t i = 0; i < modules->count; i++) {
+		const struct filter one = { .modules = { modules->items + i, 1 } };
+
+		if (awaits(selection, modules->items[i]) ||
+		    !funcprof_require_matches(selection->available, &one))
+			continue;
+		funcprof_note("to load one later, give its name and a command that loads it");
+		return -1;
+	}
+	return 0;
 }
 
 int funcprof_select(struct selection *selection, const struct filter *filter,
@@ -116,10 +202,9 @@ int funcprof_select(struct selection *selection, const struct filter *filter,
 	bool *included __free(free) = NULL, *excluded __free(free) = NULL;
 	bool *kept __free(free) = NULL;
 
-	if (!filter->include.count && !filter->exclude.count && !filter->modules.count &&
-	    !roots->count)
+	if (!funcprof_is_filtering(filter) && !roots->count)
 		return 0;
-	if (funcprof_selection_load(selection))
+	if (funcprof_selection_load(selection) || check_modules(selection, filter))
 		return -1;
 	included = mark(selection, &filter->include);
 	excluded = included ? mark(selection, &filter->exclude) : NULL;
@@ -138,10 +223,23 @@ static const char *filter_file(const struct selection *selection, const char *na
 	return path;
 }
 
+static int set_file(const struct selection *selection, const char *name, const bool *listed,
+		    const struct strings *later)
+{
+	const char *file = filter_file(selection, name);
+	int result = funcprof_filter_file_set(file, selection->available, listed);
+
+	for (size_t i = 0; i < later->count && !result; i++)
+		result = funcprof_tracefs_append(file, later->items[i]);
+	return result;
+}
+
 int funcprof_selection_apply(const struct selection *selection)
 {
 	bool *excluded __free(free) = NULL;
 	const struct profile *available = selection->available;
+	const struct filter *later = &selection->later;
+	int result;
 
 	/* With only exclusions, a module that is loaded later is profiled too. */
 	if (available && !selection->narrowed) {
@@ -149,10 +247,12 @@ int funcprof_selection_apply(const struct selection *selection)
 		for (size_t i = 0; i < available->nr_symbols; i++)
 			excluded[i] = !selection->chosen[i];
 	}
-	return funcprof_filter_file_set(filter_file(selection, "set_ftrace_filter"), available,
-					selection->narrowed ? selection->chosen : NULL) ?:
-	       funcprof_filter_file_set(filter_file(selection, "set_ftrace_notrace"), available,
-					excluded);
+	if (selection->narrowed)
+		result = set_file(selection, "set_ftrace_filter", selection->chosen,
+				  &later->include);
+	else
+		result = set_file(selection, "set_ftrace_filter", NULL, &(struct strings){});
+	return result ?: set_file(selection, "set_ftrace_notrace", excluded, &later->exclude);
 }
 
 int funcprof_selection_exclude(const struct selection *selection, const bool *excluded)
@@ -167,6 +267,8 @@ void funcprof_selection_free(struct selection *selection)
 	funcprof_profile_free(selection->sites);
 	funcprof_strings_free(&selection->debug_options.modules);
 	funcprof_profile_free(selection->available);
+	funcprof_strings_free(&selection->awaited);
+	funcprof_filter_free(&selection->later);
 	free(selection->instance);
 	free(selection->chosen);
 	free(selection->by_name);

@@ -17,8 +17,11 @@ struct selection {
 	bool narrowed;			/* something was included, not only excluded */
 	char *instance;			/* whose files to use; NULL for the top level's */
 	struct debug_options debug_options;	/* for patterns that name a source file */
+	char *const *command;		/* that of the run, which may load a module; or NULL */
+	struct strings awaited;		/* the chosen modules that are not loaded yet */
 
 	/* private */
+	struct filter later;		/* ftrace's patterns for those */
 	struct function **by_name;	/* the rows, sorted */
 	struct profile *sites;		/* for those patterns; NULL until needed */
 	struct debug *debug;

@@ -223,9 +223,8 @@ const struct argp funcprof_budget_argp = {
 
 bool funcprof_profiler_is_custom(const struct profiler *profiler)
 {
-	return profiler->filter.include.count || profiler->filter.exclude.count ||
-	       profiler->filter.modules.count || profiler->roots.count || profiler->cgroup ||
-	       profiler->cpus || profiler->max_memory_kb || profiler->count || profiler->paths ||
-	       profiler->sample || profiler->no_compensate || profiler->workload.nr_pids ||
-	       profiler->workload.command;
+	return funcprof_is_filtering(&profiler->filter) || profiler->roots.count ||
+	       profiler->cgroup || profiler->cpus || profiler->max_memory_kb || profiler->count ||
+	       profiler->paths || profiler->sample || profiler->no_compensate ||
+	       profiler->workload.nr_pids || profiler->workload.command;
 }

@@ -32,12 +32,6 @@ enum {
 	OPTION_SINCE, OPTION_UNTIL,
 };
 
-static bool has_filter(const struct diff *diff)
-{
-	return diff->filter.include.count || diff->filter.exclude.count ||
-	       diff->filter.modules.count;
-}
-
 static int wrong_inputs(void)
 {
 	return funcprof_error("give two profiles: funcprof diff BEFORE AFTER\n%s",
@@ -57,7 +51,7 @@ static error_t parse_inputs(struct diff *diff, int key, char *arg, const struct 
 	case OPTION_SINCE:
 	case OPTION_UNTIL:
 		if (diff->side == NR_SIDES)
-			return funcprof_error("put --since and --until after the %s that they are for",
+			return funcprof_error("put --since and --until after the %s",
 					      "--before DIR or --after DIR");
 		return key == OPTION_SINCE ?
 		       funcprof_parse_date("--since", arg, &diff->ranges[diff->side].since_ns) :
@@ -89,7 +83,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 			return funcprof_error("--metric takes one figure, such as avg or hits");
 		return 0;
 	case OPTION_TOP:
-		return funcprof_parse_number("--top", arg, 1, U64_MAX, &diff->view.top);
+		return funcprof_parse_number("--top", arg, 0, U64_MAX, &diff->view.top);
 	case OPTION_FAIL_ABOVE:
 		return funcprof_parse_percent("--fail-above", arg, &diff->fail_above);
 	case OPTION_MIN_CHANGE:
@@ -107,7 +101,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	case ARGP_KEY_END:
 		if (!diff->names[BEFORE].count || !diff->names[AFTER].count)
 			return wrong_inputs();
-		if (diff->view.section && has_filter(diff))
+		if (diff->view.section && funcprof_is_filtering(&diff->filter))
 			return funcprof_error("-f, -x and -m pick functions; leave out --section");
 		return 0;
 	}
@@ -128,7 +122,7 @@ static const struct argp argp = {
 		  "Only this table of a collector, such as lock_waits", 0 },
 		{ "top", OPTION_TOP, "N", 0, "Show the N largest changes", 0 },
 		{ "min-change", OPTION_MIN_CHANGE, "TIME", 0, "Ignore smaller changes", 0 },
-		{ "min-hits", OPTION_MIN_HITS, "N", 0, "Ignore functions with fewer calls a run", 0 },
+		{ "min-hits", OPTION_MIN_HITS, "N", 0, "Ignore those with fewer calls a run", 0 },
 		{ "no-noise", OPTION_NO_NOISE, NULL, 0, "Leave out changes within the noise", 0 },
 		{ "fail-above", OPTION_FAIL_ABOVE, "PERCENT", 0,
 		  "Exit with 1 if a function rose by more than this, and more than its noise", 0 },
@@ -174,8 +168,8 @@ static int check_limit(const struct diff *diff)
 	size_t count = 0;
 
 	for (size_t i = 0; i < comparison->count && diff->fail_above >= 0; i++) {
-		const struct change *change = &comparison->changes[i];
 		char *line __free(free) = NULL;
+		const struct change *change = &comparison->changes[i];
 
 		if (change->verdict != VERDICT_UP || change->size * 100.0 <=
 		    diff->fail_above * change->before->value[comparison->metric])
@@ -233,9 +227,9 @@ static const struct section *comparable(const struct comparison *comparison, con
 static int take_section(struct comparison *part, const struct diff *diff,
 			const struct section *first)
 {
+	char *common __free(free) = funcprof_strdup(first->kind->keys);
 	const struct table_kind *kind;
 	const struct descriptor *descriptor = funcprof_descriptor_of(first->name, &kind);
-	char *common __free(free) = funcprof_strdup(kind->keys);
 	const struct comparison *whole = &diff->comparison;
 	struct strings keys __free(strings) = {};
 	const struct profile *run;
@@ -274,7 +268,7 @@ static int show_sections(const struct diff *diff, json_t *json)
 {
 	const struct profile *last = diff->comparison.sides[AFTER].items[0];
 
-	for (size_t i = 0; i < last->nr_sections && !has_filter(diff); i++) {
+	for (size_t i = 0; i < last->nr_sections && !funcprof_is_filtering(&diff->filter); i++) {
 		const struct section *section = comparable(&diff->comparison,
 							   last->sections[i]->name);
 		struct change_view view = diff->view;
@@ -351,8 +345,8 @@ static int load_side(struct diff *diff, enum side side)
 		if (funcprof_add_inputs(&files, diff->names[side].items[i], diff->ranges[side]))
 			return -1;
 	if (files.count > MAX_RUNS)
-		return funcprof_error("%zu profiles on one side pass the limit of %d; %s", files.count,
-				      MAX_RUNS, "name fewer, or use --since and --until");
+		return funcprof_error("%zu profiles on one side pass the limit of %d; %s",
+				      files.count, MAX_RUNS, "name fewer, or use --since");
 	for (size_t i = 0; i < files.count; i++) {
 		struct strings earlier = { files.items, i };
 		struct profile *run;

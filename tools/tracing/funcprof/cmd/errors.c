@@ -87,7 +87,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		errors->output = arg;
 		return 0;
 	case OPTION_TOP:
-		return funcprof_parse_number("--top", arg, 1, U64_MAX, &errors->view.top);
+		return funcprof_parse_number("--top", arg, 0, U64_MAX, &errors->view.top);
 	case ARGP_KEY_SUCCESS:
 		return check_options(errors);
 	}
@@ -204,7 +204,7 @@ static void keep_wanted(const struct errors *errors, struct profile *profile)
 
 static int show(struct errors *errors)
 {
-	struct profile *profile __free(profile) = errors->input ? funcprof_load(errors->input) :
+	struct profile *profile __free(profile) = errors->input ? funcprof_load_all(errors->input) :
 								  measure(errors);
 	/* Before the pager, which can stay for long. */
 	int result = funcprof_tracefs_restore();

@@ -2,10 +2,12 @@
 /* funcprof graph: the call tree, and one function's callers and callees. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "base/units.h"
 #include "cmd/cmd.h"
+#include "profile/folder.h"
 #include "profile/pattern.h"
 #include "profile/tree.h"
 #include "view/summary.h"
@@ -14,6 +16,7 @@
 
 struct options {
 	const char *input;
+	const char *words[2];		/* the function and the file, in either order */
 	enum format format;
 	struct tree_query query;
 	bool callers, callees, sort_given;
@@ -49,6 +52,11 @@ static int parse_sort(struct options *options, const char *word)
 	return 0;
 }
 
+static int one_function(const char *word)
+{
+	return funcprof_error("'%s': give one function, or a glob in quotes", word);
+}
+
 static error_t parse(int key, char *arg, struct argp_state *state)
 {
 	struct options *options = state->input;
@@ -73,8 +81,13 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	case OPTION_MIN_PERCENT:
 		return funcprof_parse_percent("--min-percent", arg, &options->query.min_percent);
 	case ARGP_KEY_ARG:
+		if (options->words[1])
+			return one_function(arg);
+		options->words[!!options->words[0]] = arg;
+		return 0;
+	case 'f':
 		if (options->query.pattern)
-			return funcprof_error("'%s': give one function, or a glob in quotes", arg);
+			return one_function(arg);
 		options->query.pattern = arg;
 		return 0;
 	}
@@ -84,6 +97,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 static const struct argp argp = {
 	.options = (const struct argp_option[]){
 		{ "input", 'i', "FILE", 0, "The profile (" PROFILE_DEFAULT_FILE ")", 0 },
+		{ "function", 'f', "GLOB", 0, "The same as FUNCTION", 0 },
 		{ "top-down", OPTION_CALLEES, NULL, 0, "Show what each function calls", 0 },
 		{ "callees", 0, NULL, OPTION_ALIAS, NULL, 0 },
 		{ "bottom-up", OPTION_CALLERS, NULL, 0, "Show what calls each function", 0 },
@@ -95,7 +109,7 @@ static const struct argp argp = {
 		{}
 	},
 	.parser = parse,
-	.args_doc = "[FUNCTION]",
+	.args_doc = "[FILE] [FUNCTION]",
 	.doc = "Print the call tree, or FUNCTION's callers and callees.\vExamples:\n"
 	       "  funcprof graph --depth 3\n"
 	       "  funcprof graph --bottom-up        who causes the most CPU time?\n"
@@ -265,19 +279,48 @@ static int build(struct graph *graph, const struct profile *profile, struct opti
 	return 0;
 }
 
+/* A file that happens to have the name of a function does not hide that. */
+static bool is_file(const char *word, bool alone)
+{
+	struct profile *usual __free(profile) = NULL;
+	bool is_function;
+
+	if (strchr(word, '/') || !strcmp(word, "-") || funcprof_ends_with(word, ".data"))
+		return true;
+	if (access(word, F_OK))
+		return false;
+	funcprof_mute(true);
+	usual = alone ? funcprof_load(PROFILE_DEFAULT_FILE) : NULL;
+	is_function = usual && !funcprof_require_match(usual, word);
+	funcprof_mute(false);
+	return !is_function;
+}
+
+static int sort_words(struct options *options)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(options->words) && options->words[i]; i++) {
+		const char *word = options->words[i];
+
+		if (!options->input && is_file(word, !options->words[1] && !options->query.pattern))
+			options->input = word;
+		else if (!options->query.pattern)
+			options->query.pattern = word;
+		else
+			return one_function(word);
+	}
+	return 0;
+}
+
 static int run(int argc, char **argv)
 {
-	struct options options = {
-		.input = PROFILE_DEFAULT_FILE,
-		.query = { .min_percent = -1, .max_depth = U64_MAX },
-	};
+	struct options options = { .query = { .min_percent = -1, .max_depth = U64_MAX } };
 	struct graph graph = {};
 	struct profile *profile __free(profile) = NULL;
 	int result;
 
-	if (funcprof_parse_args(&argp, argc, argv, &options))
+	if (funcprof_parse_args(&argp, argc, argv, &options) || sort_words(&options))
 		return -1;
-	profile = funcprof_load(options.input);
+	profile = funcprof_load_all(options.input ?: PROFILE_DEFAULT_FILE);
 	if (!profile)
 		return -1;
 	result = build(&graph, profile, &options);

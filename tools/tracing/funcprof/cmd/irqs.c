@@ -22,7 +22,7 @@ struct request {
 };
 
 enum {
-	OPTION_SHOW = OPTION_LONG_ONLY, OPTION_THRESHOLD, OPTION_PREEMPT, OPTION_TOP, OPTION_LIMITS,
+	OPTION_SHOW = OPTION_LONG_ONLY, OPTION_PREEMPT, OPTION_TOP, OPTION_LIMITS,
 	OPTION_MIN, OPTION_MAX, OPTION_FAIL_ABOVE,
 };
 
@@ -84,7 +84,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		request->output = arg;
 		return strcmp(arg, "-") ? 0 :
 		       funcprof_error("the table goes to stdout; give -o a file");
-	case OPTION_THRESHOLD:
+	case 't':
 		if (funcprof_parse_duration("--threshold", arg, NSEC_PER_USEC, &number))
 			return -1;
 		funcprof_set(&request->watch.settings, "threshold", "%lluns", number);
@@ -123,7 +123,7 @@ static const struct argp irqsoff_argp = {
 		{ "fail-above", OPTION_FAIL_ABOVE, "TIME", 0,
 		  "Exit with 1 if any section is longer", 0 },
 		{ "show", OPTION_SHOW, "worst|summary|histogram|stacks", 0, "Only that table", 0 },
-		{ "threshold", OPTION_THRESHOLD, "TIME", 0, THRESHOLD_HELP, 0 },
+		{ "threshold", 't', "TIME", 0, THRESHOLD_HELP, 0 },
 		{ "output", 'o', "FILE", 0, "Also save the data", 0 },
 		{}
 	},
@@ -142,7 +142,7 @@ static const struct argp irqsoff_argp = {
 static const struct argp irqs_argp = {
 	.options = (const struct argp_option[]){
 		{ "show", OPTION_SHOW, "handlers|per_cpu|histograms", 0, "That table", 0 },
-		{ "threshold", OPTION_THRESHOLD, "TIME", 0, THRESHOLD_HELP, 0 },
+		{ "threshold", 't', "TIME", 0, THRESHOLD_HELP, 0 },
 		{ "output", 'o', "FILE", 0, "Also save the data", 0 },
 		{}
 	},

@@ -163,7 +163,8 @@ static struct profile *running_kernel(void)
 static int list(struct options *options)
 {
 	const char *input = options->input;
-	struct profile *profile __free(profile) = input ? funcprof_load(input) : running_kernel();
+	struct profile *profile __free(profile) = input ? funcprof_load_all(input) :
+							  running_kernel();
 	struct debug *debug __free(debug) = NULL;
 	struct listings found = {};
 	int result = -1;

@@ -87,6 +87,8 @@ struct events *funcprof_live_prepare(struct live *live)
 {
 	struct workload *workload = &live->profiler.workload;
 
+	if (!live->threshold_ns)
+		funcprof_warn_of_offline_cpus(live->request.cpus);
 	workload->quiet_command = live->format != FORMAT_TABLE;
 	if (live->threshold_ns ? prepare_slow_calls(live) : funcprof_workload_prepare(workload))
 		return NULL;
@@ -170,5 +172,6 @@ int funcprof_live_finish(struct live *live, int result)
 	funcprof_events_close(live->events);
 	funcprof_strings_free(&live->request.names);
 	funcprof_strings_free(&live->request.tids);
+	funcprof_pairs_free(&live->request.filters);
 	return funcprof_profiler_finish(&live->profiler, result);
 }

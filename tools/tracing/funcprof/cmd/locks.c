@@ -60,6 +60,9 @@ static error_t parse_locks(int key, char *arg, struct argp_state *state)
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &options->waiting;
 		return 0;
+	case 'o':
+		options->waiting.watch.output = arg;
+		return 0;
 	case 'b':
 		return funcprof_add_words(settings, "group_by", "--by", arg, groups);
 	case 'Y':
@@ -89,6 +92,7 @@ static const struct argp locks_argp = {
 		{ "lock", 'L', "NAME,...", 0, "Only these locks, as --by lock names them", 0 },
 		{ "only-command", OPTION_ONLY_COMMAND, NULL, 0,
 		  "Only COMMAND and its descendants", 0 },
+		{ "output", 'o', "FILE", 0, "Also save the waits there, for export and diff", 0 },
 		{}
 	},
 	.parser = parse_locks,

@@ -41,11 +41,11 @@ static const struct argp argp = {
 
 static int add_up(const struct options *options, struct profile **sum)
 {
-	*sum = funcprof_load(options->inputs.items[0]);
+	*sum = funcprof_load_all(options->inputs.items[0]);
 	if (!*sum)
 		return -1;
 	for (size_t i = 1; i < options->inputs.count; i++) {
-		struct profile *next = funcprof_load(options->inputs.items[i]);
+		struct profile *next = funcprof_load_all(options->inputs.items[i]);
 
 		if (!next || funcprof_merge(sum, next))
 			return -1;

@@ -48,8 +48,7 @@ struct monitor {
 };
 
 enum {
-	OPTION_DIR = OPTION_LONG_ONLY, OPTION_INTERVAL, OPTION_KEEP, OPTION_TOP, OPTION_LABEL,
-	OPTION_COLLECTORS,
+	OPTION_DIR = OPTION_LONG_ONLY, OPTION_KEEP, OPTION_TOP, OPTION_LABEL, OPTION_COLLECTORS,
 };
 
 static error_t parse(int key, char *arg, struct argp_state *state)
@@ -65,8 +64,9 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	case OPTION_DIR:
 		monitor->folder = arg;
 		return 0;
-	case OPTION_INTERVAL:
-		if (funcprof_parse_duration("--interval", arg, NSEC_PER_SEC, &counters->interval_ns))
+	case 'I':
+		if (funcprof_parse_duration("--interval", arg, NSEC_PER_USEC,
+					    &counters->interval_ns))
 			return -1;
 		return counters->interval_ns >= MIN_INTERVAL_NS ? 0 :
 		       funcprof_error("--interval must be at least 10ms; try 60s");
@@ -93,7 +93,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 static const struct argp argp = {
 	.options = (const struct argp_option[]){
 		{ "dir", OPTION_DIR, "DIR", 0, "Where to keep the profiles and " COUNTERS_FILE, 0 },
-		{ "interval", OPTION_INTERVAL, "TIME", 0, "How much time each covers (60s)", 0 },
+		{ "interval", 'I', "TIME", 0, "How much time each covers (60s)", 0 },
 		{ "keep", OPTION_KEEP, "N", 0, "Remove all but the newest N (1440)", 0 },
 		{ "histogram", 'H', "GLOB", 0,
 		  "Give Prometheus the durations of these functions, and never unhook them", 0 },
@@ -101,14 +101,13 @@ static const struct argp argp = {
 		{ "label", OPTION_LABEL, "NAME=VALUE", 0, "Add a label to every series", 0 },
 		{ "locks", OPTION_COLLECTORS, NULL, 0, "Also the lock waits of all tasks", 0 },
 		{ "irqs", OPTION_COLLECTORS + 1, NULL, 0, "Also the interrupt handlers", 0 },
-		{ "irqsoff", OPTION_COLLECTORS + 2, NULL, 0, "Also the time with interrupts off", 0 },
+		{ "irqsoff", OPTION_COLLECTORS + 2, NULL, 0, "Also time with interrupts off", 0 },
 		{ "preemptoff", OPTION_COLLECTORS + 3, NULL, 0, "And that with preemption off", 0 },
 		{}
 	},
 	.parser = parse,
 	.args_doc = "--dir DIR [-- COMMAND [ARG...]]",
-	.doc = "Sample the kernel within a budget (2%), and save a profile for each interval."
-	       "\vExamples:\n"
+	.doc = "Sample the kernel within a budget, and save a profile an interval.\vExamples:\n"
 	       "  funcprof monitor --dir /var/lib/funcprof --interval 60s\n"
 	       "  funcprof monitor --dir watch --overhead 1% --locks -H vfs_fsync_range\n"
 	       "  funcprof report watch --since 03:00 --until 03:10",
@@ -191,8 +190,9 @@ static void save_interval(struct monitor *monitor, u64 read_ns)
 	monitor->counters.saved++;
 	set_saved(monitor, monitor->last);
 	/* Two names must differ, however close the readings. */
-	monitor->saved_until_ns = read_ns + (read_ns / NSEC_PER_MSEC ==
-					     monitor->saved_until_ns / NSEC_PER_MSEC) * NSEC_PER_MSEC;
+	if (read_ns / NSEC_PER_MSEC == monitor->saved_until_ns / NSEC_PER_MSEC)
+		read_ns += NSEC_PER_MSEC;
+	monitor->saved_until_ns = read_ns;
 	remove_oldest(monitor, path);
 }
 
@@ -296,7 +296,8 @@ static int start(struct monitor *monitor)
 	if (funcprof_profiler_check(&monitor->profiler) || check_histograms(monitor))
 		return -1;
 	if ((mkdir(monitor->folder, 0777) && errno != EEXIST) || access(monitor->folder, W_OK))
-		return funcprof_error("cannot write to %s: %m; choose another --dir", monitor->folder);
+		return funcprof_error("cannot write to %s: %m; choose another --dir",
+				      monitor->folder);
 	if (!funcprof_is_folder(monitor->folder))
 		return funcprof_error("%s is not a folder; choose another --dir", monitor->folder);
 	if (funcprof_profiler_prepare(&monitor->profiler))
@@ -346,8 +347,9 @@ static int watch(struct monitor *monitor)
 	funcprof_warn_of_losses(monitor->last);
 	funcprof_advise_on_cost(monitor->last);
 	if (monitor->cannot_save)
-		return funcprof_error("the last calls could not be saved; free some space in %s\n%s",
-				      monitor->folder, "funcprof record --snapshot has the whole run.");
+		return funcprof_error("the last calls could not be saved; free space in %s\n%s",
+				      monitor->folder,
+				      "funcprof record --snapshot has the whole run.");
 	funcprof_note("saved %llu profile%s in %s", monitor->counters.saved,
 		      monitor->counters.saved == 1 ? "" : "s", monitor->folder);
 	return wake == WAKE_END ? 0 : -1;

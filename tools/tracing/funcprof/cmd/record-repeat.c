@@ -75,7 +75,8 @@ char *funcprof_fork_runs(const char *file, u64 runs, int *status)
 				      wait_for(child, &signals, &asked_to_end);
 	}
 	if (*status || asked_to_end)
-		funcprof_note("stopped at run %llu of %llu, which is not like the others", run, runs);
+		funcprof_note("stopped at run %llu of %llu, which is not like the others",
+			      run, runs);
 	if (!*status && asked_to_end)
 		*status = EXIT_SIGNAL + asked_to_end;
 	warn_of_stale(file, run);

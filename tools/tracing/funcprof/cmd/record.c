@@ -175,6 +175,7 @@ static int save(struct record *record, const struct profile *profile)
 			if (profile->stock)
 				funcprof_note("the stock profiler gives %s",
 					      "no self time, histograms, paths or modules");
+			funcprof_note_gaps(profile);
 			funcprof_advise_on_cost(profile);
 			return 0;
 		}
@@ -256,6 +257,16 @@ static int restore(void)
 	return funcprof_tracefs_restore();
 }
 
+/* Only now can a mistyped module be told from one that the command was to load. */
+static int check_awaited(const struct selection *selection, const struct profile *profile)
+{
+	const struct filter awaited = { .modules = selection->awaited };
+
+	if (profile->stock || !funcprof_require_matches(profile, &awaited))
+		return 0;
+	return funcprof_error("it was not loaded at the start, and did not run; check its name");
+}
+
 static int record_profile(struct record *record)
 {
 	struct profile *profile __free(profile) = NULL;
@@ -270,6 +281,9 @@ static int record_profile(struct record *record)
 	profile = funcprof_snapshot(record->snapshot ? NULL : &record->profiler, SNAPSHOT_ALL);
 	if (!profile)
 		return -1;
+	result = check_awaited(&record->profiler.selection, profile);
+	if (result && !profile->nr_functions)
+		return -1;
 	for (const struct collector *const *at = COLLECTORS_START; at < COLLECTORS_END; at++)
 		result |= (*at)->save(profile);
 	/* Saving can take any time. If it is to a named pipe, a signal must be able to end it. */
@@ -282,9 +296,9 @@ static int record_profile(struct record *record)
 
 static int run(int argc, char **argv)
 {
+	char *numbered __free(free) = NULL;
 	struct record record = { .file = PROFILE_DEFAULT_FILE };
 	int status = 0, result = funcprof_parse_args(&argp, argc, argv, &record);
-	char *numbered __free(free) = NULL;
 
 	if (!result && record.runs) {
 		numbered = funcprof_fork_runs(record.file, record.runs, &status);

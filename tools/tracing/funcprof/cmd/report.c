@@ -56,7 +56,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		if (options->live && options->input)
 			return funcprof_error("give --live or a file, not both");
 		if (!options->input && (options->range.since_ns || options->range.until_ns))
-			return funcprof_error("--since and --until need a folder of funcprof monitor");
+			return funcprof_error("--since and --until need a monitor's folder");
 		if (!!options->histogram + !!options->section +
 		    (options->view.per_cpu || options->view.by_module) > 1)
 			return funcprof_error("--histogram and --section are views of their own");
@@ -68,7 +68,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 static const struct argp argp = {
 	.options = (const struct argp_option[]){
 		{ "input", 'i', "FILE", 0,
-		  "A saved profile, captured text, or a monitor's folder (" PROFILE_DEFAULT_FILE ")", 0 },
+		  "A profile, pasted text or a monitor's folder (" PROFILE_DEFAULT_FILE ")", 0 },
 		{ "live", OPTION_LIVE, NULL, 0, "The profile that the kernel holds now", 0 },
 		{ "per-cpu", OPTION_PER_CPU, NULL, 0, "A row for each CPU", 0 },
 		{ "srcline", OPTION_SRCLINE, NULL, 0, "Add each function's file:line", 0 },
@@ -116,7 +116,7 @@ static struct profile *load(const struct options *options)
 static int print_functions(const struct profile *profile, const struct function_view *view)
 {
 	struct function_table table = {};
-	int result = funcprof_require_matches(profile, &view->filter) ?:
+	int result = funcprof_require_some_match(profile, &view->filter) ?:
 		     funcprof_function_table(&table, profile, view);
 
 	if (!result) {
@@ -129,9 +129,14 @@ static int print_functions(const struct profile *profile, const struct function_
 			funcprof_note("empty columns are those that the stock profiler lacks");
 		funcprof_start_pager();
 		funcprof_print_summary(profile, view->format);
-		funcprof_function_table_print(&table);
+		if (view->format != FORMAT_TABLE && !profile->nr_functions)
+			funcprof_note_gaps(profile);
+		if (view->format == FORMAT_CSV && funcprof_only_collectors(profile))
+			funcprof_note("it has only collectors' tables; name one with --section");
+		if (view->format != FORMAT_TABLE || !funcprof_only_collectors(profile))
+			funcprof_function_table_print(&table);
 		if (view->format == FORMAT_TABLE)
-			funcprof_print_sections(profile, view->top);
+			funcprof_print_sections(profile, &view->filter, view->top);
 	}
 	funcprof_function_table_free(&table);
 	return result;
@@ -150,8 +155,12 @@ static int report(const struct options *options)
 
 	if (!profile || funcprof_add_sources(profile, &options->debug, wants_sources(view)))
 		return -1;
+	if ((options->section || options->histogram) &&
+	    (view->sort.count || view->columns.count || view->reverse))
+		funcprof_warn("--sort, --reverse and --columns apply only to the table of functions");
 	if (options->section)
-		return funcprof_print_section(profile, options->section, view->format, view->top);
+		return funcprof_print_section(profile, options->section, &view->filter,
+					      view->format, view->top);
 	if (options->histogram)
 		return funcprof_print_histograms(profile, options->histogram, view->format);
 	return print_functions(profile, view);

@@ -64,7 +64,7 @@ static error_t parse_view(int key, char *arg, struct argp_state *state)
 	case OPTION_COLUMNS:
 		return funcprof_parse_keys("column", arg, &view->columns);
 	case OPTION_TOP:
-		return funcprof_parse_number("--top", arg, 1, U64_MAX, &view->top);
+		return funcprof_parse_number("--top", arg, 0, U64_MAX, &view->top);
 	case OPTION_GROUP_BY:
 		group = funcprof_choose("--group-by", arg, groups);
 		view->by_module = group == 1;

@@ -81,7 +81,7 @@ static int show_saved(const struct live *live, const struct tree_options *option
 	    options->output)
 		return funcprof_error("-i shows what was saved; %s",
 				      "leave out the command and the options to measure");
-	profile = funcprof_load(options->input);
+	profile = funcprof_load_all(options->input);
 	if (!profile || funcprof_read_steps(&steps, profile))
 		return -1;
 	funcprof_warn_of_losses(profile);

@@ -29,6 +29,7 @@ static error_t parse(int key, char *arg __maybe_unused, struct argp_state *state
 static const struct argp argp = {
 	.options = (const struct argp_option[]){
 		{ "stack", 's', NULL, 0, "Show each call's stack", 0 },
+		{ "stacks", 0, NULL, OPTION_ALIAS, NULL, 0 },
 		{}
 	},
 	.parser = parse,

@@ -200,7 +200,7 @@ static int show(struct top *top)
 	top->batch |= top->view.format != FORMAT_TABLE || !isatty(STDOUT_FILENO) ||
 		      !isatty(STDIN_FILENO);
 	top->profiler.workload.quiet_command = top->view.format != FORMAT_TABLE;
-	if (top->batch && top->view.format == FORMAT_TABLE && !top->view.top)
+	if (top->batch && top->view.format == FORMAT_TABLE && top->view.top == U64_MAX)
 		top->view.top = BATCH_ROWS;
 	if (start(top))
 		return -1;
@@ -220,7 +220,9 @@ static int show(struct top *top)
 
 static int run(int argc, char **argv)
 {
-	struct top top = { .interval_ns = NSEC_PER_SEC, .iterations = U64_MAX };
+	struct top top = {
+		.interval_ns = NSEC_PER_SEC, .iterations = U64_MAX, .view.top = U64_MAX,
+	};
 	int result = funcprof_parse_args(&argp, argc, argv, &top) ?: show(&top);
 
 	if (!result && top.last && !top.watching)

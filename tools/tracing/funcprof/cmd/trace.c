@@ -11,11 +11,13 @@
 struct trace {
 	struct live live;
 	struct strings patterns;
+	size_t first_of_last;		/* where those of the last -e begin */
+	struct pairs filters;		/* by pattern */
 	struct timeline timeline;
 	bool follow;
 };
 
-enum { OPTION_DT = OPTION_LONG_ONLY, OPTION_MIN_DT, OPTION_FOLLOW };
+enum { OPTION_DT = OPTION_LONG_ONLY, OPTION_MIN_DT, OPTION_FOLLOW, OPTION_FILTER };
 
 /* Whether any option is of use only to the profiler. */
 static bool needs_profiler(const struct live *live)
@@ -56,6 +58,41 @@ static int check_options(struct trace *trace)
 	return 0;
 }
 
+/* An event that is given two filters must pass either. */
+static void add_filter(struct pairs *filters, const char *key, const char *filter)
+{
+	const char *other = funcprof_get(filters, key);
+
+	if (other)
+		funcprof_set(filters, key, "(%s) || (%s)", other, filter);
+	else
+		funcprof_set(filters, key, "%s", filter);
+}
+
+static int parse_filter(struct trace *trace, const char *filter)
+{
+	if (trace->first_of_last == trace->patterns.count)
+		return funcprof_error("a filter goes after its event: %s",
+				      "-e sched_switch --filter 'prev_pid == 1'");
+	if (!filter[strspn(filter, " \t")])
+		return funcprof_error("the filter is empty; give one such as 'prev_pid == 1'");
+	for (size_t i = trace->first_of_last; i < trace->patterns.count; i++)
+		add_filter(&trace->filters, trace->patterns.items[i], filter);
+	return 0;
+}
+
+static int parse_events(struct trace *trace, const char *text)
+{
+	char *names __free(free) = funcprof_strdup(text);
+	char *condition = strstr(names, " if ");
+
+	if (condition)
+		*condition = '\0';
+	trace->first_of_last = trace->patterns.count;
+	funcprof_strings_split(&trace->patterns, names, ", \t\n");
+	return condition ? parse_filter(trace, condition + strlen(" if ")) : 0;
+}
+
 static error_t parse(int key, char *arg, struct argp_state *state)
 {
 	struct trace *trace = state->input;
@@ -66,8 +103,9 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		state->child_inputs[0] = &trace->live;
 		return 0;
 	case 'e':
-		funcprof_strings_split(&trace->patterns, arg, ", \t\n");
-		return 0;
+		return parse_events(trace, arg);
+	case OPTION_FILTER:
+		return parse_filter(trace, arg);
 	case 'F':
 		return funcprof_parse_fields(arg, &trace->timeline.fields);
 	case OPTION_DT:
@@ -91,6 +129,8 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 static const struct argp argp = {
 	.options = (const struct argp_option[]){
 		{ "event", 'e', "EVENT,...", 0, "These events: sched:sched_switch, 'irq:*'", 0 },
+		{ "filter", OPTION_FILTER, "EXPRESSION", 0,
+		  "Of the last -e, only those that match; or write -e 'EVENT if EXPRESSION'", 0 },
 		{ "fields", 'F', "FIELD,...", 0,
 		  "Of comm, pid, tid, cpu, time, dt, event, trace, ip, sym and stack; or +ip,-cpu",
 		  0 },
@@ -109,6 +149,20 @@ static const struct argp argp = {
 	.children = (const struct argp_child[]){ { .argp = &funcprof_live_argp }, {} },
 };
 
+static int choose_filters(struct trace *trace)
+{
+	for (size_t i = 0; i < trace->filters.count; i++) {
+		const struct pair *filter = &trace->filters.items[i];
+		struct strings names __free(strings) = {};
+
+		if (funcprof_match_events(filter->key, &names))
+			return -1;
+		for (size_t j = 0; j < names.count; j++)
+			add_filter(&trace->live.request.filters, names.items[j], filter->value);
+	}
+	return 0;
+}
+
 static int choose_events(struct trace *trace)
 {
 	struct strings *names = &trace->live.request.names;
@@ -123,7 +177,7 @@ static int choose_events(struct trace *trace)
 		    funcprof_tracefs_is("funcprof/slow_threshold", "0"))
 			funcprof_warn("%s fires only with a threshold; add -t TIME",
 				      SLOW_CALL_EVENT);
-	return 0;
+	return choose_filters(trace);
 }
 
 static int watch(struct trace *trace)
@@ -145,6 +199,7 @@ static int run(int argc, char **argv)
 
 	funcprof_timeline_free(&trace.timeline);
 	funcprof_strings_free(&trace.patterns);
+	funcprof_pairs_free(&trace.filters);
 	return funcprof_live_finish(&trace.live, result);
 }
 

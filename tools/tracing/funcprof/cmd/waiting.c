@@ -85,7 +85,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		waiting->view.sort = arg;
 		return funcprof_choose("--sort", arg, waiting->sort_keys) < 0 ? -1 : 0;
 	case OPTION_TOP:
-		return funcprof_parse_number("--top", arg, 1, U64_MAX, &waiting->view.top);
+		return funcprof_parse_number("--top", arg, 0, U64_MAX, &waiting->view.top);
 	case 'H':
 		waiting->view.histograms = true;
 		return 0;

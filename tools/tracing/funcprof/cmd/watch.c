@@ -75,7 +75,7 @@ int funcprof_watch(const struct argp *argp, int argc, char **argv, struct watch 
 	int result, status;
 
 	if (!funcprof_parse_args(argp, argc, argv, watch))
-		profile = watch->input ? funcprof_load(watch->input) : measure(watch);
+		profile = watch->input ? funcprof_load_all(watch->input) : measure(watch);
 	/* Before the pager, which can stay for long. */
 	result = funcprof_tracefs_restore();
 	status = funcprof_workload_finish(&watch->workload);

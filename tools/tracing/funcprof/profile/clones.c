@@ -15,9 +15,9 @@
 /* A name that starts with a dot, as on PowerPC, keeps that. */
 static struct function *plain(struct profile *set, const struct function *clone)
 {
-	size_t length = *clone->name ? 1 + strcspn(clone->name + 1, ".") : 0;
-	char *name __free(free) = funcprof_strndup(clone->name, length);
+	char *name __free(free) = funcprof_strdup(clone->name);
 
+	*strchrnul(name + !!*name, '.') = '\0';
 	return funcprof_intern(set, name, clone->module, 0);
 }
 
@@ -34,8 +34,8 @@ static void note_names(struct profile *names, const struct runs *runs, enum side
 			const struct function *row = runs->items[i]->functions[j];
 
 			if (may_differ(row))
-				funcprof_intern(names, row->name, row->module, 0)->value[METRIC_HITS] |=
-					BIT(side);
+				funcprof_intern(names, row->name, row->module,
+						0)->value[METRIC_HITS] |= BIT(side);
 		}
 	}
 }

@@ -115,7 +115,8 @@ struct strings funcprof_list_intervals(const char *folder, struct time_range ran
 	for (size_t i = 0; i < names.count; i++) {
 		u64 start_ns = funcprof_interval_start(names.items[i]);
 
-		if (start_ns && start_ns >= range.since_ns && start_ns < (range.until_ns ?: U64_MAX))
+		if (start_ns && start_ns >= range.since_ns &&
+		    start_ns < (range.until_ns ?: U64_MAX))
 			funcprof_strings_addf(&paths, "%s%s%s", folder,
 					      funcprof_ends_with(folder, "/") ? "" : "/",
 					      names.items[i]);
@@ -149,8 +150,8 @@ static int explain_absence(const char *folder)
 	if (access(folder, R_OK))
 		return funcprof_error("cannot read %s: %m", folder);
 	if (!all.count)
-		return funcprof_error("%s is a folder with no profile of funcprof monitor; %s", folder,
-				      "name a file in it");
+		return funcprof_error("%s is a folder with no profile of funcprof monitor; %s",
+				      folder, "name a file in it");
 	return funcprof_error("no interval in %s began in that range; choose one from %s to %s",
 			      folder, format_start(first, all.items[0]),
 			      format_start(last, all.items[all.count - 1]));
@@ -162,7 +163,7 @@ int funcprof_add_inputs(struct strings *files, const char *name, struct time_ran
 
 	if (!funcprof_is_folder(name)) {
 		if (range.since_ns || range.until_ns)
-			return funcprof_error("--since and --until are for a folder of %s; %s is none",
+			return funcprof_error("--since and --until need a folder of %s; %s is none",
 					      "funcprof monitor", name);
 		funcprof_strings_add(files, name);
 		return 0;

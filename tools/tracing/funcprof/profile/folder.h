@@ -30,4 +30,9 @@ int funcprof_add_inputs(struct strings *files, const char *name, struct time_ran
 /* As funcprof_load(); a folder's profiles in @range are added up. */
 struct profile *funcprof_load_range(const char *name, struct time_range range);
 
+static inline struct profile *funcprof_load_all(const char *name)
+{
+	return funcprof_load_range(name, (struct time_range){});
+}
+
 #endif

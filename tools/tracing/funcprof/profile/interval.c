@@ -77,7 +77,8 @@ void funcprof_hold_up(struct profile *after, const struct profile *before)
 		funcprof_add_row(after, now);
 		for (int metric = 0; metric < NR_METRICS; metric++)
 			if (!((METRICS_PER_CALL | BIT(METRIC_OPEN)) & BIT(metric)))
-				now->value[metric] = max_u64(now->value[metric], then->value[metric]);
+				now->value[metric] = max_u64(now->value[metric],
+							     then->value[metric]);
 		subtract_buckets(&fallen, now, then);
 		for (size_t j = 0; j < fallen.nr_buckets; j++)
 			funcprof_add_bucket(now, fallen.buckets[j]);

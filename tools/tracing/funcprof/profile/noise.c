@@ -50,7 +50,9 @@ struct estimate {
 
 static int compare_doubles(const void *a, const void *b)
 {
-	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+	double left = *(const double *)a, right = *(const double *)b;
+
+	return (left > right) - (left < right);
 }
 
 static double median(double *values, size_t count)
@@ -82,7 +84,7 @@ static double margin_between(struct estimate a, struct estimate b, double chance
 		       sqrt(fmax(a.variance, b.variance) * (1 / a.runs + 1 / b.runs));
 	if (!(x + y))
 		return 0;
-	return sqrt(x + y) * funcprof_student_limit(chance, (x + y) * (x + y) * (1 + 1e-9) /
+	return sqrt(x + y) * funcprof_student_limit(chance, (x + y) * (x + y) * 1.000000001 /
 						    (x * x / (a.runs - 1) + y * y / (b.runs - 1)));
 }
 
@@ -111,13 +113,13 @@ static size_t log_ratios(const struct noise *noise, const struct profile *run, d
 
 static void find_paces(struct noise *noise)
 {
+	double *ratios __free(free) = NULL;
 	struct comparison *comparison = noise->comparison;
-	double *ratios __free(free) = funcprof_calloc(comparison->sides[BEFORE].mean->nr_functions,
-						      sizeof(*ratios));
 	double means[NR_SIDES] = {};
 	struct estimate sides[NR_SIDES];
 	size_t count = 0;
 
+	ratios = funcprof_calloc(comparison->sides[BEFORE].mean->nr_functions, sizeof(*ratios));
 	for (enum side side = BEFORE; side < NR_SIDES; side++) {
 		const struct runs *runs = &comparison->sides[side];
 

@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "profile/pattern.h"
 
+#define CLONES_NAMED 5
+
 static bool glob_matches(const char *glob, const char *text)
 {
 	/* Most names differ at once, and fnmatch() is slow to start. */
@@ -100,6 +102,47 @@ int funcprof_require_match(const struct profile *profile, const char *pattern)
 	if (separator && require_module(profile, separator + strlen(PATTERN_MODULE)))
 		return -1;
 	return no_match(profile, pattern, false);
+}
+
+void funcprof_note_clones(const struct profile *profile, const struct filter *filter)
+{
+	struct strings names __free(strings) = {};
+	char *list __free(free) = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; i < profile->nr_functions && filter->include.count; i++) {
+		char *plain __free(free) = funcprof_strdup(profile->functions[i]->name);
+		const struct function *row = profile->functions[i];
+
+		*strchrnul(plain, '.') = '\0';
+		if (strcmp(plain, row->name) &&
+		    funcprof_filter_passes(filter, plain, row->module) &&
+		    !any_matches(&filter->include, row->name, row->module) &&
+		    !any_matches(&filter->exclude, row->name, row->module) &&
+		    count++ < CLONES_NAMED)
+			funcprof_strings_add(&names, row->name);
+	}
+	if (!count)
+		return;
+	list = funcprof_strings_join(&names, ", ");
+	funcprof_note("-f leaves out %s%s, which the compiler split off or cloned; add -f '%.*s.*'",
+		      list, count > names.count ? " and more" : "", (int)strcspn(list, "."), list);
+}
+
+int funcprof_require_some_match(const struct profile *profile, const struct filter *filter)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < profile->nr_functions && !any; i++)
+		any = any_matches(&filter->include, profile->functions[i]->name,
+				  profile->functions[i]->module);
+	funcprof_note_clones(profile, filter);
+	if (!any)
+		return funcprof_require_matches(profile, filter);
+	/* The others' rows are still shown, so each message only says what is missing. */
+	for (size_t i = 0; i < filter->include.count; i++)
+		funcprof_require_match(profile, filter->include.items[i]);
+	return funcprof_require_matches(profile, &(struct filter){ .modules = filter->modules });
 }
 
 int funcprof_require_matches(const struct profile *profile, const struct filter *filter)

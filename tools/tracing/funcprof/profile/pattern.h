@@ -15,6 +15,11 @@ struct filter {
 	struct strings include, exclude, modules;
 };
 
+static inline bool funcprof_is_filtering(const struct filter *filter)
+{
+	return filter->include.count || filter->exclude.count || filter->modules.count;
+}
+
 bool funcprof_filter_passes(const struct filter *filter, const char *name, const char *module);
 void funcprof_filter_free(struct filter *filter);
 
@@ -22,5 +27,9 @@ void funcprof_filter_free(struct filter *filter);
 int funcprof_require_match(const struct profile *profile, const char *pattern);
 /* The same for each pattern and module that @filter includes. */
 int funcprof_require_matches(const struct profile *profile, const struct filter *filter);
+/* The same, but while one of its patterns matches, it only names those that do not. */
+int funcprof_require_some_match(const struct profile *profile, const struct filter *filter);
+/* Says so if @filter takes a function F, but not its clone F.part.0 or the like. */
+void funcprof_note_clones(const struct profile *profile, const struct filter *filter);
 
 #endif

@@ -70,9 +70,9 @@ static void average_row(const struct runs *runs, struct function *mean)
 
 void funcprof_runs_average(struct runs *runs)
 {
+	char *name __free(free) = funcprof_asprintf(runs->count == 1 ? "%s" : "%s and %zu more",
+						    runs->items[0]->name, runs->count - 1);
 	const struct profile *first = runs->items[0];
-	char *name __free(free) = runs->count == 1 ? funcprof_strdup(first->name) :
-				  funcprof_asprintf("%s and %zu more", first->name, runs->count - 1);
 	struct profile *mean = funcprof_profile_new(name);
 
 	mean->stock = first->stock;

@@ -30,6 +30,7 @@ struct builder {
 	struct tree *tree;
 	const struct profile *profile;
 	const struct tree_query *query;
+	struct path *figures;		/* by path: its own, with times raised to its children's */
 	bool *nested;			/* by path: it runs under a call of its own function */
 	u64 *weights;			/* by path: its figure, or its children's if more */
 	u64 whole;
@@ -58,20 +59,34 @@ static void add_figures(struct tree_node *node, const struct path *path, bool ne
 		add_inclusive(node, path);
 }
 
-/* A label, or a call that never returned, has no time, though its callees have. */
+static void raise_times(struct path *path, const struct path *below)
+{
+	path->total_ns = max_u64(path->total_ns, below->total_ns);
+	path->sleep_ns = max_u64(path->sleep_ns, below->sleep_ns);
+	path->irq_ns = max_u64(path->irq_ns, below->irq_ns);
+	path->runq_ns = max_u64(path->runq_ns, below->runq_ns);
+}
+
+/* A label, or a call that never returned, has no time of its own, though its callees have. */
 static void weigh(struct builder *builder, u32 index, u32 *active)
 {
 	const struct path *paths = builder->profile->paths, *path = &paths[index];
 	enum metric sort = builder->query->sort;
 	struct tree_node own = {};
+	struct path children = {};
 	u64 below = 0, value;
 
 	builder->nested[index] = active[path->function->index]++;
 	for (u32 child = path->first_child; child; child = paths[child].next_sibling) {
 		weigh(builder, child, active);
 		below = add_sat(below, builder->weights[child]);
+		funcprof_add_path_figures(&children, &builder->figures[child]);
 	}
 	active[path->function->index]--;
+	builder->figures[index] = *path;
+	/* Sampled callees can exceed their caller by chance. */
+	if (!builder->query->pairs)
+		raise_times(&builder->figures[index], &children);
 	add_figures(&own, path, false);
 	value = funcprof_node_value(&own, sort);
 	builder->weights[index] = sort == METRIC_HITS || sort == METRIC_SELF ?
@@ -105,18 +120,14 @@ static struct members step(const struct builder *builder, const struct members *
 
 static void add_up(const struct builder *builder, struct group *group)
 {
-	const struct path *paths = builder->profile->paths;
 	bool callers = builder->query->direction == TREE_CALLERS;
 
 	for (size_t i = 0; i < group->members.count; i++) {
 		u32 origin = group->members.items[i].origin;
 
-		add_figures(&group->node, &paths[origin], callers && builder->nested[origin]);
+		add_figures(&group->node, &builder->figures[origin],
+			    callers && builder->nested[origin]);
 		group->weight = add_sat(group->weight, builder->weights[origin]);
-		if (!funcprof_is_label(paths[origin].function))
-			continue;
-		for (u32 at = paths[origin].first_child; at; at = paths[at].next_sibling)
-			add_inclusive(&group->node, &paths[at]);
 	}
 	if (callers)
 		group->weight = funcprof_node_value(&group->node, builder->query->sort);
@@ -205,6 +216,8 @@ static struct members find_roots(const struct builder *builder)
 		const struct function *function = profile->paths[i].function;
 		bool is_root = callers ? !funcprof_is_label(function) : !profile->paths[i].parent;
 
+		if (builder->query->every_root && !callers)
+			is_root = !builder->nested[i];
 		if (pattern)
 			is_root = (callers || !builder->nested[i]) &&
 				  funcprof_pattern_matches(pattern, function->name,
@@ -225,6 +238,7 @@ int funcprof_tree(struct tree *tree, const struct profile *profile, const struct
 		.tree = tree,
 		.profile = profile,
 		.query = query,
+		.figures = funcprof_calloc(profile->nr_paths + 1, sizeof(*builder.figures)),
 		.nested = funcprof_calloc(profile->nr_paths + 1, sizeof(*builder.nested)),
 		.weights = funcprof_calloc(profile->nr_paths + 1, sizeof(*builder.weights)),
 	};
@@ -236,5 +250,6 @@ int funcprof_tree(struct tree *tree, const struct profile *profile, const struct
 	tree->whole = max_u64(tree->whole, builder.whole);
 	free(builder.weights);
 	free(builder.nested);
+	free(builder.figures);
 	return result;
 }

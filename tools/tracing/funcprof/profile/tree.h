@@ -10,6 +10,7 @@ enum direction { TREE_CALLEES, TREE_CALLERS };
 /*
  * Among callees, a node has its own figures. Among callers, it has those of
  * the root's calls that came through it, with a recursion's time counted once.
+ * A label, or a call that has not returned, has at least the times of its callees.
  */
 struct tree_node {
 	const struct function *function;
@@ -26,6 +27,7 @@ struct tree_query {
 	enum metric sort;		/* hits, total, self, sleep or irq */
 	double min_percent;		/* of all the roots together */
 	u64 max_depth;			/* levels below a root */
+	bool every_root;		/* each function is a root among callees too */
 	bool pairs;			/* the profile is from funcprof_call_pairs() */
 };
 

@@ -68,6 +68,33 @@ static void add_copies(struct listing *listing, struct image *image, Dwarf_Die *
 	}
 }
 
+int funcprof_list_function(struct debug *debug, const struct function *function,
+			   struct listings *found)
+{
+	struct image *image = funcprof_image(debug, *function->module ? function->module : VMLINUX);
+	const struct symbol *symbol = funcprof_locate(image, function);
+	struct listing *listing;
+	struct place start = {};
+	Dwarf_Die die;
+
+	if (image->problem)
+		return funcprof_error("%s", image->problem);
+	if (symbol && funcprof_function_at(image, symbol->address, &die))
+		start = funcprof_declared_at(image, &die);
+	if (!start.file)
+		return funcprof_error("the debug information does not have %s", function->name);
+
+	listing = funcprof_listing_at(found, debug, dwarf_diename(&die) ?: function->name, start);
+	funcprof_listing_add_unit(listing, funcprof_unit_at(image, symbol->address));
+	add_copy(listing, image, symbol->name, symbol->address);
+	if (funcprof_read_source(listing))
+		return -1;
+	if (listing->stale)
+		return funcprof_error("%s has changed since the build", start.file->relative);
+	funcprof_add_figures(listing);
+	return 0;
+}
+
 struct target {
 	struct listing *listing;
 	struct unit *unit;

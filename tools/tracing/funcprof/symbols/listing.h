@@ -69,6 +69,7 @@ struct listing {
 	struct line *lines;		/* by line number, up to @end */
 	const struct function **rows;	/* the profile's, for the copies */
 	size_t nr_rows;
+	bool stale;			/* the file seems to have changed since the build */
 	struct calls unplaced;		/* made from an unknown line */
 
 	/* private */
@@ -93,6 +94,9 @@ int funcprof_find_listings(struct debug *debug, const struct request *request, c
 			   struct listings *found);
 /* Reads the source, and adds the figures of the profile if there is one. */
 int funcprof_read_listing(struct listing *listing);
+/* Both of those for one row of the profile, by its address, which is far quicker than by name. */
+int funcprof_list_function(struct debug *debug, const struct function *function,
+			   struct listings *found);
 void funcprof_listings_free(struct listings *listings);
 
 /* The module that a file such as dm-mod.ko.xz holds; NULL for any other name. Free it. */

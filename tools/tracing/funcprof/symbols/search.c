@@ -230,6 +230,8 @@ static bool try_file(struct image *image, const char *file, const char *id,
 	if (!funcprof_is_file(file))
 		return false;
 	error = funcprof_image_open(image, file);
+	if (error && funcprof_ends_with(file, ".zst"))
+		error = "this libdw is too old for zstd; unpack it with unzstd for -M";
 	if (error)
 		return reject(image, false, funcprof_asprintf("cannot read %s: %s", file, error));
 	if (id && strcmp(id, image->build_id ?: ""))

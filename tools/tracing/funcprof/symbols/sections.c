@@ -10,52 +10,54 @@
 
 #define SOURCE_SUFFIX "_source"
 
-/* Whether @file holds inline wrappers, such as spin_lock_irq(), that only pass a call on. */
-static bool is_helper(const struct source_file *file)
+static bool matches_any(const char *const *globs, const char *text)
+{
+	while (*globs && fnmatch(*globs, text, 0))
+		globs++;
+	return *globs;
+}
+
+/* Whether the inlined function @die only wraps a lock or the interrupt flag, as rq_lock() does. */
+static bool is_helper(struct image *image, Dwarf_Die *die)
 {
 	static const char *const headers[] = {
-		"spinlock*", "rwlock*", "seqlock", "local_lock*", "irqflags", "preempt",
-		"bottom_half", "cleanup",
+		"*/include/linux/spinlock*.h", "*/include/linux/rwlock*.h",
+		"*/include/linux/seqlock.h", "*/include/linux/local_lock*.h", "*/irqflags.h",
+		"*/preempt.h", "*/include/linux/bottom_half.h", NULL
 	};
-	bool found = false;
+	static const char *const names[] = {
+		"lock_*", "*_lock", "*_lock_*", "*unlock*", "*_trylock*", "class_*structor", NULL
+	};
+	const struct source_file *file = funcprof_declared_at(image, die).file;
 
-	for (size_t i = 0; i < ARRAY_SIZE(headers) && !found; i++) {
-		char *pattern __free(free) = funcprof_asprintf("*include/linux/%s.h", headers[i]);
-
-		found = !fnmatch(pattern, file->path, 0);
-	}
-	return found;
+	return matches_any(names, dwarf_diename(die) ?: "") ||
+	       (file && matches_any(headers, file->path));
 }
 
 struct search {
 	struct image *image;
 	u64 address;
-	struct place caller;
+	struct place call;		/* of the outermost helper at @address */
 };
 
-/* Copies are visited from the outside in, so the innermost call from outside a helper stays. */
+/* Inlined copies are visited from the outside in. */
 static void visit(struct scope *scope, void *data)
 {
 	struct search *search = data;
-	struct place call;
 
-	if (dwarf_tag(&scope->die) != DW_TAG_inlined_subroutine ||
-	    dwarf_haspc(&scope->die, search->address) <= 0)
-		return;
-	call = funcprof_called_at(search->image, &scope->die);
-	if (call.file && !is_helper(call.file))
-		search->caller = call;
+	if (!search->call.file && dwarf_tag(&scope->die) == DW_TAG_inlined_subroutine &&
+	    dwarf_haspc(&scope->die, search->address) > 0 && is_helper(search->image, &scope->die))
+		search->call = funcprof_called_at(search->image, &scope->die);
 }
 
 static struct place line_outside_helpers(struct image *image, u64 address)
 {
-	struct place place = funcprof_line_at(image, address);
-	struct search search = { image, address, place };
+	struct search search = { .image = image, .address = address };
 	Dwarf_Die die;
 
-	if (place.file && is_helper(place.file) && funcprof_function_at(image, address, &die))
+	if (funcprof_function_at(image, address, &die))
 		funcprof_walk(&die, visit, &search);
-	return search.caller;
+	return search.call.file ? search.call : funcprof_line_at(image, address);
 }
 
 /* @site is a return address as "function+0x1f", at @offset in the text of @module. */

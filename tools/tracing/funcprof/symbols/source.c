@@ -179,14 +179,16 @@ static u32 find_end(const struct line *lines, u32 first, u32 count)
 	return count;
 }
 
-static void warn_if_changed(const struct listing *listing, const struct stat *source)
+static void warn_if_changed(struct listing *listing, const struct stat *source)
 {
 	const struct line *first = &listing->lines[listing->start.line];
 	const char *image = listing->units[0]->image->file;
 	struct stat built;
 
-	if (!memmem(first->text, first->length, listing->function, strlen(listing->function)) &&
-	    !stat(image, &built) && source->st_mtime > built.st_mtime)
+	listing->stale = !memmem(first->text, first->length, listing->function,
+				 strlen(listing->function)) &&
+			 !stat(image, &built) && source->st_mtime > built.st_mtime;
+	if (listing->stale)
 		funcprof_warn("%s is newer than %s, and line %u does not name %s: %s",
 			      listing->path, image, listing->start.line, listing->function,
 			      "it may have changed");

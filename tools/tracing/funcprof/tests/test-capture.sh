@@ -166,4 +166,22 @@ test_top_in_a_terminal_sorts_filters_pauses_and_opens_a_histogram() {
 	diff -r -x functions -x histograms before tracefs
 }
 
+test_top_keeps_names_whole_in_80_columns() {
+	local name=a_function_whose_name_is_longer_than_any_room_for_it
+
+	fake_tracefs
+	trap 'terminal kill-server 2>/dev/null || true' EXIT
+	terminal new-session -d -x 80 -y 24 "$FUNCPROF top -I 10ms; sleep 600"
+	# Each reading finds another call.
+	for ((calls = 1; ; calls++)); do
+		printf '%s\n' 'function module offset hits total_ns self_ns sleep_ns avg_ns' \
+			"$name vmlinux 16 $calls ${calls}000 ${calls}000 0 1000" >new
+		mv new tracefs/funcprof/functions
+		sleep 0.005
+	done &
+	# shellcheck disable=SC2064
+	trap "kill $!; terminal kill-server 2>/dev/null || true" EXIT
+	eventually shows "self[^~]*function~[^~]* $name~"
+}
+
 run_tests

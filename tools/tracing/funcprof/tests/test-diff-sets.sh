@@ -12,7 +12,8 @@ profile() {
 	{
 		printf '%s\n' 'state: stopped' "build_id: $2"
 		echo function module offset hits total_ns self_ns
-		printf '%s\n' "${@:3}" | awk '{ print $1, "vmlinux", 16 * length($1), $2, $3, $4 + 0 }'
+		printf '%s\n' "${@:3}" |
+			awk '{ print $1, "vmlinux", 16 * length($1), $2, $3, $4 + 0 }'
 	} >"$1"
 }
 

@@ -478,4 +478,41 @@ test_survives_a_damaged_line_table() {
 	done
 }
 
+test_a_module_under_zstd_is_read_or_refused_for_that() {
+	native
+	zstd -q -o my-driver.ko.zst "$K/my-driver.ko"
+	funcprof list -m ./my-driver.ko.zst -k "$K/vmlinux" drivers/first.c >out 2>&1 ||
+		assert_contains "$(cat out)" 'too old for zstd; unpack it with unzstd'
+}
+
+test_a_section_that_ends_in_an_inlined_lock_helper_has_the_callers_line() {
+	local at line
+
+	native
+	at=$(site "$K/vmlinux" guarded aka 1)
+	cat >data <<-END
+		==> irqsoff/worst <==
+		rank max_ns count total_ns start start_module start_offset
+		1 9 1 9 guarded+$(printf %#x "$at") vmlinux $(($(offset guarded) + at))
+	END
+	line=$(grep -n 'queue_lock(value)' "$TREE/kernel/leaf.c" | cut -d: -f1)
+	assert_equal "kernel/leaf.c:$line" "$(funcprof irqsoff -i data -k "$K/vmlinux" \
+		--format json | jq -r '.worst[0].start_source')"
+}
+
+test_the_html_report_holds_the_source_with_the_times_of_list() {
+	native
+	two_sites_profile
+	assert_status 0 funcprof export data --format html -k "$K/vmlinux"
+	assert_contains "$(cat stderr)" 'holds the source of 2 of 2 functions'
+	assert_equal "$(calls two_sites) kernel/core.c:9         sum = leaf('}');" \
+		"$(sed -n '/id="sources"/,/<\/script>/p' stdout | sed 's/<[^>]*>//g' | jq -r '.[0] |
+			(.calls | to_entries | map("\(.key):\(.value[0]):\(.value[1])") |
+				join(" ")) +
+			" \(.file):\(.first) \(.lines[5])"')"
+	assert_lacks "$(funcprof export data --format html -k "$K/vmlinux" --no-source)" \
+		'sum = leaf'
+	assert_error 'cannot read absent' funcprof export data --format html -k absent
+}
+
 run_tests

@@ -150,7 +150,7 @@ test_other_files_are_refused() {
 	assert_error 'empty is empty' csv -i empty
 	echo 'hello world' >text
 	assert_error 'text is not a profile' csv -i text
-	assert_error 'cannot read .: Is a directory' csv -i .
+	assert_error '. is a folder with no profile' csv -i .
 	assert_error 'cannot read nothing: No such file' csv -i nothing
 	assert_error "there is no funcprof.data here" funcprof report
 }

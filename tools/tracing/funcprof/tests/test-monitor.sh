@@ -54,7 +54,8 @@ counter() {
 }
 
 has_seen() {
-	[ "$(counter profiled_seconds_total) $(counter calls_total)" = "$1.000000000 $(($1 * 6000))" ]
+	[ "$(counter profiled_seconds_total) $(counter calls_total)" = \
+		"$1.000000000 $(($1 * 6000))" ]
 }
 
 # seen SECONDS [COPY_NS]: returns after a reading that began once the files were as they are.
@@ -86,7 +87,8 @@ test_the_intervals_add_up_even_if_an_estimate_falls() {
 	assert_equal '0 4 0.004000000' "$(counter monitor_running) $(
 		counter 'lost_calls_total{reason="depth"}') $(counter overhead_seconds_total)"
 	"$PROMETHEUS" promtool check metrics <out/funcprof.prom
-	assert_equal '0 count' "$(cat tracefs/function_profile_enabled tracefs/funcprof/mode | xargs)"
+	assert_equal '0 count' \
+		"$(cat tracefs/function_profile_enabled tracefs/funcprof/mode | xargs)"
 }
 
 has_saved() {
@@ -193,7 +195,7 @@ test_diff_takes_each_interval_for_a_run() {
 		--after night --since 2025-06-30T03:00Z
 	assert_contains "$(cat stdout)" 'Means of 5 and 5 runs'
 	assert_contains "$(cat stderr)" 'f: +98.8% ('
-	assert_error 'after the --before DIR' funcprof diff --since 1h night night
+	assert_error 'after the --before DIR' funcprof diff --since 1h night day
 }
 
 # The port that a program of ours has been given, once it has logged it.
@@ -225,7 +227,8 @@ test_prometheus_gives_a_functions_call_rate_and_p99() {
 	cat >config <<-EOF
 		global: {scrape_interval: 1s}
 		scrape_configs:
-		- {job_name: node, static_configs: [{targets: ["127.0.0.1:$(port_in exporter.log)"]}]}
+		- {job_name: node,
+		   static_configs: [{targets: ["127.0.0.1:$(port_in exporter.log)"]}]}
 	EOF
 	"$PROMETHEUS" prometheus --config.file=config --web.listen-address=127.0.0.1:0 \
 		--storage.tsdb.path=data 2>server.log &

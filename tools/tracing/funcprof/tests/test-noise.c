@@ -56,7 +56,9 @@ static struct outcome try_gate(size_t runs, double slowed)
 	struct outcome outcome = {};
 
 	for (int seed = 1; seed <= TRIALS; seed++) {
-		struct comparison comparison = { .metric = METRIC_AVG, .filter = &(struct filter){} };
+		struct comparison comparison = {
+			.metric = METRIC_AVG, .filter = &(struct filter){}
+		};
 		bool failed = false, covered = true;
 
 		srand48(seed);

@@ -328,7 +328,8 @@ TEST(a_diff_turned_round_has_the_opposite_verdicts)
 		assert_true(forth.count && forth.count == back.count);
 		for (size_t i = 0; i < forth.count; i++) {
 			assert_int_equal(forth.changes[i].size, back.changes[i].size);
-			assert_int_equal(forth.changes[i].verdict, opposite[back.changes[i].verdict]);
+			assert_int_equal(forth.changes[i].verdict,
+					 opposite[back.changes[i].verdict]);
 		}
 		funcprof_comparison_free(&forth);
 		funcprof_comparison_free(&back);

@@ -59,7 +59,8 @@ static struct cell percent_cell(const struct change *change, enum metric metric,
 char *funcprof_describe_change(const struct change *change, enum metric metric)
 {
 	char *name __free(free) = funcprof_display_name(change->after);
-	struct cell middle = percent_cell(change, metric, 0), low = percent_cell(change, metric, -1);
+	struct cell middle = percent_cell(change, metric, 0);
+	struct cell low = percent_cell(change, metric, -1);
 
 	if (middle.missing)
 		return funcprof_asprintf("%s: from 0", name);
@@ -175,23 +176,25 @@ void funcprof_describe_doubts(const struct comparison *comparison, struct string
 	size_t before = comparison->sides[BEFORE].count, after = comparison->sides[AFTER].count;
 
 	if (!funcprof_has_sets(comparison))
-		funcprof_strings_add(lines, "One run a side cannot show how runs differ. "
-				     "Use record --repeat 5, then --before and --after.");
+		funcprof_strings_addf(lines, "One run a side cannot show how runs differ. %s",
+				      "Use record --repeat 5, then --before and --after.");
 	else if (min_u64(before, after) < ENOUGH_RUNS)
-		funcprof_strings_addf(lines, "%zu and %zu runs are too few to decide on %s %d a side.",
-				      before, after, "any but large changes; record", ENOUGH_RUNS);
+		funcprof_strings_addf(lines, "%zu and %zu runs are too few to decide %s %d a side.",
+				      before, after, "on any but large changes; record",
+				      ENOUGH_RUNS);
 	if (fabs(comparison->shift) >= NOTABLE_SHIFT)
 		funcprof_strings_addf(lines, "The median function changed by %+.0f%%%s.",
 				      100 * comparison->shift, funcprof_has_sets(comparison) ? "" :
 				      ": the kernel, or the machine? It counts as noise");
 	if (comparison->overflowed)
-		funcprof_strings_addf(lines, "The stock s^2 may have overflowed in %zu function%s; %s",
-				      comparison->overflowed, comparison->overflowed == 1 ? "" : "s",
+		funcprof_strings_addf(lines, "The stock s^2 may have %s in %zu function%s; %s",
+				      "overflowed", comparison->overflowed,
+				      comparison->overflowed == 1 ? "" : "s",
 				      "a deviation of ten means stands in.");
 	if (comparison->clones)
-		funcprof_strings_addf(lines, "Cloned differently, and added up under the plain name: "
-				      "%zu function%s.", comparison->clones,
-				      comparison->clones == 1 ? "" : "s");
+		funcprof_strings_addf(lines, "%s: %zu function%s.",
+				      "Cloned differently, and added up under the plain name",
+				      comparison->clones, comparison->clones == 1 ? "" : "s");
 }
 
 static bool any_is_sampled(const struct runs *runs)
@@ -226,7 +229,8 @@ static void print_heading(const struct comparison *comparison, const char *secti
 		funcprof_strings_addf(&lines, "%zu left out by --min-hits.", comparison->too_rare);
 	if (verdicts[VERDICT_PARTIAL])
 		funcprof_strings_addf(&lines, "%zu partial, and so not judged: %s",
-				      verdicts[VERDICT_PARTIAL], "--overhead unhooked them part-way.");
+				      verdicts[VERDICT_PARTIAL],
+				      "--overhead unhooked them part-way.");
 	if (any_is_sampled(before) || any_is_sampled(after))
 		funcprof_strings_addf(&lines, "Sampled: %s",
 				      "times are estimates, and the noise includes their error.");
@@ -250,6 +254,15 @@ void funcprof_print_changes(const struct comparison *comparison, const struct ch
 	if (view->format == FORMAT_TABLE)
 		print_heading(comparison, view->section);
 	funcprof_table_print(&table.table, view->format, stdout);
+}
+
+void funcprof_use_changes(const struct comparison *comparison, const struct change_view *view,
+			  void (*use)(const struct table *table, void *data), void *data)
+{
+	struct change_table table __free(change_table) = {};
+
+	make_table(&table, comparison, view);
+	use(&table.table, data);
 }
 
 json_t *funcprof_changes_json(const struct comparison *comparison, const struct change_view *view)

@@ -22,5 +22,8 @@ json_t *funcprof_changes_json(const struct comparison *comparison, const struct 
 void funcprof_describe_doubts(const struct comparison *comparison, struct strings *lines);
 /* "vfs_read: +30.0% (+21.5% to +38.5%)", for a row that is on both sides. Free it. */
 char *funcprof_describe_change(const struct change *change, enum metric metric);
+/* Calls @use with the table, which lasts no longer. */
+void funcprof_use_changes(const struct comparison *comparison, const struct change_view *view,
+			  void (*use)(const struct table *table, void *data), void *data);
 
 #endif

@@ -114,7 +114,9 @@ static int check_keys(const struct function_table *table, const struct keys *key
 	for (size_t i = 0; i < keys->count; i++) {
 		const char *name = column_of(keys->items[i]).name;
 
-		if (available(table, keys->items[i]))
+		/* Linux has not always printed s^2, and one script should do for all its tables. */
+		if (available(table, keys->items[i]) ||
+		    (keys->items[i] == METRIC_STDDEV && table->profile->stock && table->timed))
 			continue;
 		if (keys->items[i] == COL_CPU)
 			return funcprof_error("the column cpu needs --per-cpu");
@@ -318,7 +320,9 @@ static void get_figure(const struct function_table *table, const struct function
 	int metric = metric_of(key);
 
 	cell->number = row->value[metric];
-	if (table->view->format == FORMAT_TABLE && !cell->number && metric > METRIC_UNTIMED)
+	/* Programs have always had zeros for the times of a profile that only counted. */
+	if ((table->view->format == FORMAT_TABLE || table->timed) && !cell->number &&
+	    !(METRICS_COUNTS & BIT(metric)))
 		cell->missing = !funcprof_completed(row->value);
 	if (key == metric)
 		return;
@@ -364,7 +368,8 @@ int funcprof_function_table(struct function_table *table, const struct profile *
 	table->sums[METRIC_HITS] = funcprof_sum(profile, METRIC_HITS);
 	table->sums[METRIC_TOTAL] = funcprof_sum(profile, METRIC_TOTAL);
 	table->sums[METRIC_SELF] = funcprof_sum(profile, METRIC_SELF);
-	if (choose_keys(table, funcprof_is_timed(profile)) || collect_rows(table))
+	table->timed = funcprof_is_timed(profile);
+	if (choose_keys(table, table->timed) || collect_rows(table))
 		return -1;
 	table->table = (struct table){
 		.columns = table->columns,
@@ -386,6 +391,35 @@ void funcprof_function_table_free(struct function_table *table)
 	*table = (struct function_table){};
 }
 
+/* Among the comments of a table for people, or else on stderr. */
+static void remark(const struct function_table *table, const char *text)
+{
+	if (table->view->format == FORMAT_TABLE)
+		funcprof_print_comment(STYLE_DIM, "%s", text);
+	else
+		funcprof_note("%s", text);
+}
+
+static void explain_gaps(const struct function_table *table)
+{
+	char *cpus __free(free) = NULL;
+	u64 unlabelled = funcprof_get_u64(&table->profile->settings, UNLABELLED_SETTING);
+	bool timeless = false;
+
+	for (size_t i = 0; i < table->table.nr_rows && table->timed; i++)
+		timeless |= !funcprof_completed(table->rows[i].value) &&
+			    !table->rows[i].value[METRIC_TOTAL];
+	if (timeless && !table->view->interval)
+		remark(table, "A row has no times if all its calls were still open, or untimed.");
+	if (!table->nr_matching && table->profile->nr_functions && !table->view->interval)
+		remark(table, "-f, -m and -x together leave no row.");
+	if (!unlabelled || !table->view->per_cpu)
+		return;
+	cpus = funcprof_asprintf("The text does not say which CPU %llu table%s of; %s", unlabelled,
+				 unlabelled == 1 ? " is" : "s are", "the numbers are a guess.");
+	remark(table, cpus);
+}
+
 void funcprof_function_table_print(const struct function_table *table)
 {
 	bool has_marks = table->view->format == FORMAT_TABLE &&
@@ -396,6 +430,7 @@ void funcprof_function_table_print(const struct function_table *table)
 		rough |= funcprof_is_rough(table->rows[i].value);
 		partial |= table->rows[i].value[METRIC_PARTIAL] > 0;
 	}
+	explain_gaps(table);
 	if (rough)
 		funcprof_print_comment(STYLE_DIM, "* marks a rough time: " ROUGH_REASON);
 	if (partial)

@@ -52,6 +52,7 @@ struct function_table {
 	struct profile *modules;
 	struct column columns[NR_KEYS];
 	u64 sums[NR_METRICS];
+	bool timed;
 	char *text;
 };
 

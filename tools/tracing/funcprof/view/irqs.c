@@ -122,7 +122,7 @@ int funcprof_print_irq_data(const struct profile *profile, const struct descript
 	if (format != FORMAT_TABLE)
 		funcprof_warn_of_collector(profile, descriptor);
 	if (format == FORMAT_CSV)
-		return funcprof_print_section(profile, name, format, 0);
+		return funcprof_print_section(profile, name, &(struct filter){}, format, 0);
 	if (format == FORMAT_JSON) {
 		print_json(profile, descriptor, first, !file);
 		return 0;

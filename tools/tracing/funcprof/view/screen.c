@@ -90,6 +90,20 @@ static void put_line(struct screen *screen, const char *text, attr_t attributes)
 	attrset(A_NORMAL);
 }
 
+/* Over as many lines as it takes, while half of the screen is still free. */
+static void put_sentence(struct screen *screen, const char *text, attr_t attributes)
+{
+	while (strlen(text) > (size_t)COLS && screen->line < LINES / 2) {
+		char *line __free(free) = NULL;
+		const char *space = memrchr(text, ' ', COLS + 1) ?: text + COLS;
+
+		line = funcprof_strndup(text, space - text);
+		put_line(screen, line, attributes);
+		text = space + (*space == ' ');
+	}
+	put_line(screen, text, attributes);
+}
+
 /* The titles if @row is the table's length. */
 static void put_row(struct screen *screen, const struct table *table, const size_t *widths,
 		    size_t row, size_t sorted, attr_t attributes)
@@ -100,12 +114,15 @@ static void put_row(struct screen *screen, const struct table *table, const size
 
 	attrset(attributes);
 	mvhline(screen->line, 0, ' ' | attributes, COLS);
-	for (size_t i = 0; i < table->nr_columns; x += widths[i++] + 2) {
+	for (size_t i = 0; i < table->nr_columns; i++) {
 		const struct column *column = &table->columns[i];
 		struct cell cell = {};
 		const char *text;
 		size_t start = x;
 
+		if (!widths[i])
+			continue;
+		x += widths[i] + 2;
 		if (!titles)
 			table->get(table->data, row, i, &cell);
 		text = titles ? funcprof_column_title(column, buffer) :
@@ -125,12 +142,47 @@ static size_t room(const struct screen *screen)
 	return screen->line + 2 < LINES ? LINES - screen->line - 2 : 1;
 }
 
+/* So that the names are whole, figures give way from the right: their width becomes 0. */
+static void make_room(const struct table *table, size_t *widths, size_t sorted)
+{
+	size_t width = 0;
+
+	for (size_t i = 0; i < table->nr_columns; i++)
+		width += widths[i] + (i ? 2 : 0);
+	for (size_t i = table->nr_columns; i-- && width > (size_t)COLS;) {
+		if (i == sorted || table->columns[i].type == CELL_TEXT)
+			continue;
+		width -= widths[i] + 2;
+		widths[i] = 0;
+	}
+}
+
+/* The rows from @first on, as a table of their own. */
+struct window {
+	const struct table *table;
+	size_t first;
+};
+
+static void get_shown_cell(void *data, size_t row, size_t column, struct cell *cell)
+{
+	const struct window *window = data;
+
+	window->table->get(window->table->data, window->first + row, column, cell);
+}
+
 static void put_table(struct screen *screen, const struct table *table, size_t first,
 		      size_t selected, size_t sorted)
 {
-	size_t *widths __free(free) = funcprof_table_widths(table);
 	size_t end = min_u64(table->nr_rows, first + room(screen));
+	const struct table shown = {
+		.columns = table->columns, .nr_columns = table->nr_columns,
+		.nr_rows = sub_sat(end, first), .get = get_shown_cell,
+		.data = &(struct window){ table, first },
+	};
+	size_t *widths __free(free) = funcprof_table_widths(&shown);
 
+	if (sorted != NO_COLUMN)
+		make_room(table, widths, sorted);
 	put_row(screen, table, widths, table->nr_rows, sorted, A_BOLD);
 	for (size_t row = first; row < end; row++)
 		put_row(screen, table, widths, row, NO_COLUMN,
@@ -186,7 +238,7 @@ static void draw_interval(struct screen *screen)
 	nr_losses = lines.count;
 	funcprof_describe(screen->interval, &lines);
 	for (size_t i = 0; i < lines.count; i++)
-		put_line(screen, lines.items[i], i < nr_losses ? A_STANDOUT : A_NORMAL);
+		put_sentence(screen, lines.items[i], i < nr_losses ? A_STANDOUT : A_NORMAL);
 	if (screen->opened)
 		draw_histogram(screen);
 	else if (screen->table.table.get)

@@ -10,7 +10,10 @@
 #include "view/summary.h"
 
 /* In place of a column of the section. */
-enum { SOURCE_NONE = -1, SOURCE_HISTOGRAM = -2 };
+enum { SOURCE_NONE = -1, SOURCE_HISTOGRAM = -2, SOURCE_FRAMES = -3 };
+
+/* A moment, unlike every other column whose name ends in _ns. */
+#define STAMP_COLUMN "time_ns"
 
 size_t funcprof_section_histogram(void *data, size_t row, const struct bucket **buckets)
 {
@@ -55,6 +58,25 @@ static char *readable_text(const struct rows *rows, size_t row, const char *colu
 	return funcprof_unescape(joined);
 }
 
+/* Between semicolons, as a stack is in one cell. */
+static char *frames_text(const struct section_table *table, size_t row)
+{
+	const struct linked *linked = &table->linked;
+	struct members frames = funcprof_parts_of(linked, &linked->details, table->order[row], "");
+	struct strings names __free(strings) = {};
+
+	for (size_t i = 0; i < frames.count; i++) {
+		char *frame __free(free) = NULL, *name __free(free) = NULL;
+		const struct rows *rows = &linked->detail_section->rows;
+		size_t at = frames.items[i].row;
+
+		frame = readable_text(rows, at, "frame");
+		name = funcprof_name_in(frame ?: "?", funcprof_rows_text(rows, at, "frame_module"));
+		funcprof_strings_add(&names, name);
+	}
+	return names.count ? funcprof_strings_join(&names, ";") : NULL;
+}
+
 static void get_cell(void *data, size_t row, size_t column, struct cell *cell)
 {
 	struct section_table *table = data;
@@ -69,6 +91,8 @@ static void get_cell(void *data, size_t row, size_t column, struct cell *cell)
 	free(table->text);
 	if (source == SOURCE_HISTOGRAM)
 		table->text = histogram_text(table, row);
+	else if (source == SOURCE_FRAMES)
+		table->text = frames_text(table, row);
 	else if (table->chosen)
 		table->text = readable_text(rows, table->order[row], rows->names[source]);
 	else
@@ -78,12 +102,14 @@ static void get_cell(void *data, size_t row, size_t column, struct cell *cell)
 
 static void add_column(struct section_table *table, const char *title, const char *name, int source)
 {
-	bool text = source == SOURCE_HISTOGRAM ||
+	bool text = source == SOURCE_HISTOGRAM || source == SOURCE_FRAMES ||
 		    (source >= 0 && (table->linked.section->is_text[source] ||
 				     (table->chosen && funcprof_ends_with(name, "_time"))));
 	enum cell_type number = funcprof_ends_with(name, "_ns") ? CELL_DURATION : CELL_COUNT;
 	size_t at = table->table.nr_columns++;
 
+	if (!strcmp(name, STAMP_COLUMN))
+		number = CELL_MOMENT;
 	table->columns[at] = (struct column){ title, text ? CELL_TEXT : number };
 	table->sources[at] = source;
 }
@@ -105,6 +131,8 @@ static void add_columns(struct section_table *table, const char *columns)
 
 		if (!strcmp(title, "histogram"))
 			add_column(table, title, title, SOURCE_HISTOGRAM);
+		else if (!strcmp(title, "frames"))
+			add_column(table, title, title, SOURCE_FRAMES);
 		else if (source >= 0 || funcprof_lists(newer, title))
 			add_column(table, title, name ?: title, source);
 	}
@@ -124,9 +152,10 @@ void funcprof_section_table(struct section_table *table, const struct profile *p
 	for (size_t i = 0; i < section->rows.nr_rows; i++)
 		table->order[i] = i;
 	add_columns(table, columns);
+	if (durations || funcprof_lists(columns, "frames"))
+		funcprof_link(&table->linked, profile, section);
 	if (!durations)
 		return;
-	funcprof_link(&table->linked, profile, section);
 	table->durations = section->kind->durations;
 	table->durations += !!strcmp(table->durations->name, durations);
 }
@@ -172,11 +201,60 @@ static void print_text(const char *text)
 	}
 }
 
-int funcprof_print_section(const struct profile *profile, const char *name, enum format format,
-			   u64 top)
+/* The column that says which function a row is about, or NULL. */
+static const char *function_column(const struct rows *rows)
+{
+	static const char *const names[] = { "function", "origin", "caller", "start" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (funcprof_rows_column(rows, names[i]) >= 0)
+			return names[i];
+	return NULL;
+}
+
+static void filter_rows(struct section_table *table, const struct filter *filter)
+{
+	const struct rows *rows = &table->linked.section->rows;
+	const char *column = function_column(rows);
+	size_t kept = 0;
+
+	if (!column || !funcprof_is_filtering(filter))
+		return;
+	for (size_t row = 0; row < rows->nr_rows; row++) {
+		char *name __free(free) = funcprof_strdup(funcprof_rows_text(rows, row, column));
+		const char *module = funcprof_rows_text(rows, row, strcmp(column, "start") ?
+							"module" : "start_module");
+
+		*strchrnul(name, '+') = '\0';
+		if (funcprof_filter_passes(filter, name, module))
+			table->order[kept++] = row;
+	}
+	table->table.nr_rows = kept;
+}
+
+/* Returns how many rows pass @filter. */
+static size_t print_rows(const struct profile *profile, const struct section *section,
+			 const struct filter *filter, enum format format, u64 top)
+{
+	struct section_table table;
+	size_t count;
+
+	funcprof_section_table(&table, profile, section, NULL, NULL);
+	filter_rows(&table, filter);
+	count = table.table.nr_rows;
+	table.table.nr_rows = min_u64(count, top ?: U64_MAX);
+	if (section->rows.nr_columns)
+		funcprof_table_print(&table.table, format, stdout);
+	else
+		print_text(section->text);
+	funcprof_section_table_free(&table);
+	return count;
+}
+
+int funcprof_print_section(const struct profile *profile, const char *name,
+			   const struct filter *filter, enum format format, u64 top)
 {
 	const struct section *section = funcprof_section(profile, name);
-	struct section_table table;
 
 	if (!section) {
 		const char *names[PROFILE_MAX_SECTIONS + 1] = {};
@@ -189,31 +267,35 @@ int funcprof_print_section(const struct profile *profile, const char *name, enum
 	}
 	if (!section->rows.nr_columns && format != FORMAT_TABLE)
 		return funcprof_error("the section '%s' is no table; leave out --format", name);
-	funcprof_section_table(&table, profile, section, NULL, NULL);
-	table.table.nr_rows = min_u64(table.table.nr_rows, top ?: U64_MAX);
-	if (section->rows.nr_columns)
-		funcprof_table_print(&table.table, format, stdout);
+	if (funcprof_is_filtering(filter) && !function_column(&section->rows))
+		funcprof_warn("%s names no function, so -f, -x and -m do not apply", name);
+	if (print_rows(profile, section, filter, format, top) || !section->rows.nr_columns)
+		return 0;
+	if (section->rows.nr_rows)
+		funcprof_note("-f, -m and -x leave none of the %zu rows of %s",
+			      section->rows.nr_rows, name);
 	else
-		print_text(section->text);
-	funcprof_section_table_free(&table);
+		funcprof_note("%s has no row: nothing of the kind happened during the run", name);
 	return 0;
 }
 
-static void print_briefly(const struct profile *profile, const struct section *section, u64 top)
+static void print_briefly(const struct profile *profile, const struct section *section,
+			  const struct filter *filter, u64 top)
 {
+	static const struct filter none;
 	u64 most = top ?: section->kind ? section->kind->top : 0;
 
-	if (!strcmp(section->name, TREES_SECTION)) {
+	/* A lock's caller, say, is not what -f was meant for unless the section is asked for. */
+	if (funcprof_rows_column(&section->rows, "function") < 0)
+		filter = &none;
+	if (!strcmp(section->name, TREES_SECTION))
 		puts("funcprof slow -i shows them.");
-		return;
-	}
-	funcprof_print_section(profile, section->name, FORMAT_TABLE, most);
-	if (!top && most && section->rows.nr_rows > most)
+	else if (print_rows(profile, section, filter, FORMAT_TABLE, most) > most && most && !top)
 		funcprof_print_comment(STYLE_DIM, "--section %s has all %zu rows.", section->name,
 				       section->rows.nr_rows);
 }
 
-void funcprof_print_sections(const struct profile *profile, u64 top)
+void funcprof_print_sections(const struct profile *profile, const struct filter *filter, u64 top)
 {
 	for (size_t i = 0; i < profile->nr_sections; i++) {
 		/* Rows of buckets are for programs, and for the verb that draws them. */
@@ -221,7 +303,7 @@ void funcprof_print_sections(const struct profile *profile, u64 top)
 			continue;
 		putchar('\n');
 		funcprof_print_comment(STYLE_BOLD, "%s", profile->sections[i]->name);
-		print_briefly(profile, profile->sections[i], top);
+		print_briefly(profile, profile->sections[i], filter, top);
 	}
 }
 

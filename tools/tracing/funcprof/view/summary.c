@@ -14,6 +14,7 @@
 
 #define HEAVY_SLOWDOWN 1.5
 
+#define INTERRUPT_WORK "Softirq and interrupt work"
 #define NO_STACK_CAUSE "their task had no return stack, most likely for lack of memory"
 #define NO_STACK_REMEDY "free some, or narrow the run with -p or a command"
 
@@ -79,6 +80,23 @@ static void describe_run(const struct profile *profile, struct strings *lines)
 	funcprof_strings_add(lines, line);
 }
 
+void funcprof_describe_gaps(const struct profile *profile, struct strings *lines)
+{
+	const char *tasks = funcprof_get(&profile->settings, "tasks") ?: "all";
+
+	if (funcprof_only_collectors(profile))
+		return;
+	if (!profile->nr_functions)
+		funcprof_strings_addf(lines, "No profiled function was called; %s",
+				      "choose more functions or tasks, or record for longer.");
+	if (funcprof_get(&profile->settings, "subtree"))
+		funcprof_strings_addf(lines, INTERRUPT_WORK " is in no subtree but its own; %s",
+				      "add a root such as -g handle_softirqs.");
+	if (strcmp(tasks, "all"))
+		funcprof_strings_addf(lines, INTERRUPT_WORK ", such as receiving packets, %s",
+				      "is no task's and is left out; -a has it.");
+}
+
 void funcprof_describe(const struct profile *profile, struct strings *lines)
 {
 	static const char *const shown[][2] = {
@@ -86,14 +104,18 @@ void funcprof_describe(const struct profile *profile, struct strings *lines)
 		{ "given_up", "Given up for --overhead" }, { "intervals", "Intervals" },
 	};
 
-	describe_run(profile, lines);
+	if (!funcprof_only_collectors(profile))
+		describe_run(profile, lines);
 	for (size_t i = 0; i < ARRAY_SIZE(shown); i++) {
 		const char *value = funcprof_get(&profile->settings, shown[i][0]);
 
 		if (value)
 			funcprof_strings_addf(lines, "%s: %." SETTING_MAX "s", shown[i][1], value);
 	}
+	if (funcprof_only_collectors(profile))
+		return;
 	describe_cost(profile, lines);
+	funcprof_describe_gaps(profile, lines);
 	if (funcprof_is_sampled(profile))
 		funcprof_strings_add(lines, SAMPLED_NOTE);
 	if (profile->stock) {
@@ -113,6 +135,15 @@ void funcprof_warn_of_losses(const struct profile *profile)
 	funcprof_describe_losses(profile, &lines);
 	for (size_t i = 0; i < lines.count; i++)
 		funcprof_warn("%s: %s", profile->name, lines.items[i]);
+}
+
+void funcprof_note_gaps(const struct profile *profile)
+{
+	struct strings lines __free(strings) = {};
+
+	funcprof_describe_gaps(profile, &lines);
+	for (size_t i = 0; i < lines.count; i++)
+		funcprof_note("%s", lines.items[i]);
 }
 
 void funcprof_note_estimates(const struct profile *profile)

@@ -10,7 +10,11 @@
 void funcprof_describe_losses(const struct profile *profile, struct strings *lines);
 /* Adds lines on what was recorded, what that cost, and what the profile lacks. */
 void funcprof_describe(const struct profile *profile, struct strings *lines);
+/* The part of those that says what the scope left out, or why there is nothing. */
+void funcprof_describe_gaps(const struct profile *profile, struct strings *lines);
 
+/* These two print on stderr. */
+void funcprof_note_gaps(const struct profile *profile);
 void funcprof_warn_of_losses(const struct profile *profile);
 #define SAMPLED_NOTE "Sampled: hits are exact, times are estimates; total_error is a 95% margin."
 /* On stderr and only once, for output that has no room to say it. */

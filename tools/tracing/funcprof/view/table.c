@@ -43,6 +43,10 @@ const char *funcprof_cell_text(const struct cell *cell, enum cell_type type,
 		snprintf(buffer, CELL_TEXT_MAX, "%s%s", duration,
 			 strstr(duration, " s") ? " " : "");
 		break;
+	case CELL_MOMENT:
+		snprintf(buffer, CELL_TEXT_MAX, "%llu.%09llu", cell->number / NSEC_PER_SEC,
+			 cell->number % NSEC_PER_SEC);
+		break;
 	case CELL_CHANGE:
 		funcprof_format_duration(duration,
 					 cell->change < 0 ? -cell->number : cell->number);
@@ -169,7 +173,7 @@ static void put_csv_cell(FILE *out, const struct cell *cell, enum cell_type type
 		return;
 	if (type == CELL_TEXT)
 		put_csv_text(out, cell->text);
-	else if (type == CELL_COUNT || type == CELL_DURATION)
+	else if (type == CELL_COUNT || type == CELL_DURATION || type == CELL_MOMENT)
 		fprintf(out, "%llu", cell->number);
 	else if (type == CELL_CHANGE || type == CELL_COUNT_CHANGE)
 		fprintf(out, "%lld", cell->change);
@@ -222,7 +226,7 @@ static json_t *cell_json(const struct cell *cell, enum cell_type type)
 		return json_null();
 	if (type == CELL_TEXT)
 		return funcprof_json_text(cell->text);
-	if (type == CELL_COUNT || type == CELL_DURATION)
+	if (type == CELL_COUNT || type == CELL_DURATION || type == CELL_MOMENT)
 		return funcprof_json_u64(cell->number);
 	if (type == CELL_CHANGE || type == CELL_COUNT_CHANGE)
 		return json_integer(cell->change);

@@ -20,6 +20,7 @@ enum cell_type {
 	CELL_TEXT,		/* text */
 	CELL_COUNT,		/* number */
 	CELL_DURATION,		/* number, in ns: 1.50 ms */
+	CELL_MOMENT,		/* number, in ns: 6.130000250 */
 	CELL_CHANGE,		/* change, in ns: +1.50 ms */
 	CELL_COUNT_CHANGE,	/* change: +15 */
 	CELL_PERCENT,		/* real: 12.5% */

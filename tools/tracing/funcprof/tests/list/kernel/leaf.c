@@ -20,3 +20,13 @@ int spaced(int value)
 {
 	return value * 7;
 }
+
+static __inlined int queue_lock(int flags)
+{
+	return aka(flags) + 1;
+}
+
+int guarded(int value)
+{
+	return queue_lock(value) * 5;
+}
