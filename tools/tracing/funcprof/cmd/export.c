@@ -16,7 +16,8 @@
 
 /* The options that only some formats take. */
 enum {
-	OPTION_WEIGHT, OPTION_BASE, OPTION_TITLE, OPTION_WAITS, OPTION_TOP, OPTION_LABEL, NR_OPTIONS
+	OPTION_WEIGHT, OPTION_BASE, OPTION_TITLE, OPTION_WAITS, OPTION_TOP, OPTION_LABEL,
+	OPTION_SOURCE, OPTION_NO_SOURCE, NR_OPTIONS
 };
 
 #define TREE_OPTIONS (BIT(OPTION_WEIGHT) | BIT(OPTION_WAITS))
@@ -34,7 +35,9 @@ static const struct exporter {
 	{ "folded", funcprof_export_folded, TREE_OPTIONS | BIT(OPTION_BASE), .needs_paths = true },
 	{ "flamegraph", funcprof_export_svg, TREE_OPTIONS | BIT(OPTION_BASE) | BIT(OPTION_TITLE),
 	  .needs_paths = true },
-	{ "html", funcprof_export_html, .options = BIT(OPTION_WEIGHT) | BIT(OPTION_TITLE) },
+	{ "html", funcprof_export_html,
+	  .options = BIT(OPTION_WEIGHT) | BIT(OPTION_BASE) | BIT(OPTION_TITLE) |
+		     BIT(OPTION_SOURCE) | BIT(OPTION_NO_SOURCE) },
 	{ "pprof", funcprof_export_pprof, TREE_OPTIONS, .needs_paths = true, .binary = true },
 	{ "prometheus", funcprof_export_prometheus,
 	  .options = BIT(OPTION_TOP) | BIT(OPTION_LABEL) },
@@ -45,6 +48,7 @@ struct arguments {
 	const char *input, *output, *base;
 	const struct exporter *exporter;
 	struct time_range range;
+	struct debug_options debug;
 	u32 given;		/* BIT(OPTION_...) */
 	struct export export;
 };
@@ -53,7 +57,7 @@ static const struct argp_option options[] = {
 	[OPTION_WEIGHT] = { "weight", KEY(OPTION_WEIGHT), "cpu|sleep|calls", 0,
 			    "What a frame's width is (cpu, or calls if that is not known)", 2 },
 	[OPTION_BASE] = { "base", KEY(OPTION_BASE), "FILE", 0,
-			  "folded, flamegraph: show the change from this profile", 2 },
+			  "folded, flamegraph, html: show the change from this profile", 2 },
 	[OPTION_TITLE] = { "title", KEY(OPTION_TITLE), "TEXT", 0,
 			   "flamegraph, html: the heading", 2 },
 	[OPTION_WAITS] = { "waits", KEY(OPTION_WAITS), NULL, 0,
@@ -62,6 +66,10 @@ static const struct argp_option options[] = {
 			 "prometheus: the N costliest functions (100); 0 for all", 3 },
 	[OPTION_LABEL] = { "label", KEY(OPTION_LABEL), "NAME=VALUE", 0,
 			   "prometheus: add a label to every series; can be repeated", 3 },
+	[OPTION_SOURCE] = { "source", KEY(OPTION_SOURCE), "DIR", 0,
+			    "html: the top of the source tree", 4 },
+	[OPTION_NO_SOURCE] = { "no-source", KEY(OPTION_NO_SOURCE), NULL, 0,
+			       "html: leave the functions' source out", 4 },
 	{ "format", KEY_FORMAT, "folded|flamegraph|html|pprof|prometheus|perfetto", 0,
 	  "What to write", 1 },
 	{ "input", 'i', "FILE", 0, "The profile (" PROFILE_DEFAULT_FILE "); - for stdin", 1 },
@@ -93,8 +101,13 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &args->range;
+		state->child_inputs[1] = &args->debug;
 		return 0;
 	case 'i':
+	case ARGP_KEY_ARG:
+		if (key != 'i' && args->input)
+			return funcprof_error("'%s': export takes one profile; %s", arg,
+					      "add up more with funcprof merge, or compare with --base");
 		args->input = arg;
 		return 0;
 	case 'o':
@@ -113,14 +126,19 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		free(args->export.title);
 		args->export.title = funcprof_strdup(arg);
 		return 0;
+	case KEY(OPTION_SOURCE):
+		args->debug.source_dir = arg;
+		return 0;
+	case KEY(OPTION_NO_SOURCE):
 	case KEY(OPTION_WAITS):
 		return 0;
 	case KEY(OPTION_TOP):
 		return funcprof_parse_number("--top", arg, 0, U64_MAX, &args->export.top);
 	case KEY(OPTION_LABEL):
 		return funcprof_add_label(&args->export, arg);
-	case ARGP_KEY_ARG:
-		return funcprof_error("unexpected '%s'; name the profile with -i", arg);
+	case ARGP_KEY_END:
+		args->input = args->input ?: PROFILE_DEFAULT_FILE;
+		return 0;
 	}
 	return ARGP_ERR_UNKNOWN;
 }
@@ -128,13 +146,16 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 static const struct argp argp = {
 	.options = options,
 	.parser = parse_option,
+	.args_doc = "[FILE]",
 	.doc = "Write a profile in another program's format.\vExamples:\n"
 	       "  funcprof export --format html -o report.html\n"
 	       "  funcprof export --format flamegraph --weight sleep -o sleep.svg\n"
 	       "  funcprof export --format flamegraph --base old.data -o change.svg\n"
 	       "  funcprof export --format pprof -o kernel.pb.gz\n"
 	       "  funcprof export --format prometheus --top 20 -o funcprof.prom",
-	.children = (const struct argp_child[]){ { .argp = &funcprof_range_argp }, {} },
+	.children = (const struct argp_child[]){
+		{ .argp = &funcprof_range_argp }, { .argp = &funcprof_debug_argp }, {}
+	},
 };
 
 static bool same_file(const char *a, const char *b)
@@ -154,6 +175,10 @@ static int check_arguments(const struct arguments *args)
 		if (args->given & ~exporter->options & BIT(option))
 			return funcprof_error("--%s does not apply to --format %s; leave it out",
 					      options[option].name, exporter->name);
+	if (!(exporter->options & BIT(OPTION_SOURCE)) &&
+	    (args->debug.vmlinux || args->debug.modules.count))
+		return funcprof_error("-k and -M do not apply to --format %s; leave them out",
+				      exporter->name);
 	if ((args->given & TREE_OPTIONS) == TREE_OPTIONS)
 		return funcprof_error("the waits are weighed by their time; leave out --weight");
 	if (!strcmp(args->output, "-")) {
@@ -247,18 +272,32 @@ static int write_waits(struct arguments *args)
 	return write_output(args);
 }
 
+static int find_sources(struct arguments *args, struct profile *profile)
+{
+	const struct descriptor *descriptor;
+
+	if (!(args->exporter->options & BIT(OPTION_SOURCE)))
+		return 0;
+	if (!(args->given & BIT(OPTION_NO_SOURCE)))
+		args->export.debug = &args->debug;
+	for (int i = 0; (descriptor = funcprof_descriptor(i)); i++)
+		if (funcprof_add_section_sources(profile, descriptor, &args->debug))
+			return -1;
+	return 0;
+}
+
 static int load_and_write(struct arguments *args)
 {
 	struct profile *profile __free(profile) = funcprof_load_range(args->input, args->range);
 	struct profile *base __free(profile) = NULL;
 
 	if (profile && args->base)
-		base = funcprof_load(args->base);
+		base = funcprof_load_all(args->base);
 	args->export.profile = profile;
 	args->export.base = base;
 	if (funcprof_is_folder(args->input))
 		args->export.intervals = funcprof_list_intervals(args->input, args->range);
-	if (!profile || (args->base && !base))
+	if (!profile || (args->base && !base) || find_sources(args, profile))
 		return -1;
 	return wants_waits(args, profile) ? write_waits(args) : write_profile(args);
 }
@@ -266,7 +305,6 @@ static int load_and_write(struct arguments *args)
 static int run(int argc, char **argv)
 {
 	struct arguments args = {
-		.input = PROFILE_DEFAULT_FILE,
 		.output = "-",
 		.export = { .weight = WEIGHT_CPU, .top = DEFAULT_TOP },
 	};
@@ -274,6 +312,7 @@ static int run(int argc, char **argv)
 		     load_and_write(&args);
 
 	funcprof_export_free(&args.export);
+	funcprof_strings_free(&args.debug.modules);
 	return result;
 }
 

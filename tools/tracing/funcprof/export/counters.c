@@ -27,7 +27,7 @@ static const struct family function_families[] = {
 	{ METRIC_HITS, "function_calls_total", "Calls entered." },
 	{ METRIC_TOTAL, "function_time_seconds_total", "Entry to return; an estimate." },
 	{ METRIC_SELF, "function_self_seconds_total", "The function's own CPU time; an estimate." },
-	{ METRIC_SLEEP, "function_sleep_seconds_total", "The part of its time spent switched out." },
+	{ METRIC_SLEEP, "function_sleep_seconds_total", "Its time spent switched out." },
 };
 
 static const struct family row_families[] = {
@@ -83,7 +83,8 @@ int funcprof_count_collectors(struct counters *counters, const struct profile *p
 		if (funcprof_check_tables(profile, descriptor))
 			return -1;
 		for (const struct table_kind *kind = descriptor->tables; kind->file; kind++) {
-			const struct section *section = funcprof_part(profile, descriptor, kind->file);
+			const struct section *section = funcprof_part(profile, descriptor,
+								      kind->file);
 
 			if (section && kind->keys && !kind->minor)
 				add_table(sum_for(counters, descriptor, section), profile, section);
@@ -216,7 +217,8 @@ static void put_table(struct writer *writer, const struct table_sum *sum)
 	for (size_t i = 0; i < ARRAY_SIZE(row_families); i++) {
 		struct family family = row_families[i];
 
-		snprintf(name, sizeof(name), "%s_%s_%s", sum->descriptor->prefix, series, family.name);
+		snprintf(name, sizeof(name), "%s_%s_%s", sum->descriptor->prefix, series,
+			 family.name);
 		family.name = name;
 		funcprof_put_family(writer, &family, choice.rows, choice.count);
 	}
@@ -241,14 +243,16 @@ static void put_own_figures(struct writer *writer, const struct counters *counte
 		{ "monitor_saves_total", "Profiles saved.", counters->saved, false },
 		{ "monitor_failed_saves_total", "Profiles that had to wait for the next.",
 		  counters->failed_saves, false },
-		{ "monitor_cpu_seconds_total", "The command's CPU time.", counters->own_cpu_ns, true },
+		{ "monitor_cpu_seconds_total", "The command's CPU time.", counters->own_cpu_ns,
+		  true },
 		{ "overhead_seconds_total", "The CPU time that the profiler took in the kernel.",
 		  funcprof_overhead_ns(profile), true },
 		{ "busy_seconds_total", "The time that CPUs were not idle, with both of those.",
 		  funcprof_get_u64(&profile->status, "busy_ns"), true },
 		{ "profiled_seconds_total", "The time that these counters cover.",
 		  funcprof_get_u64(&profile->status, "duration_ns"), true },
-		{ "calls_total", "Calls of all functions.", funcprof_sum(profile, METRIC_HITS), false },
+		{ "calls_total", "Calls of all functions.", funcprof_sum(profile, METRIC_HITS),
+		  false },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(figures); i++)

@@ -30,6 +30,9 @@ static char *default_title(const struct export *export)
 	if (export->base)
 		return funcprof_asprintf("Change from %s to %s", export->base->name,
 					 export->profile->name);
+	/* That is Linux's name for a machine that was given none. */
+	if (host && (!*host || !strcmp(host, "(none)")))
+		host = NULL;
 	if (seconds && gmtime_r(&seconds, &tm))
 		strftime(date, sizeof(date), ", %Y-%m-%d %H:%M UTC", &tm);
 	return funcprof_asprintf("Kernel profile%s%s%s", host ? " of " : "", host ?: "", date);

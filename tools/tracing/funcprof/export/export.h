@@ -4,6 +4,7 @@
 #define FUNCPROF_EXPORT_H
 
 #include "export/frames.h"
+#include "symbols/symbols.h"
 
 struct export {
 	const struct profile *profile;
@@ -13,6 +14,8 @@ struct export {
 	u64 date;			/* of the recording, in seconds since 1970; or 0 */
 
 	struct strings intervals;	/* the files that it is the sum of, if a monitor's */
+
+	const struct debug_options *debug;	/* for the HTML report's source; NULL for none */
 
 	/* Sentences that a reader must see before the numbers. */
 	struct strings losses, notes;

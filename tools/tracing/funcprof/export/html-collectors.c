@@ -8,7 +8,7 @@
 static void put_page(FILE *out, const struct profile *profile, const struct descriptor *descriptor,
 		     const struct page *page, const char *note)
 {
-	char *title __free(free) = NULL;
+	char *title __free(free) = NULL, *columns __free(free) = NULL;
 	const struct section *section = funcprof_part(profile, descriptor, page->file);
 	struct html_table html = { .note = note };
 	struct section_table table;
@@ -17,7 +17,10 @@ static void put_page(FILE *out, const struct profile *profile, const struct desc
 		return;
 	title = funcprof_asprintf("%s%s%s", descriptor->title, page->title ? ": " : "",
 				  page->title ?: "");
-	funcprof_section_table(&table, profile, section, page->columns, page->durations);
+	if (page->columns)
+		columns = funcprof_asprintf("%s%s", page->columns,
+					    section->kind->details ? " frames" : "");
+	funcprof_section_table(&table, profile, section, columns, page->durations);
 	for (size_t i = 0; i < table.table.nr_columns; i++)
 		if (!strcmp(table.columns[i].name, page->sort))
 			html.sort = i;
@@ -33,19 +36,14 @@ int funcprof_html_collectors(const struct export *export, FILE *out)
 	const struct descriptor *descriptor;
 
 	for (int i = 0; (descriptor = funcprof_descriptor(i)); i++) {
-		char *run __free(free) = NULL, *note __free(free) = NULL;
-		struct strings sentences __free(strings) = {};
+		char *note __free(free) = NULL;
 
 		if (funcprof_check_tables(export->profile, descriptor))
 			return -1;
-		funcprof_collector_losses(export->profile, descriptor, &sentences);
-		run = funcprof_describe_run(export->profile, descriptor);
-		if (run)
-			funcprof_strings_add(&sentences, run);
-		note = funcprof_strings_join(&sentences, ". ");
+		note = funcprof_describe_run(export->profile, descriptor);
 		for (const struct page *page = descriptor->pages; page->file; page++)
 			put_page(out, export->profile, descriptor, page,
-				 page == descriptor->pages && *note ? note : NULL);
+				 page == descriptor->pages ? note : NULL);
 	}
 	return 0;
 }

@@ -47,7 +47,7 @@ static void get_cell(void *data, size_t row, size_t column, struct cell *cell)
 
 	if (listing->columns[column].type != CELL_TEXT) {
 		cell->number = function->value[metric];
-		cell->missing = BIT(metric) & METRICS_PER_CALL &&
+		cell->missing = !(BIT(metric) & METRICS_COUNTS) && !cell->number &&
 				!funcprof_completed(function->value);
 	} else if (column && function->ambiguous) {
 		free(listing->place);
@@ -98,11 +98,14 @@ int funcprof_html_functions(const struct export *export, FILE *out)
 		.note = funcprof_has_stacks(profile) ? NULL :
 			"Record with --paths to get a flame graph too.",
 		.table = &table,
+		.is_functions = true,
 		.help = listing.help,
 		.histogram = get_histogram,
 		.warning = get_warning,
 	};
 
+	if (!profile->nr_functions && funcprof_has_collector_data(profile))
+		return 0;
 	add_column(&listing, "function", CELL_TEXT, "");
 	if (!profile->stock)
 		add_column(&listing, "module", CELL_TEXT, "With an offset if the name is shared");

@@ -9,10 +9,11 @@ static const char *const units[] = {
 	[CELL_TEXT] = "text",
 	[CELL_COUNT] = "count",
 	[CELL_DURATION] = "ns",
-	[CELL_CHANGE] = "ns",
-	[CELL_COUNT_CHANGE] = "count",
+	[CELL_MOMENT] = "moment",
+	[CELL_CHANGE] = "+ns",
+	[CELL_COUNT_CHANGE] = "+count",
 	[CELL_PERCENT] = "percent",
-	[CELL_PERCENT_CHANGE] = "percent",
+	[CELL_PERCENT_CHANGE] = "+percent",
 };
 
 void funcprof_html_heading(FILE *out, const char *title, const char *note)
@@ -43,7 +44,8 @@ static void put_cell(FILE *out, const struct table *table, size_t row, size_t co
 	else if (type == CELL_CHANGE || type == CELL_COUNT_CHANGE)
 		fprintf(out, "%lld", cell.change);
 	else
-		fprintf(out, "%llu", cell.number);
+		/* A time stamp can have more digits than a number of JavaScript's. */
+		fprintf(out, type == CELL_MOMENT ? "%llun" : "%llu", cell.number);
 }
 
 /* As differences, which take about half the room; see web/histogram.js. */
@@ -86,13 +88,13 @@ static void put_row(FILE *out, const struct html_table *section, size_t row)
 	putc('}', out);
 }
 
-void funcprof_html_table(FILE *out, const struct html_table *section)
+void funcprof_html_rows(FILE *out, const struct html_table *section)
 {
 	const struct table *table = section->table;
 	char title[CELL_TEXT_MAX];
 
-	funcprof_html_heading(out, section->title, section->note);
-	fprintf(out, "<script>addTable({\"sort\":%zu,\"columns\":[", section->sort);
+	fprintf(out, "<script>%s({\"sort\":%zu,\"columns\":[",
+		section->is_functions ? "addFunctions" : "addTable", section->sort);
 	for (size_t i = 0; i < table->nr_columns; i++) {
 		fprintf(out, "%s\n{\"unit\":\"%s\",\"name\":", i ? "," : "",
 			units[table->columns[i].type]);
@@ -107,4 +109,10 @@ void funcprof_html_table(FILE *out, const struct html_table *section)
 		put_row(out, section, row);
 	}
 	fputs("]});</script>\n</section>\n", out);
+}
+
+void funcprof_html_table(FILE *out, const struct html_table *section)
+{
+	funcprof_html_heading(out, section->title, section->note);
+	funcprof_html_rows(out, section);
 }

@@ -55,9 +55,8 @@ int funcprof_html_over_time(const struct export *export, FILE *out)
 		return 0;
 	drawn = funcprof_rank_by(export->profile, METRIC_SELF);
 	funcprof_html_heading(out, "Over time",
-			      "For each second of each interval: calls, CPU time, and the self time of "
-			      "the largest functions. Each line has its own scale.");
-	fputs("<script>addOverTime({\"lines\":[{\"name\":\"All calls\",\"unit\":\"count\"},"
+			      "Calls, CPU time and the largest self times, per second. Each has its own scale.");
+	fputs("<script>addOverTime({\"lines\":[{\"name\":\"All calls\",\"unit\":\"count\"},\n"
 	      "{\"name\":\"CPU time\",\"unit\":\"ns\"}", out);
 	for (size_t i = 0; i < count; i++) {
 		char *name __free(free) = funcprof_display_name(drawn[i]);

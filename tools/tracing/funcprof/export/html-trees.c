@@ -30,18 +30,33 @@ static void put_tree(FILE *out, const struct step *root)
 	fputs("</pre></details>\n", out);
 }
 
+static int compare_trees(const void *a, const void *b)
+{
+	return cmp_u64((*(const struct step *const *)b)->duration_ns,
+		       (*(const struct step *const *)a)->duration_ns);
+}
+
 int funcprof_html_trees(const struct export *export, FILE *out)
 {
+	const struct step **roots __free(free) = NULL;
 	struct steps steps __free(steps) = {};
+	size_t count = 0;
 
 	if (!funcprof_section(export->profile, TREES_SECTION))
 		return 0;
 	if (funcprof_read_steps(&steps, export->profile))
 		return -1;
 	funcprof_html_heading(out, "Inside the slow calls",
-			      steps.count ? NULL : "No outermost call was slow enough.");
+			      steps.count ? "The slowest first." :
+					    "No outermost call was slow enough.");
+	roots = funcprof_calloc(steps.count, sizeof(*roots));
 	for (size_t i = 0; i < steps.count; i += steps.items[i].size)
-		put_tree(out, &steps.items[i]);
-	fputs("</section>\n", out);
+		roots[count++] = &steps.items[i];
+	qsort(roots, count, sizeof(*roots), compare_trees);
+
+	fputs("<div class=\"trees\">\n", out);
+	for (size_t i = 0; i < count; i++)
+		put_tree(out, roots[i]);
+	fputs("</div>\n<script>addTrees();</script>\n</section>\n", out);
 	return 0;
 }

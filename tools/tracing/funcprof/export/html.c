@@ -6,13 +6,14 @@
 #include "export/html.h"
 #include "export/quote.h"
 
-static void put_flame(FILE *out, const char *title, const struct profile *paths, enum weight weight)
+static void put_flame(FILE *out, const char *title, const struct profile *paths,
+		      const struct profile *base, enum weight weight)
 {
 	struct frames frames;
 
-	if (!funcprof_has_stacks(paths))
+	if (funcprof_is_flat(paths, base))
 		return;
-	funcprof_frames_build(&frames, paths, NULL, weight);
+	funcprof_frames_build(&frames, paths, base, weight);
 	funcprof_html_heading(out, title, NULL);
 	fputs("<script>addFlameGraph(", out);
 	funcprof_put_flame_data(out, &frames);
@@ -22,7 +23,7 @@ static void put_flame(FILE *out, const char *title, const struct profile *paths,
 
 static int flame_section(const struct export *export, FILE *out)
 {
-	put_flame(out, "Flame graph", export->profile, export->weight);
+	put_flame(out, "Flame graph", export->profile, export->base, export->weight);
 	return 0;
 }
 
@@ -35,17 +36,20 @@ static int waits_section(const struct export *export, FILE *out)
 	paths = funcprof_waits_as_paths(export->profile);
 	if (!paths)
 		return -1;
-	put_flame(out, "Time off the CPU: flame graph", paths, WEIGHT_SLEEP);
+	put_flame(out, "Time off the CPU: flame graph", paths, NULL, WEIGHT_SLEEP);
 	return 0;
 }
 
 static int (*const sections[])(const struct export *export, FILE *out) = {
+	funcprof_html_changes,
 	funcprof_html_over_time,
 	flame_section,
 	funcprof_html_functions,
 	funcprof_html_trees,
 	funcprof_html_collectors,
 	waits_section,
+	funcprof_html_calls,
+	funcprof_html_sources,
 };
 
 static void put_element(FILE *out, const char *tag, const char *class, const char *text)
@@ -56,6 +60,19 @@ static void put_element(FILE *out, const char *tag, const char *class, const cha
 		fprintf(out, "<%s>", tag);
 	funcprof_put_markup(out, text);
 	fprintf(out, "</%s>\n", tag);
+}
+
+static void put_losses(const struct export *export, FILE *out)
+{
+	struct strings losses __free(strings) = {};
+	const struct descriptor *descriptor;
+
+	for (size_t i = 0; i < export->losses.count; i++)
+		funcprof_strings_add(&losses, export->losses.items[i]);
+	for (int i = 0; (descriptor = funcprof_descriptor(i)); i++)
+		funcprof_collector_losses(export->profile, descriptor, &losses);
+	for (size_t i = 0; i < losses.count; i++)
+		put_element(out, "p", "loss", losses.items[i]);
 }
 
 int funcprof_export_html(const struct export *export, FILE *out)
@@ -69,8 +86,7 @@ int funcprof_export_html(const struct export *export, FILE *out)
 		funcprof_html_style, funcprof_html_script);
 
 	put_element(out, "h1", NULL, export->title);
-	for (size_t i = 0; i < export->losses.count; i++)
-		put_element(out, "p", "loss", export->losses.items[i]);
+	put_losses(export, out);
 	for (size_t i = 0; i < export->notes.count; i++)
 		put_element(out, "p", "note", export->notes.items[i]);
 	fputs("<noscript><p>The graph and the tables need JavaScript.</p></noscript>\n", out);

@@ -14,11 +14,13 @@ struct html_table {
 	const char *note;		/* optional: a sentence under the title */
 	/*
 	 * As for the terminal. Columns named avg_ns or pNN_ns are marked in the
-	 * histograms, and a first one named "function" leads to the flame graph.
+	 * histograms. Those named stack, *_stack, chain or frames hold names
+	 * between semicolons, which an open row shows one to a line.
 	 */
 	const struct table *table;
 	const char *const *help;	/* optional: a tooltip for each column */
-	size_t sort;			/* the column to sort by at first */
+	size_t sort;			/* the column to sort by at first; past the last for none */
+	bool is_functions;		/* its rows are the profile's, which others lead to */
 
 	/* These are optional, and are given table->data. */
 
@@ -29,14 +31,20 @@ struct html_table {
 };
 
 void funcprof_html_table(FILE *out, const struct html_table *section);
+/* The same without the heading. */
+void funcprof_html_rows(FILE *out, const struct html_table *section);
 
 /* For a section that is no table: up to its content, which "</section>" must follow. */
 void funcprof_html_heading(FILE *out, const char *title, const char *note);
 
 /* The sections. Each returns 0, or -1 after an error. */
+int funcprof_html_changes(const struct export *export, FILE *out);
 int funcprof_html_over_time(const struct export *export, FILE *out);
 int funcprof_html_functions(const struct export *export, FILE *out);
 int funcprof_html_trees(const struct export *export, FILE *out);
 int funcprof_html_collectors(const struct export *export, FILE *out);
+/* Data for the functions' open rows, which web/function.js parses when it is first needed. */
+int funcprof_html_calls(const struct export *export, FILE *out);
+int funcprof_html_sources(const struct export *export, FILE *out);
 
 #endif

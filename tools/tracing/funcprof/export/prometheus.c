@@ -50,10 +50,10 @@ static void put_times(struct writer *writer)
 
 	if (writer->export->date)
 		funcprof_put_single(writer, "profile_timestamp_seconds", "When it was recorded.",
-			   writer->export->date, false);
+				    writer->export->date, false);
 	if (duration)
-		funcprof_put_single(writer, "profile_duration_seconds", "How long the recording ran.",
-			   duration, true);
+		funcprof_put_single(writer, "profile_duration_seconds",
+				    "How long the recording ran.", duration, true);
 }
 
 static void put_table(struct writer *writer, const struct section *section, const char *prefix)
@@ -71,14 +71,15 @@ static void put_table(struct writer *writer, const struct section *section, cons
 	count = min_u64(writer->export->top ?: U64_MAX, rows->nr_functions);
 
 	snprintf(name, sizeof(name), "%s_%s_omitted_rows", prefix, kind->series ?: kind->file);
-	funcprof_put_single(writer, name, "Rows that --top left out.", rows->nr_functions - count, false);
+	funcprof_put_single(writer, name, "Rows that --top left out.", rows->nr_functions - count,
+			    false);
 	for (const struct family *at = row_families; at < row_families + ARRAY_SIZE(row_families);
 	     at++) {
 		snprintf(name, sizeof(name), "%s_%s_%s", prefix, kind->series ?: kind->file,
 			 at->name);
 		if (funcprof_has(rows, at->metric))
-			funcprof_put_family(writer, &(struct family){ at->metric, name, at->help }, ranked,
-				   count);
+			funcprof_put_family(writer, &(struct family){ at->metric, name, at->help },
+					    ranked, count);
 	}
 	funcprof_strings_free(&writer->keys);
 }
@@ -91,7 +92,7 @@ static int put_collectors(struct writer *writer)
 
 	for (int i = 0; (descriptor = funcprof_descriptor(i)); i++)
 		funcprof_put_losses(writer, &lost_events, funcprof_part_status(profile, descriptor),
-			   descriptor->folder ?: descriptor->prefix, &lines);
+				    descriptor->folder ?: descriptor->prefix, &lines);
 	for (int i = 0; (descriptor = funcprof_descriptor(i)); i++) {
 		if (funcprof_check_tables(profile, descriptor))
 			return -1;
@@ -116,7 +117,7 @@ int funcprof_export_prometheus(const struct export *export, FILE *out)
 	put_times(&writer);
 	funcprof_put_losses(&writer, &lost_calls, &profile->status, NULL, &(size_t){ 0 });
 	funcprof_put_single(&writer, "omitted_functions", "Functions that --top left out.",
-		   profile->nr_functions - count, false);
+			    profile->nr_functions - count, false);
 	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
 		enum metric metric = families[i].metric;
 

@@ -63,7 +63,8 @@ void funcprof_start_line(struct writer *writer, const char *name)
 	fprintf(writer->out, "funcprof_%s", name);
 	writer->labelled = false;
 	for (size_t i = 0; i < export->label_names.count; i++)
-		funcprof_put_label(writer, export->label_names.items[i], export->label_values.items[i]);
+		funcprof_put_label(writer, export->label_names.items[i],
+				   export->label_values.items[i]);
 }
 
 void funcprof_end_line(struct writer *writer, u64 value, bool is_ns)
@@ -76,7 +77,7 @@ void funcprof_end_line(struct writer *writer, u64 value, bool is_ns)
 }
 
 void funcprof_put_single(struct writer *writer, const char *name, const char *help, u64 value,
-		       bool is_ns)
+			 bool is_ns)
 {
 	funcprof_put_help(writer, name, help);
 	funcprof_start_line(writer, name);
@@ -146,7 +147,7 @@ static void put_row_labels(struct writer *writer, const struct function *row)
 }
 
 void funcprof_put_family(struct writer *writer, const struct family *family,
-		       struct function *const *rows, size_t count)
+			 struct function *const *rows, size_t count)
 {
 	funcprof_put_help(writer, family->name, family->help);
 	for (size_t i = 0; i < count; i++) {
@@ -158,7 +159,7 @@ void funcprof_put_family(struct writer *writer, const struct family *family,
 		else
 			funcprof_put_function_labels(writer, rows[i]);
 		funcprof_end_line(writer, rows[i]->value[family->metric],
-			 !(BIT(family->metric) & METRICS_COUNTS));
+				  !(BIT(family->metric) & METRICS_COUNTS));
 	}
 }
 

@@ -20,6 +20,8 @@
 #define CHAR_WIDTH 6.7
 #define MIN_FRAME_WIDTH 1.0
 
+#define CHANGES_NAMED 3
+
 struct text_style {
 	const char *class;	/* for web/svg.js */
 	const char *attributes;
@@ -29,6 +31,7 @@ struct text_style {
 static const struct text_style title_style = { "title", "font-size=\"18\"", 110 };
 static const struct text_style loss_style = { "loss", "fill=\"#a3210f\"", 160 };
 static const struct text_style note_style = { "note", "fill=\"#626b77\"", 160 };
+static const struct text_style change_style = { "change", "font-weight=\"bold\"", 150 };
 
 struct picture {
 	FILE *out;		/* NULL to only measure it */
@@ -156,6 +159,42 @@ static char *describe(const struct frames *frames)
 				 after, format_value(gone, frames, sum));
 }
 
+/* A function with many callers is many narrow frames, whose change no colour can show. */
+static void draw_changes(struct picture *picture)
+{
+	u64 *before __free(free) = NULL, *after __free(free) = NULL;
+	const struct frames *frames = picture->frames;
+	size_t count = frames->names->nr_symbols;
+
+	before = funcprof_calloc(count, sizeof(*before));
+	after = funcprof_calloc(count, sizeof(*after));
+	for (const struct frame *at = frames->items; at < frames->items + frames->count; at++) {
+		before[at->symbol] = add_sat(before[at->symbol], at->self[0]);
+		after[at->symbol] = add_sat(after[at->symbol], at->self[1]);
+	}
+	for (int rank = 1; rank <= CHANGES_NAMED; rank++) {
+		char *name __free(free) = NULL, *text __free(free) = NULL;
+		char from[UNITS_MAX], to[UNITS_MAX];
+		size_t largest = 0;
+		u64 most = 0;
+
+		for (size_t i = 0; i < count; i++) {
+			u64 size = max_u64(before[i], after[i]) - min_u64(before[i], after[i]);
+
+			largest = size > most ? i : largest;
+			most = max_u64(most, size);
+		}
+		if (!most)
+			return;
+		name = funcprof_unescape(frames->names->symbols[largest]->name);
+		text = funcprof_asprintf("Change %d: %s, from %s to %s of its own, in all.",
+					 rank, name, format_value(from, frames, before[largest]),
+					 format_value(to, frames, after[largest]));
+		draw_paragraph(picture, &change_style, text);
+		before[largest] = after[largest];
+	}
+}
+
 static void draw(struct picture *picture, const struct export *export)
 {
 	char *description __free(free) = describe(picture->frames);
@@ -168,6 +207,8 @@ static void draw(struct picture *picture, const struct export *export)
 	for (size_t i = 0; i < export->notes.count; i++)
 		draw_paragraph(picture, &note_style, export->notes.items[i]);
 	draw_paragraph(picture, &note_style, description);
+	if (picture->frames->differential)
+		draw_changes(picture);
 	picture->height += MARGIN;
 	if (picture->out)
 		fputs("<g font-family=\"monospace\" font-size=\"11\">\n", picture->out);

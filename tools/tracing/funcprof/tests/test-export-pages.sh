@@ -8,12 +8,6 @@ set -euo pipefail
 # shellcheck source=tests/export/lib.sh
 . "$SOURCE/tests/export/lib.sh"
 
-# Debian's selenium is for Debian's Python, which need not be first on the PATH.
-for python in /usr/bin/python3 python3 ''; do
-	[ -n "$python" ] || fail 'selenium is missing: install chromium-driver and python3-selenium'
-	! "$python" -c 'import selenium' 2>/dev/null || break
-done
-
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
@@ -42,4 +36,26 @@ for minute in 0:1 1:3 2:1 4:1; do
 done
 assert_status 0 funcprof export -i night --format html -o night.html
 
-TZ=UTC TMPDIR=$folder "$python" "$SOURCE/tests/export/pages.py" .
+assert_status 0 funcprof export "$DATA/interrupts.txt" --format html -o interrupts.html
+assert_status 0 funcprof export "$DATA/why.txt" --format html -o why.html
+sed 's/^host: .*/host: (none)/' paths.data >nameless.data
+assert_status 0 funcprof export nameless.data --format html -o nameless.html
+
+# copy has 100 callers, and takes so many microseconds under each.
+for us in 1 10; do
+	awk -v ns=${us}000 'BEGIN {
+		print "function module offset hits total_ns self_ns"
+		print "copy vmlinux 0 100", 100 * ns, 100 * ns
+		for (i = 1; i <= 100; i++)
+			print "user" i, "vmlinux", i, 1, 50000 + ns, 50000
+		print "id parent function module offset hits total_ns self_ns"
+		for (i = 1; i <= 100; i++) {
+			print 2 * i - 1, 0, "user" i, "vmlinux", i, 1, 50000 + ns, 50000
+			print 2 * i, 2 * i - 1, "copy vmlinux 0 1", ns, ns
+		}
+	}' >spread$us.data
+done
+assert_status 0 funcprof export spread10.data --base spread1.data --format html -o spread.html
+assert_status 0 funcprof export spread10.data --base spread1.data --format flamegraph -o spread.svg
+
+in_browser pages.py

@@ -233,8 +233,8 @@ test_bad_arguments_are_refused() {
 	assert_error 'choose from folded, flamegraph' funcprof export --format svg
 	assert_error 'choose from cpu, sleep, calls' folded --weight wall
 	assert_error '--top does not apply to --format folded' folded --top 3
-	assert_error '--base does not apply' funcprof export --format html --base "$BASE"
-	assert_error 'name the profile with -i' folded funcprof.data
+	assert_error '--base does not apply' funcprof export --format pprof --base "$BASE"
+	assert_error 'export takes one profile' folded funcprof.data other.data
 	for label in x =x 1x=y a-b=c; do
 		assert_error 'is not NAME=VALUE' funcprof export --format prometheus --label $label
 	done

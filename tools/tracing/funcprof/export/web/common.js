@@ -30,27 +30,19 @@ function button(label, action) {
 	return node;
 }
 
-/*
- * A box for a regular expression. @changed gets a test for a name, or null when
- * the box is empty. What does not parse, such as "[task:", is taken literally.
- */
-function searchBox(label, changed) {
-	const box = html("input", {
-		type: "search", placeholder: label, "aria-label": label, spellcheck: "false",
-	});
+/* Lets the left and right arrows step through @count things, each of which @read is called for. */
+function onArrows(element, count, read) {
+	let at = -1;
 
-	box.addEventListener("input", () => {
-		const text = box.value;
-		let pattern;
+	element.addEventListener("keydown", event => {
+		const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
 
-		try {
-			pattern = new RegExp(text, "i");
-		} catch {
-			pattern = { test: () => false };
+		if (step && !event.altKey) {
+			event.preventDefault();
+			at = Math.max(0, Math.min(count - 1, at + step));
+			read(at);
 		}
-		changed(text ? name => name.includes(text) || pattern.test(name) : null);
 	});
-	return box;
 }
 
 const grouped = new Intl.NumberFormat("en-US");
@@ -70,7 +62,12 @@ function formatTime(ns) {
 	return `${formatCount(Math.round(ns / 1e9))} s`;
 }
 
+/* A unit that begins with "+" is that of a change, which always has a sign. */
 function formatValue(value, unit) {
+	if (unit === "moment")
+		return `${value / 1000000000n}.${String(value % 1000000000n).padStart(9, "0")}`;
+	if (unit[0] === "+")
+		return (value > 0 ? "+" : "") + formatValue(value, unit.slice(1));
 	if (value < 0)
 		return `-${formatValue(-value, unit)}`;
 	if (unit === "percent")

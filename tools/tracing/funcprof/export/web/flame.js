@@ -15,32 +15,37 @@
 const ROW_PX = 18;
 const MIN_FRAME_PX = 1.5;
 const MIN_LABEL_PX = 24;
+const KEYS_HELP = "Click or Enter zooms, arrows move, / searches, Esc resets";
 
 class FlameGraph {
-	constructor(data) {
-		this.data = data;
+	/* @id names its keys in the address. @open, if given, makes a link to a function. */
+	constructor(data, id, open) {
+		Object.assign(this, { data, id, open });
 		this.linkFrames();
-		this.zoomed = 0;
-		this.matches = null;
-		this.series = data.series[data.shown];
 
-		this.switches = data.series.map(series => button(series.label, () => {
-			this.series = series;
-			this.zoom(this.zoomed);
-		}));
+		this.switches = data.series.map((series, i) => button(series.label, () =>
+			address.set(id, { weight: i === data.shown ? "" : series.label })));
 		this.reset = button("Reset zoom", () => this.zoom(0));
 		this.matched = html("output", { class: "matched" });
-		this.box = searchBox("Search (regular expression)", test => this.search(test));
-		this.frames = html("div", { class: "frames" });
+		this.box = searchBox("Search names or globs", id, "search");
+		this.frames = html("div", { class: "frames", tabindex: 0, role: "application",
+			"aria-label": `Flame graph. ${KEYS_HELP}` });
 		this.legend = html("div", { class: "legend" });
+		this.chosen = html("div", { class: "chosen", "aria-live": "polite" });
 		this.tip = html("div", { class: "tip", hidden: "" });
 		this.view = html("div", { class: "view" }, this.frames);
 		this.element = html("div", { class: "flame" },
 			html("div", { class: "toolbar" },
 				html("span", { class: "switch" }, ...this.switches),
 				this.reset, this.matched, this.box),
-			this.view, this.legend, this.tip);
+			this.view, this.chosen, this.legend, this.tip);
+	}
+
+	/* Once it is in the document. */
+	start() {
+		address.add(this.id, view => this.show(view));
 		this.listen();
+		window.addEventListener("resize", () => this.draw());
 	}
 
 	/* Give each frame its parent, the end of its subtree, and its totals. */
@@ -75,50 +80,95 @@ class FlameGraph {
 		});
 		this.frames.addEventListener("mousemove", event => this.hover(frameOf(event), event));
 		this.frames.addEventListener("mouseleave", () => this.hover(-1));
+		this.frames.addEventListener("keydown", event => this.press(event));
 		document.addEventListener("keydown", event => {
-			if (event.target.localName === "input")
+			const own = event.target.closest?.(".flame") ?? document.querySelector(".flame");
+
+			if (event.target.matches?.("input, select") || own !== this.element)
 				return;
 			if (event.key === "/") {
 				event.preventDefault();
 				this.box.focus();
 			} else if (event.key === "Escape") {
-				this.find("");
-				this.zoom(0);
+				address.set(this.id, { search: "", zoom: 0 });
 			}
 		});
-		window.addEventListener("resize", () => this.draw());
 	}
 
 	name(frame) {
 		return this.data.names[this.data.symbol[frame]];
 	}
 
-	/* A frame with no width in this series gives way to its nearest caller with some. */
+	module(frame) {
+		return this.data.modules[this.data.symbol[frame]];
+	}
+
 	zoom(frame) {
+		address.set(this.id, { zoom: frame });
+	}
+
+	show({ weight, zoom, search = "" }) {
+		const { series, shown, names, modules } = this.data;
+		const test = nameTest(search);
+		let frame = /^\d+$/.test(zoom) && zoom < this.end.length ? Number(zoom) : 0;
+
+		this.series = series.find(one => one.label === weight) ?? series[shown];
+		/* A frame with no width in this series gives way to its nearest caller with some. */
 		while (frame && !this.series.total[frame])
 			frame = this.parent[frame];
-		this.zoomed = frame;
+		this.zoomed = this.cursor = frame;
+		this.matches = test && names.map((name, i) => i > 0 && test(name, modules[i]));
+		if (this.box.value !== search)
+			this.box.value = search;
 		this.hover(-1);
 		this.draw();
 		this.view.scrollTop = (this.data.depth[frame] - 3) * ROW_PX;
 	}
 
-	/* Search as if @text had been typed. */
-	find(text) {
-		this.box.value = text;
-		this.box.dispatchEvent(new Event("input"));
+	/* Those with some width, however little. */
+	children(frame) {
+		const found = [];
+
+		for (let child = frame + 1; child < this.end[frame]; child = this.end[child]) {
+			if (this.series.total[child])
+				found.push(child);
+		}
+		return found;
 	}
 
-	search(test) {
-		this.matches = test && this.data.names.map((name, symbol) => symbol > 0 && test(name));
+	/* Down goes to the widest callee. */
+	neighbour(key) {
+		const { cursor, series: { total } } = this;
+		const siblings = cursor ? this.children(this.parent[cursor]) : [0];
+
+		return {
+			ArrowUp: Math.max(0, this.parent[cursor]),
+			ArrowDown: this.children(cursor).sort((a, b) => total[b] - total[a])[0] ?? cursor,
+			ArrowLeft: siblings[siblings.indexOf(cursor) - 1] ?? cursor,
+			ArrowRight: siblings[siblings.indexOf(cursor) + 1] ?? cursor,
+		}[key];
+	}
+
+	press(event) {
+		const frame = event.key === "Enter" ? this.cursor : this.neighbour(event.key);
+
+		if (frame === undefined || event.altKey)
+			return;
+		event.preventDefault();
+		/* A frame beside the zoomed one is out of the picture until it is zoomed to itself. */
+		if (event.key === "Enter" || this.end[frame] <= this.zoomed ||
+		    frame >= this.end[this.zoomed])
+			this.zoom(frame);
+		this.cursor = frame;
 		this.draw();
+		this.frames.querySelector(".cursor")?.scrollIntoView({ block: "nearest" });
 	}
 
-	/* What lies under the matching frames. A match under another counts once. */
+	/* What lies under the matching frames, within the zoomed one. Nested matches count once. */
 	matchedTotal() {
 		let sum = 0;
 
-		for (let frame = 0; frame < this.end.length;) {
+		for (let frame = this.zoomed; frame < this.end[this.zoomed];) {
 			if (this.matches[this.data.symbol[frame]]) {
 				sum += this.series.total[frame];
 				frame = this.end[frame];
@@ -129,6 +179,14 @@ class FlameGraph {
 		return sum;
 	}
 
+	describeMatches() {
+		const { series, zoomed } = this;
+		const sum = this.matchedTotal();
+
+		return `Matched ${formatValue(sum, series.unit)} (${formatPercent(sum, series.total[zoomed])}` +
+			`${zoomed ? ` of the zoomed frame, ${this.name(zoomed)}` : ""})`;
+	}
+
 	frameElement(frame, left, width, viewPx) {
 		const node = html("div", { "data-frame": frame },
 			width * viewPx >= MIN_LABEL_PX ? this.name(frame) : "");
@@ -137,6 +195,7 @@ class FlameGraph {
 			node.className = this.matches[this.data.symbol[frame]] ? "match" : "faded";
 		else if (frame < this.zoomed)
 			node.className = "faded";
+		node.classList.toggle("cursor", frame === this.cursor);
 		node.style.cssText = `left:${100 * left}%;width:${100 * width}%;` +
 			`top:${this.data.depth[frame] * ROW_PX}px;` +
 			`background-color:${this.series.palette[this.data.shade[frame]]}`;
@@ -160,7 +219,8 @@ class FlameGraph {
 
 			next[depth] = left + width;
 			next[depth + 1] = left;
-			if (width * viewPx < MIN_FRAME_PX) {
+			if (width * viewPx < MIN_FRAME_PX &&
+			    !(frame <= this.cursor && this.cursor < this.end[frame])) {
 				frame = this.end[frame];
 				continue;
 			}
@@ -180,12 +240,24 @@ class FlameGraph {
 		this.reset.disabled = !this.zoomed;
 		this.switches.forEach((node, i) =>
 			node.setAttribute("aria-pressed", this.data.series[i] === this.series));
-		this.matched.textContent = this.matches ?
-			`Matched ${this.share(this.series, this.matchedTotal())}` : "";
+		this.matched.textContent = this.matches ? this.describeMatches() : "";
+		this.drawChosen();
 		this.legend.replaceChildren(
 			...legend.flatMap((label, shade) => label ? html("span", {},
 				html("i", { style: `background:${palette[shade]}` }), label) : []),
-			html("span", { class: "hint" }, "Click to zoom, / to search, Esc to reset"));
+			html("span", { class: "hint" }, KEYS_HELP));
+	}
+
+	/* The figures of the frame with the cursor, for those who have nothing to point with. */
+	drawChosen() {
+		const { cursor, series } = this;
+		const [name, module] = [this.name(cursor), this.module(cursor)];
+		const changed = this.data.differential ?
+			`, change ${this.change(...this.data.series.map(one => one.total[cursor]))}` : "";
+
+		this.chosen.replaceChildren(this.open?.(name, module) ?? html("b", {}, name),
+			` ${this.share(series, series.total[cursor])} with callees, ` +
+			`${formatValue(series.self[cursor], series.unit)} self${changed}`);
 	}
 
 	share(series, value) {
@@ -222,7 +294,7 @@ class FlameGraph {
 		if (frame < 0)
 			return;
 		tip.replaceChildren(html("b", {}, this.name(frame)), " ",
-			html("small", {}, this.data.modules[this.data.symbol[frame]]),
+			html("small", {}, this.module(frame)),
 			this.figures(frame));
 
 		const beside = (at, size, room) => at + size + 32 < room ? at + 14 : at - size - 14;

@@ -55,8 +55,9 @@ function sparkline(buckets, [from, to]) {
 }
 
 class Histogram {
-	/* @marks are [label, ns] pairs, such as percentiles, to draw as lines. */
-	constructor(buckets, marks) {
+	/* @marks are [label, ns] pairs, such as percentiles, to draw as lines. @room is in pixels. */
+	constructor(buckets, marks, room) {
+		const width = Math.max(300, Math.min(980, room - 24));
 		const [from, to] = histogramRange(buckets);
 		const margin = Math.max(0.08, (1 - (to - from)) / 2);
 		const scale = html("input", { type: "checkbox" });
@@ -64,15 +65,17 @@ class Histogram {
 		this.buckets = buckets;
 		this.marks = marks;
 		this.range = [from - margin, to + margin];
-		this.area = { left: 64, right: 950, top: 22, bottom: 150 };
+		this.area = { left: 64, right: width - 30, top: 22, bottom: 150 };
 		this.sum = buckets.reduce((sum, bucket) => sum + bucket.count, 0);
 		this.most = buckets.reduce((most, bucket) => Math.max(most, bucket.count), 0);
-		this.plot = svg("svg", { viewBox: "0 0 980 174", role: "img" });
+		this.plot = svg("svg", { viewBox: `0 0 ${width} 174`, role: "img", tabindex: 0,
+			"aria-label": "Histogram. The left and right arrows read its bars." });
 		this.readout = html("output", {}, `${formatCount(this.sum)} in all`);
 		this.element = html("figure", { class: "histogram" }, this.plot,
 			html("figcaption", {}, this.readout,
 				html("label", {}, scale, " logarithmic counts")));
 		scale.addEventListener("change", () => this.draw(scale.checked));
+		onArrows(this.plot, buckets.length, at => this.read(at));
 		this.draw(false);
 	}
 
@@ -88,11 +91,11 @@ class Histogram {
 		const ticks = [];
 
 		for (let decade = Math.max(0, Math.floor(from)); decade < to; decade++) {
-			for (const step of to - from > 5 ? [1] : [1, 2, 5]) {
+			for (const step of this.x(1) - this.x(0) < 160 ? [1] : [1, 2, 5]) {
 				const at = decade + Math.log10(step);
 				const x = this.x(at);
 
-				if (at < from || at > to)
+				if (at < from || at > to || (this.x(1) - this.x(0) < 50 && decade % 2))
 					continue;
 				ticks.push(svg("line", { x1: x, x2: x, y1: top, y2: bottom + 4 }),
 					svg("text", { x, y: bottom + 18, "text-anchor": "middle" },
@@ -113,23 +116,28 @@ class Histogram {
 	}
 
 	/* A single outlier keeps a bar that can be seen, and a whole column to point at. */
-	bar(bucket, below, scale) {
+	bar(bucket, at, scale) {
 		const { top, bottom } = this.area;
 		const [x, right] = bucketEdges(bucket).map(edge => this.x(edge));
 		const width = Math.max(1, right - x - 1);
 		const height = Math.max(2, (bottom - top) * scale(bucket.count) / scale(this.most));
-		const range = bucket.high === Infinity ? `${formatTime(bucket.low)} or more` :
-			`${formatTime(bucket.low)} to ${formatTime(bucket.high)}`;
 		const node = svg("g", { class: "bar" },
 			svg("rect", { x, width: right - x, y: top, height: bottom - top }),
 			svg("rect", { x, width, y: bottom - height, height }));
 
-		node.addEventListener("mouseenter", () => {
-			this.readout.textContent = `${range}: ${formatCount(bucket.count)} ` +
-				`(${formatPercent(bucket.count, this.sum)}), ` +
-				`${formatPercent(below + bucket.count, this.sum)} up to here`;
-		});
+		node.addEventListener("pointerenter", () => this.read(at));
 		return node;
+	}
+
+	read(at) {
+		const { low, high, count } = this.buckets[at];
+		const upTo = this.buckets.slice(0, at + 1).reduce((sum, each) => sum + each.count, 0);
+
+		this.plot.querySelectorAll(".bar").forEach((bar, i) => bar.classList.toggle("read", i === at));
+		this.readout.textContent =
+			`${formatTime(low)} ${high === Infinity ? "or more" : `to ${formatTime(high)}`}: ` +
+			`${formatCount(count)} (${formatPercent(count, this.sum)}), ` +
+			`${formatPercent(upTo, this.sum)} up to here`;
 	}
 
 	/* Marks too close to be labelled apart share a label. */
@@ -155,13 +163,8 @@ class Histogram {
 
 	draw(logarithmic) {
 		const scale = logarithmic ? Math.log1p : Number;
-		const bars = [];
-		let below = 0;
+		const bars = this.buckets.map((bucket, at) => this.bar(bucket, at, scale));
 
-		for (const bucket of this.buckets) {
-			bars.push(this.bar(bucket, below, scale));
-			below += bucket.count;
-		}
 		this.plot.replaceChildren(...this.timeAxis(), ...this.countAxis(), ...bars,
 			...this.markLines());
 	}

@@ -6,13 +6,13 @@ function startSvg(data) {
 	const still = document.getElementById("still");
 	const lines = kind => [...still.querySelectorAll(`text.${kind}`)].map(text =>
 		html(kind === "title" ? "h1" : "p", { class: kind }, text.textContent));
-	const graph = new FlameGraph(data);
+	const graph = new FlameGraph(data, "flame-graph");
 
 	root.removeAttribute("viewBox");
 	root.setAttribute("width", "100%");
 	root.setAttribute("height", "100%");
 	still.replaceWith(svg("foreignObject", { width: "100%", height: "100%" },
 		html("div", { class: "page alone" },
-			...lines("title"), ...lines("loss"), ...lines("note"), graph.element)));
-	graph.draw();
+			...["title", "loss", "note", "change"].flatMap(lines), graph.element)));
+	graph.start();
 }

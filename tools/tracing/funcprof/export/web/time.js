@@ -18,19 +18,21 @@ function lineOverTime(line, index, intervals, span, readout) {
 		       `h${interval.ns / 1e3 / span}V100z`;
 	});
 	const chart = svg("svg", {
-		viewBox: "0 0 1000 100", preserveAspectRatio: "none", role: "img",
+		viewBox: "0 0 1000 100", preserveAspectRatio: "none", role: "img", tabindex: 0,
 		"aria-label": `${line.name} over time`,
 	}, svg("path", { d: outline.join("") }));
+	const describe = interval => `${clockTime.format(interval.start)}, ` +
+		`for ${formatTime(interval.ns)}: ` +
+		`${line.name} ${formatValue(Math.round(perSecond(interval, index)), line.unit)}/s`;
 
+	onArrows(chart, intervals.length, at => readout.textContent = describe(intervals[at]));
 	chart.addEventListener("pointermove", event => {
 		const box = chart.getBoundingClientRect();
 		const time = intervals[0].start + span * (event.clientX - box.left) / box.width;
 		const interval = intervals.findLast(each => each.start <= time) ?? intervals[0];
 
 		readout.textContent = time > interval.start + interval.ns / 1e6 ?
-			`${clockTime.format(time)}: no profile` :
-			`${clockTime.format(interval.start)}, for ${formatTime(interval.ns)}: ` +
-			`${line.name} ${formatValue(Math.round(perSecond(interval, index)), line.unit)}/s`;
+			`${clockTime.format(time)}: no profile` : describe(interval);
 	});
 	return [html("span", { class: "name", title: line.name }, line.name), chart,
 		html("span", { class: "peak" }, `${formatValue(Math.round(peak), line.unit)}/s`)];
@@ -41,6 +43,7 @@ function addOverTime({ lines, intervals }) {
 	const span = last.start + last.ns / 1e6 - intervals[0].start || 1;
 	const readout = html("span", { class: "readout" });
 
+	sectionId();
 	document.currentScript.replaceWith(html("div", { class: "over-time" },
 		...lines.flatMap((line, index) => lineOverTime(line, index, intervals, span, readout)),
 		html("span"),

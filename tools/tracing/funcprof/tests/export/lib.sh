@@ -44,3 +44,15 @@ make_large_profile() {
 		}
 	}'
 }
+
+# in_browser SCRIPT: one in this folder, on the pages in the current one.
+in_browser() {
+	local python
+
+	# Debian's selenium is for Debian's Python, which need not be first on the PATH.
+	for python in /usr/bin/python3 python3 ''; do
+		[ -n "$python" ] || fail 'selenium is missing: install python3-selenium'
+		! "$python" -c 'import selenium' 2>/dev/null || break
+	done
+	TZ=UTC TMPDIR=$PWD "$python" -B "$SOURCE/tests/export/$1" .
+}

@@ -4,93 +4,16 @@
 Click and type in the pages that test-export-pages.sh left in FOLDER. Prints TAP.
 """
 
-import os
 import pathlib
-import shutil
-import sys
-import traceback
 import xml.etree.ElementTree as ET
 
 from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
+
+from browser import contains, equal, run_tests
 
 HOSTILE = '[task:</script>]]><img src=x onerror="hacked=1">&amp;\\033\\377é]'
 SVG = "{http://www.w3.org/2000/svg}"
-
-
-def equal(expected, actual):
-    assert expected == actual, f"expected {expected!r}, got {actual!r}"
-
-
-def contains(text, part):
-    assert part in text, f"expected {part!r} in {text!r}"
-
-
-class Browser:
-    def __init__(self, folder):
-        options = webdriver.ChromeOptions()
-        options.binary_location = shutil.which("chromium")
-        for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync",
-                     "disable-background-networking", "disable-component-update",
-                     "disable-dev-shm-usage", "host-resolver-rules=MAP * ~NOTFOUND",
-                     "window-size=1400,1200"):
-            options.add_argument("--" + flag)
-        if os.geteuid() == 0:
-            options.add_argument("--no-sandbox")
-        options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-        self.folder = pathlib.Path(folder).resolve()
-        self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")),
-                                       options=options)
-
-    def open(self, name):
-        self.driver.get((self.folder / name).as_uri())
-
-    def find(self, selector):
-        return self.driver.find_element(By.CSS_SELECTOR, selector)
-
-    def each(self, selector, expression):
-        """The value of a JavaScript expression in e, for each element that matches."""
-        return self.driver.execute_script(
-            f"return [...document.querySelectorAll(arguments[0])].map(e => {expression})",
-            selector)
-
-    def texts(self, selector):
-        return self.each(selector, "e.textContent")
-
-    def named(self, selector, text):
-        return self.each(selector, "e")[self.texts(selector).index(text)]
-
-    def click(self, selector, text):
-        self.named(selector, text).click()
-
-    def hover(self, element):
-        self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
-        webdriver.ActionChains(self.driver, duration=0).move_to_element(element).perform()
-
-    def press(self, keys):
-        webdriver.ActionChains(self.driver).send_keys(keys).perform()
-
-    def retype(self, selector, text):
-        self.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.DELETE, text)
-
-    def frames(self):
-        """(name, left, width) of each frame as drawn, in percent of the graph's width."""
-        left, width = self.each(".frames", "[e.getBoundingClientRect().x, e.clientWidth]")[0]
-        return [(name, round(100 * (box["x"] - left) / width), round(100 * box["width"] / width))
-                for name, box in self.each(".frames div",
-                                           "[e.textContent, e.getBoundingClientRect().toJSON()]")]
-
-    def tip(self, name):
-        self.hover(self.named(".frames div", name))
-        return self.each(".tip tr", "[...e.children].map(cell => cell.textContent)")[1:]
-
-    def rows(self):
-        return self.each("tbody tr:not(.detail)", "[...e.cells].map(cell => cell.textContent)")
-
-    def names(self):
-        return [row[0] for row in self.rows()]
 
 
 def check_flame_graph(page):
@@ -199,9 +122,9 @@ def test_the_table_sorts_and_filters(page):
     page.retype(".table input", "^sho")
     equal(["vmlinux+0x100", "vmlinux+0x200"], sorted(row[1] for row in page.rows()))
     equal("2 of 2 rows, filtered from 8", page.find(".table output").text)
-    page.retype(".table input", "^ext4$")
+    page.retype(".table input", ":mod:ext4")
     equal(["ext4_read"], page.names())
-    equal("", page.find(".footnotes").text)
+    assert "rough" not in page.find(".footnotes").text
 
 
 def test_a_row_opens_its_histogram(page):
@@ -237,7 +160,7 @@ def test_a_further_section_sorts_and_draws_by_itself(page):
                                            encoding="utf-8")
     page.open("more.html")
     equal(["Functions", "Waits & more"], page.texts("h2"))
-    equal([["<a>", "9.50 ms", "-1.50 µs", "12.50%", ""], ["-", "-", "20 ns", "-", ""]],
+    equal([["<a>", "9.50 ms", "-1.50 µs", "12.50%", ""], ["-", "-", "+20 ns", "-", ""]],
           page.rows()[2:])
     page.click("th button", "change")
     equal(["often", "rare", "-", "<a>"], page.names())
@@ -322,27 +245,150 @@ def test_a_monitors_folder_is_drawn_over_time(page):
         chart))
 
 
-def main():
-    page = Browser(sys.argv[1])
-    failed = False
-    try:
-        for name, test in list(globals().items()):
-            if not name.startswith("test_"):
-                continue
-            title = name[len("test_"):].replace("_", " ")
-            try:
-                test(page)
-                # A script's error, or a load that the page's policy blocked, is logged here.
-                equal([], page.driver.get_log("browser"))
-                print("ok -", title)
-            except Exception:
-                failed = True
-                print("not ok -", title)
-                print(*("# " + line for line in traceback.format_exc().splitlines()), sep="\n")
-    finally:
-        page.driver.quit()
-    return failed
+def test_a_row_opens_its_callers_and_callees(page):
+    page.open("paths.html")
+    page.click("td", "schedule")
+    equal([["ext4_read", "56.90%", 33000000, 3000000, 30000000, 3],
+           ["kthread", "43.10%", 25000000, 5000000, 20000000, 2]], page.cells(".callers tbody tr"))
+    contains(page.find(".callees").text, "None")
+    page.click(".callers button", "ext4_read")
+    equal(["ext4_read"], page.names())
+    equal([["schedule", "55.93%", 33000000, 3000000, 30000000, 3]], page.cells(".callees tbody tr"))
+
+    page.click(".frames div", "tick")
+    page.click(".chosen button", "tick")
+    equal(["[hardirq]"], page.texts(".callers td:first-child"))
 
 
-if __name__ == "__main__":
-    sys.exit(main())
+def test_a_search_takes_labels_and_globs_as_the_command_does(page):
+    page.open("paths.svg")
+    page.press("/")
+    for text, share in (("[hardirq]", "5.00%"), ("[softirq]", "0.00%"), ("*ext4*", "45.00%"),
+                        ("ext4 ", "45.00%"), ("t?ck, show", "25.00%"), ("ext4*x", "0.00%"),
+                        (":mod:ext4", "45.00%"), ("[task:*d]", "50.00%"), ("ext[24]_*", "45.00%")):
+        page.retype(".flame input", text)
+        contains(f"{text}: {page.find('.flame output').text}", f"({share})")
+
+
+def test_a_search_is_of_the_zoomed_frame(page):
+    page.open("paths.html")
+    page.click(".frames div", "ext4_read")
+    page.retype(".flame input", "schedule")
+    equal("Matched 3.00 ms (33.33% of the zoomed frame, ext4_read)", page.find(".flame output").text)
+
+
+def test_a_filter_is_of_names_and_not_of_modules(page):
+    page.open("paths.html")
+    page.retype(".table input", "vm")
+    equal([], page.names())
+
+
+def test_the_view_lives_in_the_address(page):
+    def view():
+        return (page.frames(), page.texts(".match"), page.texts("[aria-pressed=true]"), page.names(),
+                page.texts(".detail dd"), page.each("input[type=search]", "e.value"))
+
+    for name in ("paths.svg", "paths.html"):
+        page.open(name)
+        steps = [lambda: page.click(".frames div", "vfs_read"),
+                 lambda: page.click("button", "Sleep time"),
+                 lambda: page.find(".flame input").send_keys("sched")]
+        if name.endswith("html"):
+            steps += [lambda: page.click("th button", "hits"),
+                      lambda: page.find(".table input").send_keys("read"),
+                      lambda: page.click("td", "vfs_read")]
+        views = [view()]
+        for step in steps:
+            step()
+            assert view() not in views
+            views.append(view())
+        last = page.driver.current_url
+        for before in reversed(views[:-1]):
+            page.go(-1)
+            equal(before, view())
+        page.open(name + last[last.index("#"):])
+        equal(views[-1], view())
+
+
+def test_an_address_that_makes_no_sense_gives_the_first_view(page):
+    page.open("paths.html")
+    first = page.frames(), page.names()
+    page.open("paths.html#flame-graph.zoom=1e9&flame-graph.weight=x&functions.sort=<b>&at=]"
+              "&functions.open=99-x&functions.rows=-1")
+    equal(first, (page.frames(), page.names()))
+
+
+def test_the_keyboard_alone_reads_and_zooms_any_frame(page):
+    def tab_to(selector):
+        for _ in range(60):
+            page.press(Keys.TAB)
+            if page.each(selector + ":focus", "1"):
+                return
+        raise AssertionError(f"Tab does not reach {selector}")
+
+    for name in ("paths.svg", "paths.html"):
+        page.open(name)
+        tab_to(".frames")
+        page.press(Keys.DOWN)
+        contains(page.find(".chosen").text, "[task:dd] 10.0 ms (50.00%)")
+        page.press(Keys.LEFT + Keys.LEFT + Keys.DOWN + Keys.DOWN)
+        equal("tiny 10.0 µs (0.05%) with callees, 10.0 µs self", page.find(".chosen").text)
+        page.press(Keys.ENTER)
+        equal(("tiny", 0, 100), page.frames()[-1])
+    tab_to(".rows > tr")
+    page.press(Keys.ENTER)
+    tab_to(".histogram svg")
+    page.press(Keys.RIGHT)
+    contains(page.find(".histogram output").text, "11.0 ms to 13.0 ms: 5")
+
+
+def test_header_and_names_stay_in_view_in_a_narrow_window(page):
+    for width, phone in ((1280, False), (390, True)):
+        page.resize(width, 700, phone)
+        page.open("large.html#functions.open=9970")
+        page.driver.execute_script("document.querySelector('.detail').scrollIntoView()")
+        equal([[0, True]], page.each("th[aria-sort=descending]", """[
+            Math.round(e.getBoundingClientRect().top), e.getBoundingClientRect().right <= innerWidth]"""))
+        equal([True], page.each("html", f"e.scrollWidth <= {width}"))
+        equal({True}, set(page.each(".rows td.text:first-child", "e.scrollWidth <= e.clientWidth")))
+        contains(page.texts(".detail dt"), "max")
+    page.find("select").send_keys("Sort by max")
+    equal([False], page.each("th[aria-sort=descending]", "e.hidden"))
+    equal(["max"], page.texts("th[aria-sort=descending]"))
+
+
+def test_a_log_of_interrupts_has_no_function_table_and_its_losses_first(page):
+    page.open("interrupts.html")
+    equal("Kernel profile", page.driver.title)
+    assert "Functions" not in page.texts("h2")
+    equal([], page.texts("body > .note"))
+    contains(page.find("h1 + .loss").text, "lost_no_start: 2")
+    page.click("td", "poll+0x10")
+    equal(["poll+0x48 [nic]", "kthread+0x90"], page.texts(".stack li"))
+    page.open("nameless.html")
+    equal("Kernel profile, 2026-01-02 03:04 UTC", page.driver.title)
+
+
+def test_a_tree_and_a_chain_open_and_stay_open(page):
+    page.open("why.html")
+    contains(page.find("summary").text, "2.00 ms: vfs_write")
+    page.each("summary", "e")[1].click()
+    page.find("#failed-system-calls .rows > tr").click()
+    page.driver.refresh()
+    equal([False, True], page.each("details", "e.open"))
+    contains(page.find("details[open] pre").text, "pipe_write")
+    equal(page.texts("#failed-system-calls .latest td")[0], page.texts(".stack li")[0])
+
+
+def test_a_function_with_many_callers_heads_the_changes(page):
+    page.open("spread.html")
+    equal(["Largest changes", "Flame graph", "Functions"], page.texts("h2"))
+    equal(["copy", "slower", "+900 µs", "+900.00%"], page.rows()[0][:4])
+    page.click("#largest-changes td", "copy")
+    page.click("#largest-changes .detail button", "copy")
+    equal(100, len(page.texts(".callers tbody tr")))
+    page.open("spread.svg")
+    contains(page.find("p.change").text, "copy, from 100 us to 1.00 ms")
+
+
+run_tests(globals())
