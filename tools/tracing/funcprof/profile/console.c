@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Undoing what a serial console, a terminal, a mail program and grep add to a line. */
+/* Undoing what a serial console, a terminal and a mail program add to a line. */
 #include <string.h>
 
 #include "profile/tables.h"
@@ -54,20 +54,6 @@ static char *find_printk(char *line)
 			return line;
 	}
 	return NULL;
-}
-
-size_t funcprof_grep_name(char *line, char **rest)
-{
-	size_t length = strcspn(line, ": \t"), number;
-
-	if (line[length] != ':')
-		return 0;
-	*rest = line + length + 1;
-	number = strspn(*rest, DIGITS);
-	if (number && (*rest)[number] == ':')
-		*rest += number + 1;
-	/* No line of funcprof's own files begins with a space, as a value after a key does. */
-	return **rest && **rest != ' ' ? length : 0;
 }
 
 char *funcprof_console_line(struct console *console, char *line)

@@ -22,6 +22,7 @@ struct loader {
 	struct profile *profile;
 	struct input *input;
 	bool saved;			/* it began with PROFILE_MAGIC */
+	bool padded;			/* that line ended in spaces, and so all others will */
 	bool may_be_empty;
 	enum state state;
 	u64 nr_lines, nr_other_lines;	/* that were not blank; that were of no use */
@@ -61,40 +62,6 @@ static int begin_section(struct loader *loader)
 	return 0;
 }
 
-/* The section for the file at @path, which is cut up. A collector's folder is part of its name. */
-static char *name_of_file(char *path, char buffer[SECTION_NAME_MAX])
-{
-	const struct descriptor *descriptor;
-	char *slash = strrchr(path, '/');
-
-	if (!slash)
-		return path;
-	*slash = '\0';
-	descriptor = funcprof_descriptor_in(basename(path));
-	return descriptor ? funcprof_section_name(buffer, descriptor, slash + 1) : slash + 1;
-}
-
-/* The section that "==> FILE <==" begins, as tail and head print it; or NULL. */
-static char *heading(char *line, char buffer[SECTION_NAME_MAX])
-{
-	char *end;
-
-	line += strspn(line, " \t");
-	end = strncmp(line, "==> ", 4) ? NULL : strstr(line + 4, " <==");
-	if (!end)
-		return NULL;
-	*end = '\0';
-	return name_of_file(line + 4, buffer);
-}
-
-static bool is_own_table(const char *name)
-{
-	for (int kind = 0; kind < NR_TABLES; kind++)
-		if (!strcmp(name, funcprof_table_names[kind]))
-			return true;
-	return false;
-}
-
 static int read_heading(struct loader *loader, const char *name)
 {
 	struct profile *profile = loader->profile;
@@ -111,31 +78,21 @@ static int read_heading(struct loader *loader, const char *name)
 		return 0;
 	}
 	loader->state = loader->saved && !strcmp(name, "end") ? AT_END : AT_HEADER;
-	if (is_own_table(name) || !*name || !strcmp(name, "end") ||
+	if (funcprof_is_own_table(name) || !*name || !strcmp(name, "end") ||
 	    (!loader->saved && name[strspn(name, NAME_CHARS)]))
 		return 0;
 	loader->section_name = funcprof_strdup(name);
 	return loader->saved ? begin_section(loader) : 0;
 }
 
-/* Takes the name of one of funcprof's files off *@line. A new one does for a heading. */
+/* grep names the file on each line. A new one does for a heading. */
 static int follow_grep(struct loader *loader, char **line)
 {
-	char *path __free(free) = NULL, *rest, buffer[SECTION_NAME_MAX];
-	size_t length = funcprof_grep_name(*line, &rest);
-	const struct table_kind *kind;
-	const char *name;
+	char name[SECTION_NAME_MAX];
 
-	if (!length)
+	if (!funcprof_grepped(line, name) || !strcmp(name, loader->grepped))
 		return 0;
-	path = funcprof_strndup(*line, length);
-	name = name_of_file(path, buffer);
-	if (!is_own_table(name) && strcmp(name, "status") && !funcprof_descriptor_of(name, &kind))
-		return 0;
-	*line = rest;
-	if (!strcmp(name, loader->grepped))
-		return 0;
-	snprintf(loader->grepped, sizeof(loader->grepped), "%s", name);
+	memcpy(loader->grepped, name, sizeof(name));
 	return read_heading(loader, name);
 }
 
@@ -326,10 +283,21 @@ static int read_captured_line(struct loader *loader, char *line)
 	return other_line(loader);
 }
 
-static int read_version(struct loader *loader, const char *text)
+/* Returns whether there were any. */
+static bool drop_trailing_spaces(char *line)
+{
+	size_t whole = strlen(line), length = whole;
+
+	while (length && strchr(" \t", line[length - 1]))
+		line[--length] = '\0';
+	return length < whole;
+}
+
+static int read_version(struct loader *loader, char *text)
 {
 	u64 version;
 
+	loader->padded = drop_trailing_spaces(text);
 	if (!funcprof_scan_u64(text, &version) || !version)
 		return funcprof_input_error(loader->input, "corrupt: no version number");
 	if (version > PROFILE_VERSION)
@@ -347,6 +315,8 @@ static int read_line(struct loader *loader, char *line)
 
 	if (!loader->saved)
 		line = funcprof_console_line(&loader->console, line);
+	else if (loader->padded)
+		drop_trailing_spaces(line);
 	if (!line)
 		return other_line(loader);
 	if (!line[strspn(line, " \t")])
@@ -358,7 +328,7 @@ static int read_line(struct loader *loader, char *line)
 	if (loader->state == AT_END)
 		return funcprof_input_error(loader->input, "text after the end of the profile; %s",
 					    "to add up profiles, use funcprof merge");
-	name = heading(line, buffer);
+	name = funcprof_heading(line, buffer);
 	if (name)
 		return read_heading(loader, name);
 	return loader->saved ? read_saved_line(loader, line) : read_captured_line(loader, line);

@@ -54,7 +54,10 @@ void funcprof_note_cpu_label(struct cpu_labels *labels, const char *line)
 
 	while (count < PROFILE_MAX_CPUS && (cpu = next_number(line, &rest, FILE_STEM, "")) >= 0)
 		labels->named[count++] = cpu;
-	if (count || globbed) {
+	/* Several names are those of the tables to come only after a command that prints them. */
+	if (count > 1 && !strstr(line, "cat ")) {
+		labels->nr_named = 0;
+	} else if (count || globbed) {
 		labels->nr_named = count;
 		labels->nr_used = 0;
 	}

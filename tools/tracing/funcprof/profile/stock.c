@@ -22,7 +22,7 @@
 static const char *const time_names[] = { "Time", "Avg", "s^2" };
 static const enum metric time_metrics[] = { METRIC_TOTAL, METRIC_AVG, METRIC_STDDEV };
 
-/* A line in words. Each word is at the same place in @text as in the line. */
+/* A line in words. They point into @text, which keeps the line's spacing. */
 struct words {
 	char *text;
 	struct fields fields;
@@ -38,9 +38,13 @@ struct row {
 
 static void split(struct words *words, const char *line)
 {
-	words->text = funcprof_strdup(line);
-	for (char *at = words->text; (at = strpbrk(at, MARKUP));)
-		*at = ' ';
+	char *to = funcprof_strdup(line);
+
+	/* Markdown puts a backslash before each underscore. */
+	for (words->text = to; *line; line++)
+		if (*line != '\\')
+			*to++ = strchr(MARKUP, *line) ? ' ' : *line;
+	*to = '\0';
 	funcprof_split_fields(words->text, &words->fields);
 }
 

@@ -3,8 +3,8 @@
 #ifndef FUNCPROF_TABLES_H
 #define FUNCPROF_TABLES_H
 
+#include "profile/descriptor.h"
 #include "profile/input.h"
-#include "profile/rows.h"
 
 #define PROFILE_MAGIC "funcprof profile "
 #define PROFILE_VERSION 1
@@ -42,7 +42,11 @@ struct console {
 
 /* Returns the clean line, or NULL if there is none yet. */
 char *funcprof_console_line(struct console *console, char *line);
-/* The length of a file's name that grep may have put before @line; *@rest is what follows. */
-size_t funcprof_grep_name(char *line, char **rest);
+
+/* headings.c: the name of the section that a line begins, or NULL. It may be in @buffer. */
+char *funcprof_heading(char *line, char buffer[SECTION_NAME_MAX]);
+/* If grep has put the name of one of funcprof's files before *@line, moves that past it. */
+bool funcprof_grepped(char **line, char section[SECTION_NAME_MAX]);
+bool funcprof_is_own_table(const char *section);
 
 #endif

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The parsers of what people type: durations, lists, keys, patterns and escapes. */
+/* The parsers of what people type: durations, dates, lists, keys, patterns and escapes. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "base/units.h"
 #include "capture/profiler.h"
+#include "profile/folder.h"
 #include "tests/fuzz.h"
 #include "view/functions.h"
 
@@ -29,6 +30,8 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
 		if (!funcprof_printable_char(at, strlen(at)))
 			abort();
 	funcprof_parse_percent("--fail-above", text, &percent);
+	funcprof_parse_date("--since", text, &ns);
+	funcprof_interval_start(text);
 	funcprof_parse_cpus(text, cpus);
 	funcprof_parse_keys("--sort", text, &keys);
 	funcprof_pattern_matches(text, "ext4_read", "ext4");

@@ -111,6 +111,8 @@ test_files_as_editors_save_them_read_the_same() {
 	for file in "$DATA/trace_stat.txt" "$DATA/board.txt" plain; do
 		{ printf '\xef\xbb\xbf' && sed 's/$/\r\n\r/' "$file"; } >windows
 		same_as "$file" windows
+		sed 's/$/  /' "$file" >padded
+		assert_equal "$(funcprof report "$file")" "$(funcprof report padded)"
 		iconv -t UTF-16 "$file" >wide
 		same_as "$file" wide
 		printf %s "$(tr '\n' '\r' <"$file")" | head -c -1 >old-mac

@@ -87,6 +87,7 @@ test_funcprofs_own_tables_may_be_quoted_or_grepped() {
 test_marks_and_remarks_are_passed_over() {
 	table | sed 's/15.000/*&*/; s/drain/`&`/; s/0.000 us *$/& <-- was 2 before/' |
 		reads_as "$WHOLE"
+	table | sed 's/pump/pump\\_up/' | reads_as "${WHOLE/pump/pump_up}"
 	printf '%s\n' '| Function | Hit | Time | Avg | s^2 |' '|---|--:|--:|--:|--:|' \
 		'| pump | 6 | 90.000 us | **15.000 us** | 9.000 us |' | reads_as "${WHOLE% *}"
 }
@@ -97,6 +98,11 @@ test_wrapped_lines_are_joined() {
 	for width in 60 68 72 80; do
 		table | fold -s -w $width | sed 's/^/> /' | reads_as "$WHOLE"
 	done
+}
+
+test_all_of_that_in_one_mail() {
+	reads_as "$WHOLE" <"$DATA/mail.txt"
+	assert_equal '3,2 4,6' "$(by_cpu <input)"
 }
 
 test_a_row_that_is_cut_short_is_named() {
@@ -158,6 +164,8 @@ test_a_shells_order_is_followed_and_a_guess_is_called_one() {
 	assert_equal '' "$(cat stderr)"
 	assert_equal '2,10 10,9' "$(by_cpu <tables)"
 	assert_contains "$(cat stderr)" 'does not say which CPU 11 tables are of'
+	assert_equal '2,10 10,9' "$({ echo function7 function8 && cat tables; } | by_cpu)"
+	assert_contains "$(funcprof report tables)" '11 tables that name no CPU were added up'
 }
 
 # Three calls of 10 us and one of 30 us have returned, and five have not.

@@ -83,12 +83,16 @@ static void describe_run(const struct profile *profile, struct strings *lines)
 void funcprof_describe_gaps(const struct profile *profile, struct strings *lines)
 {
 	const char *tasks = funcprof_get(&profile->settings, "tasks") ?: "all";
+	u64 unlabelled = funcprof_get_u64(&profile->settings, UNLABELLED_SETTING);
 
 	if (funcprof_only_collectors(profile))
 		return;
 	if (!profile->nr_functions)
 		funcprof_strings_addf(lines, "No profiled function was called; %s",
 				      "choose more functions or tasks, or record for longer.");
+	if (unlabelled > 1)
+		funcprof_strings_addf(lines, "%llu tables that name no CPU were added up; %s",
+				      unlabelled, "put separate runs in separate files.");
 	if (funcprof_get(&profile->settings, "subtree"))
 		funcprof_strings_addf(lines, INTERRUPT_WORK " is in no subtree but its own; %s",
 				      "add a root such as -g handle_softirqs.");
