@@ -211,7 +211,7 @@ static int add_row(struct stock_reader *stock, struct input *input, const struct
 
 	if (stock->profile->nr_symbols >= PROFILE_MAX_FUNCTIONS)
 		return funcprof_input_limit(input, PROFILE_MAX_FUNCTIONS, "functions");
-	for (size_t i = 0; i < row->nr_times; i++) {
+	for (size_t i = 0; i < row->nr_times && i < ARRAY_SIZE(time_metrics); i++) {
 		value[time_metrics[i]] = row->times[i];
 		metrics |= BIT(time_metrics[i]) | BIT(METRIC_AVG);
 	}

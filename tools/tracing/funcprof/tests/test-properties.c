@@ -235,7 +235,7 @@ static void assert_same_trees(const struct profile *a, const struct profile *b)
 	assert_false(funcprof_tree(&x, a, &query) || funcprof_tree(&y, b, &query));
 	assert_int_equal(x.count, a->nr_functions);
 	assert_int_equal(x.count, y.count);
-	for (size_t i = 0; i < x.count; i++) {
+	for (size_t i = 0; i < x.count && i < y.count; i++) {
 		assert_string_equal(x.nodes[i].function->name, y.nodes[i].function->name);
 		assert_int_equal(x.nodes[i].hits, y.nodes[i].hits);
 		assert_int_equal(x.nodes[i].total_ns, y.nodes[i].total_ns);

@@ -322,7 +322,7 @@ static void get_figure(const struct function_table *table, const struct function
 	cell->number = row->value[metric];
 	/* Programs have always had zeros for the times of a profile that only counted. */
 	if ((table->view->format == FORMAT_TABLE || table->timed) && !cell->number &&
-	    !(METRICS_COUNTS & BIT(metric)))
+	    metric > METRIC_UNTIMED && metric != METRIC_PARTIAL)
 		cell->missing = !funcprof_completed(row->value);
 	if (key == metric)
 		return;

@@ -211,8 +211,12 @@ static __constructor void make_json_whole_or_fatal(void)
 json_t *funcprof_json_text(const char *text)
 {
 	char *valid __free(free) = NULL;
+	json_t *string = json_string(text);
 
-	return json_string(text) ?: json_string(valid = funcprof_unescape(text));
+	if (string)
+		return string;
+	valid = funcprof_unescape(text);
+	return json_string(valid);
 }
 
 json_t *funcprof_json_u64(u64 number)
