@@ -216,7 +216,8 @@ static noinline void walk_after_sleep(struct funcprof_cpu *cpu, struct funcprof_
 	cpu->sleep.paid_until = start + funcprof_elapsed(start, cpu->sleep.paid_until) +
 				TIME_PER_WALK * funcprof_elapsed(start, funcprof_now());
 	funcprof_discount(task, start);
-	funcprof_dispatch_mark(task, funcprof_now());
+	if (funcprof_in_dispatch(task))
+		funcprof_dispatch_mark(task, funcprof_now());
 }
 
 /* Interrupts are on, but the task cannot leave the CPU. */
