@@ -61,8 +61,8 @@ static bool awaits(struct selection *selection, const char *module)
 }
 
 /* Adds to @later what each of @patterns means for the awaited modules. */
-static void keep_for_later(const struct selection *selection, const struct strings *patterns,
-			   struct strings *later)
+static void keep_for_later(const struct selection *selection, const struct filter *modules,
+			   const struct strings *patterns, struct strings *later)
 {
 	for (size_t i = 0; i < patterns->count * selection->awaited.count; i++) {
 		const char *pattern = patterns->items[i % patterns->count];
@@ -70,8 +70,11 @@ static void keep_for_later(const struct selection *selection, const struct strin
 		const char *own = strstr(pattern, PATTERN_MODULE);
 		int length = own ? (size_t)(own - pattern) : strlen(pattern);
 
-		if (!funcprof_is_source_pattern(pattern) &&
-		    (!own || funcprof_pattern_matches(own, "", module)))
+		if (funcprof_is_source_pattern(pattern))
+			funcprof_warn("'%s' cannot apply to %s, which is not loaded yet", pattern,
+				      module);
+		else if (funcprof_filter_passes(modules, "", module) &&
+			 (!own || funcprof_pattern_matches(own, "", module)))
 			funcprof_strings_addf(later, "%.*s%s" PATTERN_MODULE "%s", length, pattern,
 					      length ? "" : "*", module);
 	}
@@ -165,9 +168,9 @@ static int choose(struct selection *selection, const struct filter *filter, cons
 		any |= selection->chosen[at];
 	}
 	selection->narrowed = filter->include.count || filter->modules.count;
-	keep_for_later(selection, filter->include.count ? &filter->include : &everything,
+	keep_for_later(selection, &modules, filter->include.count ? &filter->include : &everything,
 		       &selection->later.include);
-	keep_for_later(selection, &filter->exclude, &selection->later.exclude);
+	keep_for_later(selection, &modules, &filter->exclude, &selection->later.exclude);
 	funcprof_note_clones(selection->available, filter);
 	if (!any && !selection->later.include.count)
 		return funcprof_error("-f, -m and -x together leave no function to profile");

@@ -24,6 +24,7 @@ struct diff {
 	double fail_above;		/* negative if not given */
 
 	struct comparison comparison;
+	u64 interval_ns[NR_SIDES];	/* how long each run is, if they are a monitor's; or 0 */
 };
 
 enum {
@@ -55,7 +56,7 @@ static error_t parse_inputs(struct diff *diff, int key, char *arg, const struct 
 					      "--before DIR or --after DIR");
 		return key == OPTION_SINCE ?
 		       funcprof_parse_date("--since", arg, &diff->ranges[diff->side].since_ns) :
-		       funcprof_parse_date("--until", arg, &diff->ranges[diff->side].until_ns);
+		       funcprof_parse_until(arg, &diff->ranges[diff->side]);
 	case ARGP_KEY_ARG:
 		if (diff->side == NR_SIDES && state->arg_num >= NR_SIDES)
 			return wrong_inputs();
@@ -339,7 +340,8 @@ static int choose_section(struct diff *diff)
 
 static int load_side(struct diff *diff, enum side side)
 {
-	struct strings files __free(strings) = {};
+	struct strings files __free(strings) = {}, seen __free(strings) = {};
+	bool intervals = true;
 
 	for (size_t i = 0; i < diff->names[side].count; i++)
 		if (funcprof_add_inputs(&files, diff->names[side].items[i], diff->ranges[side]))
@@ -348,18 +350,23 @@ static int load_side(struct diff *diff, enum side side)
 		return funcprof_error("%zu profiles on one side pass the limit of %d; %s",
 				      files.count, MAX_RUNS, "name fewer, or use --since");
 	for (size_t i = 0; i < files.count; i++) {
-		struct strings earlier = { files.items, i };
+		char *real __free(free) = realpath(files.items[i], NULL);
 		struct profile *run;
 
 		/* A copy of a run would pass for a sign that runs do not differ. */
-		if (funcprof_strings_has(&earlier, files.items[i]))
+		if (funcprof_strings_has(&seen, real ?: files.items[i]))
 			return funcprof_error("%s is named twice on one side; leave one out",
 					      files.items[i]);
+		funcprof_strings_add(&seen, real ?: files.items[i]);
+		intervals &= !!funcprof_interval_start(files.items[i]);
 		run = funcprof_load(files.items[i]);
 		if (!run)
 			return -1;
 		funcprof_runs_add(&diff->comparison.sides[side], run);
 	}
+	if (intervals)
+		diff->interval_ns[side] =
+			funcprof_keep_like_intervals(&diff->comparison.sides[side]);
 	return 0;
 }
 
@@ -399,6 +406,9 @@ static int compare(struct diff *diff)
 	if (load_side(diff, BEFORE) || load_side(diff, AFTER) ||
 	    (diff->view.section && choose_section(diff)) || choose_metric(diff))
 		return -1;
+	if (diff->interval_ns[BEFORE] && diff->interval_ns[AFTER] &&
+	    !funcprof_are_like_lengths(diff->interval_ns[BEFORE], diff->interval_ns[AFTER]))
+		funcprof_warn("the two sides' intervals differ in length; use --metric avg");
 	funcprof_compare(comparison);
 	if (!comparison->count && comparison->too_rare)
 		return funcprof_error("no row has %llu hits in a run; lower --min-hits",

@@ -258,10 +258,15 @@ static int restore(void)
 }
 
 /* Only now can a mistyped module be told from one that the command was to load. */
-static int check_awaited(const struct selection *selection, const struct profile *profile)
+static int check_awaited(const struct profiler *profiler, const struct profile *profile)
 {
-	const struct filter awaited = { .modules = selection->awaited };
+	const struct filter awaited = { .modules = profiler->selection.awaited };
+	const struct strings *patterns = &profiler->filter.include;
 
+	/* For the same reason, a pattern was allowed to match nothing. */
+	for (size_t i = 0; i < patterns->count && awaited.modules.count; i++)
+		if (!funcprof_is_source_pattern(patterns->items[i]))
+			funcprof_require_match(profile, patterns->items[i]);
 	if (profile->stock || !funcprof_require_matches(profile, &awaited))
 		return 0;
 	return funcprof_error("it was not loaded at the start, and did not run; check its name");
@@ -281,7 +286,7 @@ static int record_profile(struct record *record)
 	profile = funcprof_snapshot(record->snapshot ? NULL : &record->profiler, SNAPSHOT_ALL);
 	if (!profile)
 		return -1;
-	result = check_awaited(&record->profiler.selection, profile);
+	result = check_awaited(&record->profiler, profile);
 	if (result && !profile->nr_functions)
 		return -1;
 	for (const struct collector *const *at = COLLECTORS_START; at < COLLECTORS_END; at++)

@@ -118,7 +118,7 @@ static error_t parse_range(int key, char *arg, struct argp_state *state)
 	case OPTION_SINCE:
 		return funcprof_parse_date("--since", arg, &range->since_ns);
 	case OPTION_UNTIL:
-		return funcprof_parse_date("--until", arg, &range->until_ns);
+		return funcprof_parse_until(arg, range);
 	}
 	return ARGP_ERR_UNKNOWN;
 }

@@ -160,6 +160,10 @@ static int choose_filters(struct trace *trace)
 		for (size_t j = 0; j < names.count; j++)
 			add_filter(&trace->live.request.filters, names.items[j], filter->value);
 	}
+	/* Names are learnt from these two events, if none of them is missing. */
+	if (funcprof_get(&trace->live.request.filters, "task:task_rename") ||
+	    funcprof_get(&trace->live.request.filters, "task:task_newtask"))
+		trace->live.request.details &= ~DETAIL_RENAMES;
 	return 0;
 }
 

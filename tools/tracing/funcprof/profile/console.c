@@ -75,6 +75,7 @@ char *funcprof_console_line(struct console *console, char *line)
 	memcpy(console->line + console->held, line, length);
 	console->held += length;
 	console->line[console->held] = '\0';
+	console->nr_printks += !!printk;
 	if (printk)
 		return NULL;
 	console->held = 0;

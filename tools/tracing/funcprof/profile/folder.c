@@ -14,6 +14,7 @@
 /* In UTC, so that the names sort by time. Milliseconds and a Z follow. */
 #define NAME_FORMAT FOLDER_PREFIX "%Y%m%dT%H%M%S."
 #define DATE_MAX 64
+#define DAY_NS (24ULL * 3600 * NSEC_PER_SEC)
 
 u64 funcprof_date_now_ns(void)
 {
@@ -79,6 +80,12 @@ int funcprof_parse_date(const char *option, const char *text, u64 *ns)
 	return 0;
 }
 
+int funcprof_parse_until(const char *text, struct time_range *range)
+{
+	range->until_is_daily = scan(text, " %H:%M", &(struct tm){}) != text;
+	return funcprof_parse_date("--until", text, &range->until_ns);
+}
+
 char *funcprof_interval_path(const char *folder, u64 start_ns)
 {
 	time_t seconds = start_ns / NSEC_PER_SEC;
@@ -112,6 +119,8 @@ struct strings funcprof_list_intervals(const char *folder, struct time_range ran
 {
 	struct strings names __free(strings) = funcprof_list_folder(folder), paths = {};
 
+	if (range.until_is_daily && range.until_ns <= range.since_ns)
+		range.until_ns += DAY_NS;
 	for (size_t i = 0; i < names.count; i++) {
 		u64 start_ns = funcprof_interval_start(names.items[i]);
 

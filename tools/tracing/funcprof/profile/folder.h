@@ -11,11 +11,14 @@
 /* The intervals that began at @since_ns or later, and before @until_ns. 0 is no limit. */
 struct time_range {
 	u64 since_ns, until_ns;		/* since 1970, as all times here are */
+	bool until_is_daily;		/* it was a time of day: the first such after @since_ns */
 };
 
 u64 funcprof_date_now_ns(void);
 /* A date, a time of day or both, local unless it ends in Z or an offset; or a duration ago. */
 int funcprof_parse_date(const char *option, const char *text, u64 *ns);
+/* That for --until. */
+int funcprof_parse_until(const char *text, struct time_range *range);
 
 /* The path for an interval in @folder. Free it. */
 char *funcprof_interval_path(const char *folder, u64 start_ns);

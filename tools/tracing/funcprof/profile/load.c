@@ -136,6 +136,7 @@ static int begin_table(struct loader *loader, const struct layout *layout)
 		loader->profile->stock = layout->field[COLUMN_MODULE] < 0;
 	}
 	loader->tables_seen |= BIT(layout->kind);
+	loader->stock.needs_header = true;
 	loader->layout = *layout;
 	loader->state = IN_TABLE;
 	return funcprof_stock_end_table(&loader->stock, loader->input);
@@ -371,6 +372,9 @@ static int finish(struct loader *loader)
 {
 	const char *name = loader->profile->name;
 
+	if (!loader->nr_lines && loader->console.nr_printks)
+		return funcprof_error("%s has only lines with printk's time stamps, %s", name,
+				      "which are passed over; take them off a table");
 	if (!loader->nr_lines)
 		return funcprof_error("%s is empty; record a profile with funcprof record", name);
 	if (loader->saved && loader->state != AT_END)

@@ -21,6 +21,39 @@ void funcprof_runs_free(struct runs *runs)
 	*runs = (struct runs){};
 }
 
+static u64 length_of(const struct profile *run)
+{
+	return funcprof_get_u64(&run->status, "duration_ns");
+}
+
+static int compare_lengths(const void *a, const void *b)
+{
+	return cmp_u64(*(const u64 *)a, *(const u64 *)b);
+}
+
+u64 funcprof_keep_like_intervals(struct runs *runs)
+{
+	u64 *lengths __free(free) = funcprof_calloc(runs->count, sizeof(*lengths));
+	size_t kept = 0;
+	u64 usual;
+
+	for (size_t i = 0; i < runs->count; i++)
+		lengths[i] = length_of(runs->items[i]);
+	qsort(lengths, runs->count, sizeof(*lengths), compare_lengths);
+	usual = lengths[runs->count / 2];
+	for (size_t i = 0; i < runs->count; i++) {
+		if (funcprof_are_like_lengths(length_of(runs->items[i]), usual)) {
+			runs->items[kept++] = runs->items[i];
+			continue;
+		}
+		funcprof_note("%s is left out, being shorter or longer than the other intervals",
+			      runs->items[i]->name);
+		funcprof_profile_free(runs->items[i]);
+	}
+	runs->count = kept;
+	return usual;
+}
+
 const struct function *funcprof_find_row(const struct profile *profile, const struct function *like)
 {
 	const struct function *found = funcprof_find(profile, like->name, like->module,

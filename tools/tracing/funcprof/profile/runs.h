@@ -19,6 +19,17 @@ struct runs {
 void funcprof_runs_add(struct runs *runs, struct profile *profile);
 void funcprof_runs_free(struct runs *runs);
 
+static inline bool funcprof_are_like_lengths(u64 a_ns, u64 b_ns)
+{
+	return min_u64(a_ns, b_ns) >= max_u64(a_ns, b_ns) / 10 * 9;
+}
+
+/*
+ * A monitor's last interval is short, and one after a failed save is long. Either would pass for
+ * noise, so this drops them, with a note. Returns the length of the others.
+ */
+u64 funcprof_keep_like_intervals(struct runs *runs);
+
 /* The row of @profile that is for the same function as @like, or NULL. */
 const struct function *funcprof_find_row(const struct profile *profile,
 					 const struct function *like);

@@ -53,9 +53,14 @@ static const char *word_at(const struct words *words, size_t index)
 	return index < words->fields.count ? words->fields.items[index] : "";
 }
 
-static bool is_numeric(const char *word)
+static bool is_figure(const char *word)
 {
-	return isdigit((unsigned char)*word);
+	return isdigit((unsigned char)*word) && !word[strspn(word, "0123456789.,")];
+}
+
+static bool is_unit(const char *word)
+{
+	return !strcmp(word, "us") || !strcmp(word, "\xc2\xb5s");
 }
 
 /* The CPU that the prefix before @name gives, or -1. */
@@ -78,11 +83,13 @@ static int begin_table(struct stock_reader *stock, struct input *input, int own_
 {
 	stock->cpu = funcprof_next_cpu(&stock->labels, input, own_cpu);
 	stock->in_table = true;
+	stock->has_header = false;
 	stock->has_rows = false;
 	stock->nr_times = 0;
 	stock->aligned = false;
 	stock->spaced = false;
 	stock->interrupted = false;
+	stock->after_text = false;
 	return stock->cpu < 0 ? -1 : 0;
 }
 
@@ -114,6 +121,7 @@ static int read_header(struct stock_reader *stock, struct input *input, const st
 	if (begin_table(stock, input, cpu_before(words, line, name)))
 		return -1;
 	stock->profile->metrics |= BIT(METRIC_HITS);
+	stock->has_header = true;
 	stock->indent = name - words->text;
 	stock->aligned = word_at(words, hit) + strlen("Hit") - name == HITS_END;
 	add_columns(stock, words, hit + 1);
@@ -124,10 +132,33 @@ static bool scan_time(const struct words *words, size_t at, u64 *ns)
 {
 	const char *end = funcprof_scan_decimal(word_at(words, at), NSEC_PER_USEC, ns);
 
-	return end && !*end && !strcmp(word_at(words, at + 1), "us");
+	return end && !*end && is_unit(word_at(words, at + 1));
 }
 
-/* Hits that times follow; or failing that, hits that end the line. */
+/* It is empty once its module has been unloaded, or if the word there can be no name. */
+static const char *name_of(const struct words *words, const struct row *row)
+{
+	size_t at = row->hits_at - !!row->hits_at;
+	const char *name;
+
+	/* People add the module. */
+	if (at && *word_at(words, at) == '[' && funcprof_ends_with(word_at(words, at), "]"))
+		at--;
+	name = without_prefix(word_at(words, at));
+	if (funcprof_lists("ns us ms s", name))
+		return name + strlen(name);
+	return isalpha((unsigned char)*name) || (*name && strchr("_.[", *name)) ||
+	       !strncmp(name, "0x", 2) ? name : name + strlen(name);
+}
+
+static bool is_aligned(const struct words *words, const struct row *row)
+{
+	const char *hits = word_at(words, row->hits_at), *name = name_of(words, row);
+
+	return hits + strlen(hits) - (*name ? name : words->text + 2) == HITS_END;
+}
+
+/* Finds the hits: a number that times follow, that ends the line, or that is in its place. */
 static bool scan_row(const struct words *words, struct row *row)
 {
 	for (size_t at = 0; at < words->fields.count; at++) {
@@ -139,26 +170,32 @@ static bool scan_row(const struct words *words, struct row *row)
 			row->nr_times++;
 			row->end += 2;
 		}
-		if (row->nr_times || row->end == words->fields.count)
+		if (row->nr_times || row->end == words->fields.count ||
+		    (*name_of(words, row) && is_aligned(words, row)))
 			return true;
 	}
 	return false;
 }
 
-/* It is empty once its module has been unloaded. */
-static const char *name_of(const struct words *words, const struct row *row)
+/* With no header to go by, other programs' figures must not pass for a row. */
+static bool can_stand_alone(const struct words *words, const struct row *row)
 {
-	const char *name = without_prefix(word_at(words, row->hits_at - !!row->hits_at));
+	double product = (double)row->hits * row->times[1];
 
-	return isalpha((unsigned char)*name) || (*name && strchr("_.[", *name)) ||
-	       !strncmp(name, "0x", 2) ? name : name + strlen(name);
+	if (row->nr_times < 2 || !(*name_of(words, row) || is_aligned(words, row)))
+		return false;
+	return (row->nr_times == ARRAY_SIZE(row->times) && row->end == words->fields.count) ||
+	       fabs(product - row->times[0]) <= row->hits + product / 1000;
 }
 
-static bool is_aligned(const struct words *words, const struct row *row)
+/* A remark may follow a row, but no further figure, and no second row. */
+static bool ends_well(const struct words *words, const struct row *row)
 {
-	const char *hits = word_at(words, row->hits_at), *name = name_of(words, row);
+	size_t units = 0;
 
-	return hits + strlen(hits) - (*name ? name : words->text + 2) == HITS_END;
+	for (size_t i = row->end; i < words->fields.count; i++)
+		units += is_unit(word_at(words, i));
+	return !is_figure(word_at(words, row->end)) && units < max_u64(row->nr_times, 2);
 }
 
 /* A name and a number could as well be prose, so the layout decides. */
@@ -179,15 +216,15 @@ static bool resembles_row(const struct stock_reader *stock, const struct words *
 	size_t run = 0, units = 0;
 
 	for (size_t i = 0; i < words->fields.count; i++) {
-		bool unit = !strcmp(word_at(words, i), "us");
+		bool unit = is_unit(word_at(words, i));
 
-		run = unit || is_numeric(word_at(words, i)) ? run + 1 : 0;
+		run = unit || is_figure(word_at(words, i)) ? run + 1 : 0;
 		units = run ? units + unit : 0;
-		if (units && run >= (stock->in_table && !stock->interrupted ? 3 : 5))
+		if (units && run >= (stock->interrupted ? 5 : 3))
 			return true;
 	}
 	/* The end of a row that was wrapped, with no start. */
-	return stock->in_table && !stock->interrupted && units && run == words->fields.count;
+	return !stock->interrupted && units && run == words->fields.count;
 }
 
 static int refuse_row(const struct stock_reader *stock, struct input *input, const char *how)
@@ -208,9 +245,18 @@ static int add_row(struct stock_reader *stock, struct input *input, const struct
 	int cpu = cpu_before(words, line, name);
 	u64 value[NR_METRICS] = { [METRIC_HITS] = row->hits };
 	u32 metrics = BIT(METRIC_HITS);
+	struct function *function;
 
 	if (stock->profile->nr_symbols >= PROFILE_MAX_FUNCTIONS)
 		return funcprof_input_limit(input, PROFILE_MAX_FUNCTIONS, "functions");
+	function = funcprof_intern(stock->profile, *name ? name : "[unloaded]", "", 0);
+	/* After some text, the same name again is of another table, whose header was left out. */
+	if (stock->after_text && function->nr_cpus &&
+	    function->cpus[function->nr_cpus - 1].cpu == (u32)stock->cpu) {
+		stock->cpu = funcprof_next_cpu(&stock->labels, input, cpu);
+		if (stock->cpu < 0)
+			return -1;
+	}
 	for (size_t i = 0; i < row->nr_times && i < ARRAY_SIZE(time_metrics); i++) {
 		value[time_metrics[i]] = row->times[i];
 		metrics |= BIT(time_metrics[i]) | BIT(METRIC_AVG);
@@ -226,8 +272,10 @@ static int add_row(struct stock_reader *stock, struct input *input, const struct
 	stock->lacking |= ~metrics;
 	stock->has_rows = true;
 	stock->interrupted = false;
-	funcprof_add_cpu_row(funcprof_intern(stock->profile, *name ? name : "[unloaded]", "", 0),
-			     cpu < 0 ? stock->cpu : cpu, value);
+	stock->after_text = false;
+	cpu = cpu < 0 ? stock->cpu : cpu;
+	stock->labels.seen[cpu] = true;
+	funcprof_add_cpu_row(function, cpu, value);
 	return 1;
 }
 
@@ -237,8 +285,9 @@ static bool is_unfinished(const struct stock_reader *stock, const struct words *
 {
 	size_t left = words->fields.count - row->end;
 
-	return row->nr_times < stock->nr_times && (row->nr_times || is_aligned(words, row)) &&
-	       (!left || (left == 1 && is_numeric(word_at(words, row->end))));
+	return row->nr_times < stock->nr_times &&
+	       ((row->nr_times && !stock->interrupted) || is_aligned(words, row)) &&
+	       (!left || (left == 1 && is_figure(word_at(words, row->end))));
 }
 
 static int read_row(struct stock_reader *stock, struct input *input, const struct words *words,
@@ -248,29 +297,33 @@ static int read_row(struct stock_reader *stock, struct input *input, const struc
 	bool found = scan_row(words, &row);
 
 	/* The header has scrolled away, or the rows came through grep. */
-	if (found && !stock->in_table && row.nr_times > 1) {
+	if (found && !stock->in_table && !stock->needs_header && can_stand_alone(words, &row)) {
 		if (begin_table(stock, input, cpu_before(words, line, name_of(words, &row))))
 			return -1;
 		stock->nr_times = row.nr_times;
 	}
 	if (!stock->in_table)
 		return 0;
-	/* A remark may follow a row, but no further figure. */
-	if (found && row.nr_times == stock->nr_times && !is_numeric(word_at(words, row.end)) &&
+	if (found && row.nr_times == stock->nr_times && ends_well(words, &row) &&
+	    (*name_of(words, &row) || !stock->interrupted || is_aligned(words, &row)) &&
 	    (row.nr_times || is_count_row(stock, words, &row)))
 		return add_row(stock, input, words, line, &row);
 	if (found && is_unfinished(stock, words, &row)) {
 		stock->unfinished = funcprof_strdup(line);
 		return 1;
 	}
-	return resembles_row(stock, words) ? refuse_row(stock, input, "") : 0;
+	if (resembles_row(stock, words) || (found && is_aligned(words, &row)))
+		return refuse_row(stock, input, "");
+	return 0;
 }
 
-static bool is_rule(const struct words *words)
+/* The rule under a header, grep's "--", or the dots where somebody has left rows out. */
+static bool is_filler(const struct words *words)
 {
 	const char *last = word_at(words, words->fields.count - 1);
 
-	return strlen(last) >= 3 && !last[strspn(last, "-:")];
+	return strlen(last) >= 2 && (!last[strspn(last, "-:")] ||
+				     (words->fields.count == 1 && !last[strspn(last, "[.]")]));
 }
 
 int funcprof_stock_line(struct stock_reader *stock, struct input *input, const char *line)
@@ -286,7 +339,7 @@ int funcprof_stock_line(struct stock_reader *stock, struct input *input, const c
 		return 0;
 	}
 	if (stock->unfinished) {
-		if (!is_numeric(word_at(&words, 0)) && strcmp(word_at(&words, 0), "us"))
+		if (!is_figure(word_at(&words, 0)) && !is_unit(word_at(&words, 0)))
 			return refuse_row(stock, input, " before this line, cut short or wrapped");
 		joined = funcprof_asprintf("%s %s", stock->unfinished, line);
 		line = joined;
@@ -298,9 +351,11 @@ int funcprof_stock_line(struct stock_reader *stock, struct input *input, const c
 	result = read_header(stock, input, &words, line) ?: read_row(stock, input, &words, line);
 	if (!result && joined)
 		return refuse_row(stock, input, ", cut short or wrapped");
-	if (result || (stock->in_table && !stock->has_rows && is_rule(&words)))
+	if (result || (stock->in_table && is_filler(&words)))
 		return result ?: 1;
 	stock->interrupted = true;
+	stock->after_text = true;
+	stock->in_table &= stock->has_header;
 	funcprof_note_cpu_label(&stock->labels, line);
 	return 0;
 }

@@ -30,16 +30,18 @@ void funcprof_settle_cpus(const struct cpu_labels *labels, struct profile *profi
 struct stock_reader {
 	struct profile *profile;
 	struct cpu_labels labels;
+	bool needs_header;		/* amid funcprof's own tables, rows alone are none */
 	u32 lacking;			/* the metrics that some row did not have */
 
 	/* The table in hand */
-	bool in_table, has_rows;
+	bool in_table, has_header, has_rows;
 	int cpu;
 	size_t nr_times;		/* how many of Time, Avg and s^2 it has */
 	size_t indent;			/* where its names begin */
 	bool aligned;			/* its header is as wide as the kernel printed it */
 	bool spaced;			/* a blank line came before its first row */
-	bool interrupted;		/* other text has come since its last row */
+	bool interrupted;		/* a blank line or other text has followed its last row */
+	bool after_text;		/* other text has */
 	char *unfinished;		/* a row that may go on in the next line */
 };
 

@@ -36,6 +36,7 @@ int funcprof_read_row(struct profile *profile, struct input *input, const struct
 
 /* What a serial console or a mail program adds to the lines that cross it. */
 struct console {
+	u64 nr_printks;
 	size_t held;			/* the length of a line that a printk interrupted */
 	char line[2 * PROFILE_MAX_LINE + 1];
 };

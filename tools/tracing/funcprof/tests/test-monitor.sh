@@ -187,14 +187,22 @@ test_a_time_of_day_is_the_last_that_the_clock_showed() {
 	export TZ=UTC-9
 	assert_equal f,2,1 "$(sums day --since "$(date -d '3 hours ago' +%H:%M)")"
 	assert_equal f,24,2 "$(sums day --since "$(date -d '1 hour' +%H:%M)")"
+	assert_equal f,2,1 "$(sums day --since "$(date -d '3 hours ago' +%H:%M)" \
+		--until "$(date -d '1 hour' +%H:%M)")"
 }
 
 test_diff_takes_each_interval_for_a_run() {
 	make_night
+	# As a monitor leaves when it is stopped.
+	printf '%s\n' 'state: stopped' 'duration_ns: 600000000' \
+		'function module offset hits total_ns self_ns' 'f vmlinux 16 1 20 1' \
+		>night/funcprof-20250630T030500.000Z.data
 	assert_status 1 funcprof diff --fail-above 10% --before night --until 2025-06-30T03:00Z \
 		--after night --since 2025-06-30T03:00Z
 	assert_contains "$(cat stdout)" 'Means of 5 and 5 runs'
 	assert_contains "$(cat stderr)" 'f: +98.8% ('
+	assert_contains "$(cat stderr)" '030500.000Z.data is left out'
+	assert_error 'named twice' funcprof diff --before night ./night --after night
 	assert_error 'after the --before DIR' funcprof diff --since 1h night day
 }
 

@@ -127,6 +127,44 @@ test_text_after_a_table_is_no_row() {
 		"$(printf '%s\n\n' 'Function Hit' 'pump 6' 'drain 2' | figures)"
 }
 
+test_other_programs_figures_are_no_rows() {
+	local report
+
+	report=$(funcprof report "$DATA/board.txt")
+	{ echo "$report" && cat "$DATA/board.txt"; } >log
+	assert_equal "$(figures <"$DATA/board.txt")" "$(figures <log)"
+	{ echo 'threads 4 12.5 us 80.1 us' && table && printf '\nbefore 1000 25.3 us\n'; } |
+		reads_as "$WHOLE"
+}
+
+test_a_second_reading_without_a_header_is_noticed() {
+	local pump
+
+	pump=$(row pump 6 90.000 15.000 9.000)
+	printf '%s\n' Before: "$pump" After: "$pump" >input
+	assert_contains "$(funcprof report input)" '2 tables that name no CPU were added up'
+	{ table && echo After: && echo "$pump"; } >input
+	assert_contains "$(funcprof report input)" '2 tables that name no CPU were added up'
+	printf '# grep pump *\nfunction0:%s\n' "$pump" "$pump" >input
+	assert_error 'CPU 0 appears twice' funcprof report input
+	assert_equal '1,6 4,6' "$(printf '%s\n' '# grep pump function4' "$pump" \
+		'# grep pump function1' "$pump" | by_cpu)"
+}
+
+test_no_row_is_dropped_in_silence() {
+	assert_equal 'pump,6, drain,2,' \
+		"$({ header 0 && row pump 6 | sed 's/$/ 2x more/' && row drain 2; } | figures)"
+	assert_equal 'pump,6, drain,2,' \
+		"$(printf '%s\n' 'Function Hit' 'pump 6' ... 'drain 2' | figures)"
+	table | sed 's/pump/& [tank]/; s/ us/ µs/g' | reads_as "$WHOLE"
+	table | sed 's/ us/us/g' >input
+	assert_error 'input:3: damaged row' funcprof report input
+	table | sed '3{N; s/\n//}' >input
+	assert_error 'input:3: damaged row' funcprof report input
+	table | sed 's/^/[   12.000001] /' >input
+	assert_error "only lines with printk's time stamps" funcprof report input
+}
+
 test_a_table_with_no_row_is_an_error() {
 	{ header 3 && header 3; } | sed 's/^/> /' >input
 	assert_error 'input has the header of trace_stat, but no row' funcprof report input

@@ -38,7 +38,7 @@ test_a_function_with_no_calls_does_not_hide_the_others() {
 test_a_clone_that_is_left_out_is_named() {
 	make_profile
 	assert_equal pump "$(rows -f pump --columns function)"
-	assert_contains "$(cat stderr)" "leaves out pump.part.0, which the compiler made"
+	assert_contains "$(cat stderr)" "leaves out pump.part.0, which the compiler"
 	rows -f 'pump,pump.*' >/dev/null
 	assert_equal '' "$(cat stderr)"
 
