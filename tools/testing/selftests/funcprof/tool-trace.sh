@@ -147,6 +147,7 @@ test_a_filter_picks_events_by_their_fields() {
 	need_cpus 2
 	ticks --filter 'CPU == 1'
 	equal "the CPUs" "$(csv out cpu | uniq -c | xargs)" '20 1'
+	# shellcheck disable=SC2016
 	funcprof trace -e 'task:task_rename if newcomm == "wanted"' --format csv -F trace -- \
 		sh -c 'for name in other wanted last; do printf $name >/proc/self/comm; done' >out
 	equal renames "$(grep -o 'newcomm=[a-z]*' out)" newcomm=wanted

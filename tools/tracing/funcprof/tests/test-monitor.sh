@@ -46,7 +46,7 @@ start_monitor() {
 
 stop_monitor() {
 	kill "$monitor"
-	ends_with "${1:-0}" "$monitor"
+	ends_with 0 "$monitor"
 }
 
 counter() {

@@ -84,6 +84,7 @@ test_funcprofs_own_tables_may_be_quoted_or_grepped() {
 	cmp clean grepped
 }
 
+# shellcheck disable=SC2016
 test_marks_and_remarks_are_passed_over() {
 	table | sed 's/15.000/*&*/; s/drain/`&`/; s/0.000 us *$/& <-- was 2 before/' |
 		reads_as "$WHOLE"
