@@ -24,7 +24,7 @@ need_parameter() {
 # The name of each initcall and the device of each probe that the log has, and its microseconds.
 logged() {
 	dmesg | sed -n 's/.* initcall \([^+]*\)+.* after \([0-9]*\) usecs/\1 \2/p
-		s/.* probe of \(.*\) returned .* after \([0-9]*\) usecs/\1 \2/p'
+		s/.* probe of \([^ ]*\) .*returned .* after \([0-9]*\) usecs/\1 \2/p'
 }
 
 test_each_step_is_as_long_as_initcall_debug_says() {
