@@ -53,7 +53,10 @@ test_each_step_is_as_long_as_initcall_debug_says() {
 				print verdict, name
 			}
 		}' "$TMP/logged" "$BOOT/steps" >"$TMP/verdicts"
-	at_least "steps" "$(grep -c ^right "$TMP/verdicts")" 300
+	# The log also has the consoles' initcalls, which come earlier, and modules', which come later.
+	at_least "steps" "$(grep -c '^right\|^shorter' "$TMP/verdicts")" \
+		$(($(cut -d' ' -f1 "$TMP/logged" | sort -u | wc -l) - 5))
+	at_least "steps in the log" "$(wc -l <"$TMP/logged")" 100
 	equal "steps that are longer, or not in the log" "$(grep ^wrong "$TMP/verdicts")" ""
 	# A tick that comes while it prints can give the CPU away. It counts that time, too.
 	between "steps that are shorter" "$(grep -c ^shorter "$TMP/verdicts")" 0 6
