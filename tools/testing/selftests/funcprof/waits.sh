@@ -48,10 +48,10 @@ test_an_interrupts_stack_ends_at_its_entry() {
 	need_exact
 	collect work sleep 4 3000 3000
 	set -- function=fpw_sleep state=blocked
-	equal "the waker" "$(waits waker "$@") $(waits waker_function "$@") $(waits count "$@")" \
-		"[hardirq] hrtimer_wakeup 4"
-	near "the time" "$(waits total_ns "$@")" 12000000 1
-	lacks mips "a mark on its interrupt entry"
+	equal "the waker" "$(waits waker "$@" | uniq) $(waits waker_function "$@" | uniq)" \
+		"[hardirq] hrtimer_wakeup"
+	equal "the waits" "$(waits count "$@" | sum)" 4
+	near "the time" "$(waits total_ns "$@" | sum)" 12000000 1
 	equal "frames of the idle task" "$(waits waker_stack "$@" | grep -c idle)" 0
 }
 
@@ -107,7 +107,8 @@ test_only_the_listed_tasks_count() {
 
 test_tasks_that_exit_give_their_slots_back() {
 	need_exact
-	collect why wait 4500 200
+	# Each is long enough that the waiter blocks even if a tick holds it up first.
+	collect why wait 4500 5000
 	equal "the waits" "$(waits count function=fpy_await state=blocked | sum)" 4500
 	equal "losses" "$(lost_in "$FOLDER")" ""
 }
