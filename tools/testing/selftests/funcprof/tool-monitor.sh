@@ -27,11 +27,11 @@ stop_monitor() {
 	wait "$monitor" || fail "the monitor failed: $(cat log)"
 }
 
-# work_until SAVES: call fpw_leaf on both CPUs at once, and count the calls in $calls.
+# work_until SAVES: call fpw_leaf on the first and last CPU at once, and count the calls in $calls.
 work_until() {
 	while [ "$(counter monitor_saves_total)" -lt "$1" ]; do
 		taskset -c 0 sh -c "echo leaf 3001 5000 >$WORKLOAD" &
-		taskset -c 1 sh -c "echo leaf 3001 5000 >$WORKLOAD"
+		taskset -c $(($(nproc) - 1)) sh -c "echo leaf 3001 5000 >$WORKLOAD"
 		wait $!
 		calls=$((calls + 6002))
 	done

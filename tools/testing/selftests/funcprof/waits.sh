@@ -77,7 +77,7 @@ test_a_preempted_task_names_the_one_that_took_its_cpu() {
 		30000000 3
 	equal "blocked" "$(waits count task=first function=fpw_leaf state=blocked)" ""
 	need_config PREEMPTION
-	lacks mips "a name for its interrupt entry"
+	lacks mips "an unwinder that goes past its interrupt entry"
 	equal "where it was" \
 		"$(waits function task=first kind=preempted 'waker=the\\040second' | sort -u)" \
 		fpw_leaf
