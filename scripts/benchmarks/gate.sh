@@ -30,7 +30,7 @@ for trial in $(seq $TRIALS); do
 	! fails --before "${before[@]}" --after "same-$trial".?.data || alarms=$((alarms + 1))
 	! fails --metric avg --min-change 1us "${before[4]}" "same-$trial.1.data" ||
 		single_alarms=$((single_alarms + 1))
-	if fails --before "${before[@]}" --after "slow-$trial".?.data && grep -q ' fpw_leaf: ' said; then
+	if fails --before "${before[@]}" --after "slow-$trial".?.data && grep -q ' fpw_leaf .*: ' said; then
 		found=$((found + 1))
 	fi
 done

@@ -63,6 +63,8 @@ void funcprof_compare(struct comparison *comparison)
 {
 	funcprof_align_sides(comparison->sides);
 	comparison->clones = funcprof_join_clones(comparison->sides, comparison->filter);
+	comparison->stalled = funcprof_mark_stalls(comparison->sides, comparison->metric,
+						   comparison->filter);
 	funcprof_runs_average(&comparison->sides[BEFORE]);
 	funcprof_runs_average(&comparison->sides[AFTER]);
 	list_changes(comparison);

@@ -37,6 +37,7 @@ struct comparison {
 	size_t tested;			/* how many the noise is corrected for */
 	size_t too_rare;		/* how many @min_hits left out */
 	size_t clones;			/* see funcprof_join_clones() */
+	size_t stalled;			/* see funcprof_mark_stalls() */
 	size_t overflowed;		/* how many have a stock s^2 that cannot be trusted */
 	double shift;			/* how much the median function rose: 0.1 for 10% */
 };

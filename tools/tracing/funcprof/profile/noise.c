@@ -21,6 +21,8 @@
 #define CROWD_CALLS 10
 /* With one run a side, a change of pace up to this may be the machine's. */
 #define MAX_UNEXPLAINED_PACE 0.5
+/* With sets of runs, a wider margin than this many times the usual would hide real changes. */
+#define MAX_DRIFT 1.5
 /* The standard deviation of a normal distribution, over its median deviation. */
 #define DEVIATION_PER_MEDIAN 1.4826
 
@@ -29,16 +31,13 @@
 /* So its deviation is then taken to be at most this many means. */
 #define STOCK_MAX_DEVIATION 10
 
-/* The metrics that add up the calls' durations, or a part of each. */
-#define METRICS_SUMS (BIT(METRIC_TOTAL) | BIT(METRIC_SUM) | BIT(METRIC_SELF) | \
-		      BIT(METRIC_SLEEP) | BIT(METRIC_IRQ) | BIT(METRIC_RUNQ))
-
 struct noise {
 	struct comparison *comparison;
 	enum metric metric;
 	bool has_pace;
 	double paces[NR_SIDES][MAX_RUNS];	/* each over the mean of its side's */
 	double pace_margin;			/* as a share of a value */
+	double drift;				/* with sets of runs: see find_drift() */
 	double scatter;				/* with one run a side: the same, of one function */
 	bool overflowed;			/* for the function in hand */
 };
@@ -157,7 +156,7 @@ static double variance_of_calls(struct noise *noise, const struct profile *profi
 	double sampling = value[METRIC_ERROR] / 2.0 * value[noise->metric] /
 			  (value[METRIC_TOTAL] ?: 1);
 
-	if (noise->metric != METRIC_AVG && !(METRICS_SUMS & BIT(noise->metric)))
+	if (!(METRICS_OF_ALL_CALLS & BIT(noise->metric)))
 		return 0;
 	if (profile->stock && calls > STOCK_SAFE_CALLS && stddev > most) {
 		noise->overflowed = true;
@@ -186,12 +185,42 @@ static struct estimate spread_of_runs(const struct noise *noise, enum side side,
 	return estimate_from(values, count);
 }
 
+static double plain_margin(const struct noise *noise, const struct change *change, double chance)
+{
+	return margin_between(spread_of_runs(noise, BEFORE, change->before, false),
+			      spread_of_runs(noise, AFTER, change->after, false), chance);
+}
+
+/*
+ * Runs that follow one another share the machine's state, so two sets can differ by more than
+ * their own spread foretells. Half of all functions should be within their margin for an even
+ * chance. Returns how much wider the margins must be for that.
+ */
+static double find_drift(const struct noise *noise)
+{
+	const struct comparison *comparison = noise->comparison;
+	double *ratios __free(free) = funcprof_calloc(comparison->count, sizeof(*ratios));
+	size_t count = 0;
+
+	for (size_t i = 0; i < comparison->count; i++) {
+		const struct change *change = &comparison->changes[i];
+		double margin;
+
+		if (!is_in_crowd(change->before, noise->metric) ||
+		    !is_in_crowd(change->after, noise->metric))
+			continue;
+		margin = plain_margin(noise, change, 0.5);
+		if (margin)
+			ratios[count++] = change->size / margin;
+	}
+	return count < CROWD_FUNCTIONS ? 1 : fmin(fmax(median(ratios, count), 1), MAX_DRIFT);
+}
+
 static double noise_of_sets(const struct noise *noise, const struct change *change, double chance)
 {
 	double level = (change->before->value[noise->metric] / 2.0 +
 			change->after->value[noise->metric] / 2.0);
-	double plain = margin_between(spread_of_runs(noise, BEFORE, change->before, false),
-				      spread_of_runs(noise, AFTER, change->after, false), chance);
+	double plain = plain_margin(noise, change, chance);
 
 	if (!noise->has_pace)
 		return plain;
@@ -209,7 +238,7 @@ static double noise_of_calls(struct noise *noise, const struct change *change, d
 	u32 metrics = sides[BEFORE].mean->metrics & sides[AFTER].mean->metrics;
 	double calls = min_u64(funcprof_completed(a), funcprof_completed(b));
 
-	if ((noise->metric != METRIC_AVG && !(METRICS_SUMS & BIT(noise->metric))) ||
+	if (!(METRICS_OF_ALL_CALLS & BIT(noise->metric)) ||
 	    !(metrics & BIT(METRIC_STDDEV) || a[METRIC_ERROR] || b[METRIC_ERROR]) ||
 	    (funcprof_completed(a) < 2 && funcprof_completed(b) < 2))
 		return -1;
@@ -238,7 +267,7 @@ static double noise_of(struct noise *noise, const struct change *change, double 
 
 	/* A few runs can agree by luck, but hardly better than their calls let them. */
 	if (funcprof_has_sets(noise->comparison))
-		return fmax(noise_of_sets(noise, change, chance), of_calls);
+		return fmax(noise->drift * noise_of_sets(noise, change, chance), of_calls);
 	return noise->has_pace ? noise_in_crowd(noise, change, chance, of_calls) : of_calls;
 }
 
@@ -261,6 +290,7 @@ void funcprof_find_noise(struct comparison *comparison)
 
 	if (!(METRICS_COUNTS & BIT(comparison->metric)))
 		find_paces(&noise);
+	noise.drift = noise.has_pace && funcprof_has_sets(comparison) ? find_drift(&noise) : 1;
 	for (change = comparison->changes; change < end; change++) {
 		if (change->verdict != VERDICT_NOISE)
 			continue;

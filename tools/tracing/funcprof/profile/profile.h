@@ -70,6 +70,7 @@ struct function {
 	size_t index;			/* in profile->symbols */
 	bool has_row;			/* false for a label or a mere caller */
 	bool ambiguous;			/* another row has the same name */
+	bool stalled;			/* see funcprof_mark_stalls() */
 	char *source;			/* "file:line" if it was looked up, from malloc() */
 
 	/* Last, next to the strings, so that a look-up misses the cache once. */

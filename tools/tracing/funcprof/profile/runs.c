@@ -64,6 +64,8 @@ const struct function *funcprof_find_row(const struct profile *profile, const st
 
 static bool counts_in_mean(const struct function *row, enum metric metric)
 {
+	if (row && row->stalled)
+		return false;
 	return !(METRICS_PER_CALL & BIT(metric)) || (row && funcprof_completed(row->value));
 }
 

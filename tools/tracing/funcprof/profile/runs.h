@@ -7,6 +7,11 @@
 
 #define MAX_RUNS 500
 
+/* The metrics that add up the calls' durations, or a part of each, or average them. */
+#define METRICS_OF_ALL_CALLS (BIT(METRIC_TOTAL) | BIT(METRIC_SUM) | BIT(METRIC_SELF) | \
+			      BIT(METRIC_SLEEP) | BIT(METRIC_IRQ) | BIT(METRIC_RUNQ) | \
+			      BIT(METRIC_AVG))
+
 enum side { BEFORE, AFTER, NR_SIDES };
 
 /* It owns its profiles. Starts zeroed. */
@@ -35,7 +40,7 @@ const struct function *funcprof_find_row(const struct profile *profile,
 					 const struct function *like);
 /*
  * Sets *@value to what one run has for the function. Where it was not called, a count or a sum
- * is 0, and a figure of single calls is unknown: the result is then false.
+ * is 0, and a figure of single calls is unknown: the result is then false, as in a stalled run.
  */
 bool funcprof_value_in(const struct profile *run, const struct function *like, enum metric metric,
 		       double *value);
@@ -49,5 +54,11 @@ void funcprof_align_sides(struct runs sides[NR_SIDES]);
  * f.isra.7, makes them one row under its plain name. Returns for how many functions.
  */
 size_t funcprof_join_clones(struct runs sides[NR_SIDES], const struct filter *filter);
+/*
+ * stalls.c: for aligned runs, marks a function's row in at most one run a side, if it is far
+ * longer there than in the others. Means and noise leave it out. Returns for how many functions.
+ */
+size_t funcprof_mark_stalls(struct runs sides[NR_SIDES], enum metric metric,
+			    const struct filter *filter);
 
 #endif

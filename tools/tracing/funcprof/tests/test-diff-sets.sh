@@ -51,6 +51,40 @@ test_the_noise_is_the_spread_between_runs() {
 		'slower +3.00 us +30.0% +6.9% +53.1% 10.0 us 13.0 us'
 }
 
+test_one_stalled_run_does_not_hide_a_change() {
+	runs old 9900 10000 10100 10200 50000
+	runs new 12900 13000 13100 13200 13300
+	assert_equal f,slower,10050,13100 "$(fields 1,5-7 -f f --before old.* --after new.*)"
+	assert_contains "$(cat stderr)" 'far longer than the others: 1 row.'
+	# Three other runs say too little about what is usual.
+	assert_equal f,noise,20050 "$(fields 1,5,6 -f f --before old.{9900,10100,10200,50000} \
+		--after new.*)"
+}
+
+# crowd NAME F_NS MOVED_NS: five runs of f and 20 others, of which half move up and half down.
+crowd() {
+	local run rows i
+
+	for run in 0 1 2 3 4; do
+		rows=("f 100 $(($2 + run * 100000))")
+		for i in {1..20}; do
+			rows+=("g$i 100 $((1000000 + run + (i % 2 ? $3 : -$3)))")
+		done
+		profile "$1.$run" aa "${rows[@]}"
+	done
+}
+
+test_the_noise_is_wider_where_most_functions_have_drifted() {
+	local calm
+
+	crowd old 1000000 0
+	crowd calm 1500000 0
+	crowd drifted 1500000 1000
+	calm=$(fields 1,10 --before old.* --after calm.* | grep -oP '\bf,\K\d+')
+	assert_equal 150 "$(fields 1,10 --before old.* --after drifted.* | grep -oP '\bf,\K\d+' |
+		awk -v calm="$calm" '{ printf "%.0f", 100 * $1 / calm }')"
+}
+
 # The second function takes a quarter of the chance. That leaves f 0.0375, or 2.490 errors.
 test_more_functions_widen_the_intervals_unless_they_are_left_out() {
 	runs old 8000 9000 10000 11000 12000

@@ -186,6 +186,10 @@ void funcprof_describe_doubts(const struct comparison *comparison, struct string
 		funcprof_strings_addf(lines, "The median function changed by %+.0f%%%s.",
 				      100 * comparison->shift, funcprof_has_sets(comparison) ? "" :
 				      ": the kernel, or the machine? It counts as noise");
+	if (comparison->stalled)
+		funcprof_strings_addf(lines, "%s: %zu row%s.",
+				      "Without a run that took far longer than the others",
+				      comparison->stalled, comparison->stalled == 1 ? "" : "s");
 	if (comparison->overflowed)
 		funcprof_strings_addf(lines, "The stock s^2 may have %s in %zu function%s; %s",
 				      "overflowed", comparison->overflowed,
