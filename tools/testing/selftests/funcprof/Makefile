@@ -5,7 +5,7 @@
 CFLAGS += -O2 -Wall -Wextra
 
 TEST_PROGS := $(filter-out lib.sh,$(wildcard *.sh))
-TEST_FILES := lib.sh $(wildcard *.inc) bench
+TEST_FILES := lib.sh released.txt $(wildcard *.inc) bench
 TEST_GEN_FILES := $(patsubst %.c,%,$(wildcard *.c))
 
 include ../lib.mk
