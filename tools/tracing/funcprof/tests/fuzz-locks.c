@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Whatever waits load, for locks or off the CPU, can be shown in every format. */
+/* Whatever lock waits, time off the CPU or errors load, can be shown in every format. */
 #include "tests/fuzz.h"
 #include "view/collected.h"
 
@@ -15,9 +15,12 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
 
 		funcprof_print_collected(profile, &funcprof_locks, &view, format);
 		funcprof_print_collected(profile, &funcprof_waits, &view, format);
+		funcprof_print_collected(profile, &funcprof_errors, &view, format);
 	}
-	if (profile && profile->nr_sections)
+	if (profile && profile->nr_sections) {
 		export_to_nowhere(profile, funcprof_export_html, WEIGHT_CALLS);
+		export_to_nowhere(profile, funcprof_export_perfetto, WEIGHT_CALLS);
+	}
 	funcprof_profile_free(profile);
 	return 0;
 }
