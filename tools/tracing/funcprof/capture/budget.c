@@ -23,7 +23,7 @@
 
 /* The rates fall and rise by this factor, and at most to this many times below the first. */
 #define RATE_STEP 4
-#define MAX_THINNING 64
+#define MAX_THINNING 256
 #define MAX_PERIOD 65536		/* the kernel's limit */
 /* What to aim at, as a share of the budget; and the most of it that timed calls should take. */
 #define AIM 0.9
