@@ -53,7 +53,7 @@ test_each_step_is_as_long_as_initcall_debug_says() {
 				print verdict, name
 			}
 		}' "$TMP/logged" "$BOOT/steps" >"$TMP/verdicts"
-	# The log also has the consoles' initcalls, which come earlier, and modules', which come later.
+	# The log also has the initcalls of consoles and of modules, which are not the boot's.
 	at_least "steps" "$(grep -c '^right\|^shorter' "$TMP/verdicts")" \
 		$(($(cut -d' ' -f1 "$TMP/logged" | sort -u | wc -l) - 5))
 	at_least "steps in the log" "$(wc -l <"$TMP/logged")" 100

@@ -198,10 +198,11 @@ static double plain_margin(const struct noise *noise, const struct change *chang
  */
 static double find_drift(const struct noise *noise)
 {
+	double *ratios __free(free) = NULL;
 	const struct comparison *comparison = noise->comparison;
-	double *ratios __free(free) = funcprof_calloc(comparison->count, sizeof(*ratios));
 	size_t count = 0;
 
+	ratios = funcprof_calloc(comparison->count, sizeof(*ratios));
 	for (size_t i = 0; i < comparison->count; i++) {
 		const struct change *change = &comparison->changes[i];
 		double margin;

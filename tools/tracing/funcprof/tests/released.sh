@@ -8,7 +8,8 @@ flags() {
 	local verb
 
 	for verb in $(funcprof --help | sed -n 's/^  \([a-z]\+\)   *[A-Z].*/\1/p'); do
-		funcprof "$verb" --usage | tr -d '\n' | grep -oE '\[--[a-z-]+(=|\[=)?|\[-[a-zA-Z] ' |
+		funcprof "$verb" --usage | tr -d '\n' |
+			grep -oE '\[--[a-z-]+(=|\[=)?|\[-[a-zA-Z] ' |
 			sed "s/^\[/$verb flag /; s/ $/ VALUE/"
 		funcprof "$verb" --usage | sed -n '1s/[^[]*\[-\([a-zA-Z?]*\)\].*/\1/p' | fold -w 1 |
 			sed "s/^/$verb flag -/"
@@ -18,8 +19,9 @@ flags() {
 # The views of a profile that has every section of version 1.
 views() {
 	printf '%s\n' report 'report --per-cpu' 'report --group-by module' 'report -H vfs_write' \
-		graph 'graph --callers' 'graph vfs_write' locks 'locks -H' irqs 'irqs --show per_cpu' \
-		'irqs --show histograms' 'irqsoff --show '{worst,summary,histogram,stacks} \
+		graph 'graph --callers' 'graph vfs_write' locks 'locks -H' \
+		irqs 'irqs --show '{per_cpu,histograms} \
+		'irqsoff --show '{worst,summary,histogram,stacks} \
 		'irqsoff --preempt --show worst' 'report --section '{slow_calls,lock_waits}
 }
 
