@@ -131,13 +131,13 @@ class Histogram {
 
 	read(at) {
 		const { low, high, count } = this.buckets[at];
-		const upTo = this.buckets.slice(0, at + 1).reduce((sum, each) => sum + each.count, 0);
+		const soFar = this.buckets.slice(0, at + 1).reduce((sum, each) => sum + each.count, 0);
 
 		this.plot.querySelectorAll(".bar").forEach((bar, i) => bar.classList.toggle("read", i === at));
 		this.readout.textContent =
 			`${formatTime(low)} ${high === Infinity ? "or more" : `to ${formatTime(high)}`}: ` +
 			`${formatCount(count)} (${formatPercent(count, this.sum)}), ` +
-			`${formatPercent(upTo, this.sum)} up to here`;
+			`${formatPercent(soFar, this.sum)} up to here`;
 	}
 
 	/* Marks too close to be labelled apart share a label. */
