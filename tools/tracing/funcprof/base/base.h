@@ -138,6 +138,8 @@ __printf(2, 3) void funcprof_strings_addf(struct strings *list, const char *form
 /* Adds each non-empty piece of @text between any of the @separators. */
 void funcprof_strings_split(struct strings *list, const char *text, const char *separators);
 bool funcprof_strings_has(const struct strings *list, const char *text);
+/* For qsort() and bsearch() on a list's items. */
+int funcprof_compare_strings(const void *a, const void *b);
 char *funcprof_strings_join(const struct strings *list, const char *separator);
 void funcprof_strings_free(struct strings *list);
 /* The names in a folder that do not start with a dot; none if it cannot be read. */

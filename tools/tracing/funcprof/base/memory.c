@@ -212,6 +212,11 @@ void funcprof_strings_split(struct strings *list, const char *text, const char *
 	}
 }
 
+int funcprof_compare_strings(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
 bool funcprof_strings_has(const struct strings *list, const char *text)
 {
 	for (size_t i = list->count; i--;)

@@ -78,12 +78,14 @@ bool funcprof_ftrace_is_disabled(void)
 
 void funcprof_warn_of_offline_cpus(const char *list)
 {
-	char *text __free(free) = funcprof_read_file("/sys/devices/system/cpu/online");
+	char *text __free(free) = NULL;
 	bool online[PROFILE_MAX_CPUS] = {}, chosen[PROFILE_MAX_CPUS] = {};
 
+	if (!list || !funcprof_tracefs_is_real())
+		return;
+	text = funcprof_read_file("/sys/devices/system/cpu/online");
 	text[strcspn(text, "\n")] = '\0';
-	if (!list || !*text || !funcprof_tracefs_is_real() || funcprof_parse_cpus(text, online) ||
-	    funcprof_parse_cpus(list, chosen))
+	if (!*text || funcprof_parse_cpus(text, online) || funcprof_parse_cpus(list, chosen))
 		return;
 	for (int cpu = 0; cpu < PROFILE_MAX_CPUS; cpu++) {
 		if (!chosen[cpu] || online[cpu])

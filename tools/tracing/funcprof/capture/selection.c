@@ -242,7 +242,6 @@ int funcprof_selection_apply(const struct selection *selection)
 	bool *excluded __free(free) = NULL;
 	const struct profile *available = selection->available;
 	const struct filter *later = &selection->later;
-	int result;
 
 	/* With only exclusions, a module that is loaded later is profiled too. */
 	if (available && !selection->narrowed) {
@@ -250,12 +249,9 @@ int funcprof_selection_apply(const struct selection *selection)
 		for (size_t i = 0; i < available->nr_symbols; i++)
 			excluded[i] = !selection->chosen[i];
 	}
-	if (selection->narrowed)
-		result = set_file(selection, "set_ftrace_filter", selection->chosen,
-				  &later->include);
-	else
-		result = set_file(selection, "set_ftrace_filter", NULL, &(struct strings){});
-	return result ?: set_file(selection, "set_ftrace_notrace", excluded, &later->exclude);
+	return set_file(selection, "set_ftrace_filter",
+			selection->narrowed ? selection->chosen : NULL, &later->include) ?:
+	       set_file(selection, "set_ftrace_notrace", excluded, &later->exclude);
 }
 
 int funcprof_selection_exclude(const struct selection *selection, const bool *excluded)

@@ -217,24 +217,19 @@ char *funcprof_workload_processes(const struct workload *workload)
 	return funcprof_strings_join(&pids, " ");
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 void funcprof_workload_threads(const struct workload *workload, struct strings *tids)
 {
 	size_t known = tids->count;
 
 	if (known)
-		qsort(tids->items, known, sizeof(*tids->items), compare_names);
+		qsort(tids->items, known, sizeof(*tids->items), funcprof_compare_strings);
 	for (size_t i = 0; i < workload->nr_pids; i++) {
 		char *name __free(free) = funcprof_asprintf("/proc/%d/task", workload->pids[i]);
 		struct strings tasks __free(strings) = funcprof_list_folder(name);
 
 		for (size_t j = 0; j < tasks.count; j++)
 			if (!known || !bsearch(&tasks.items[j], tids->items, known, sizeof(char *),
-					       compare_names))
+					       funcprof_compare_strings))
 				funcprof_strings_add(tids, tasks.items[j]);
 	}
 }

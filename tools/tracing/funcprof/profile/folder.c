@@ -110,11 +110,6 @@ u64 funcprof_interval_start(const char *path)
 	return seconds * NSEC_PER_SEC + ns;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 struct strings funcprof_list_intervals(const char *folder, struct time_range range)
 {
 	struct strings names __free(strings) = funcprof_list_folder(folder), paths = {};
@@ -131,7 +126,7 @@ struct strings funcprof_list_intervals(const char *folder, struct time_range ran
 					      names.items[i]);
 	}
 	if (paths.count)
-		qsort(paths.items, paths.count, sizeof(*paths.items), compare_names);
+		qsort(paths.items, paths.count, sizeof(*paths.items), funcprof_compare_strings);
 	return paths;
 }
 

@@ -37,8 +37,8 @@ struct noise {
 	bool has_pace;
 	double paces[NR_SIDES][MAX_RUNS];	/* each over the mean of its side's */
 	double pace_margin;			/* as a share of a value */
-	double drift;				/* with sets of runs: see find_drift() */
 	double scatter;				/* with one run a side: the same, of one function */
+	double drift;				/* with sets of runs: see find_drift() */
 	bool overflowed;			/* for the function in hand */
 };
 
@@ -185,10 +185,11 @@ static struct estimate spread_of_runs(const struct noise *noise, enum side side,
 	return estimate_from(values, count);
 }
 
-static double plain_margin(const struct noise *noise, const struct change *change, double chance)
+static double margin_of_runs(const struct noise *noise, const struct change *change, bool steady,
+			     double chance)
 {
-	return margin_between(spread_of_runs(noise, BEFORE, change->before, false),
-			      spread_of_runs(noise, AFTER, change->after, false), chance);
+	return margin_between(spread_of_runs(noise, BEFORE, change->before, steady),
+			      spread_of_runs(noise, AFTER, change->after, steady), chance);
 }
 
 /*
@@ -210,7 +211,7 @@ static double find_drift(const struct noise *noise)
 		if (!is_in_crowd(change->before, noise->metric) ||
 		    !is_in_crowd(change->after, noise->metric))
 			continue;
-		margin = plain_margin(noise, change, 0.5);
+		margin = margin_of_runs(noise, change, false, 0.5);
 		if (margin)
 			ratios[count++] = change->size / margin;
 	}
@@ -221,14 +222,13 @@ static double noise_of_sets(const struct noise *noise, const struct change *chan
 {
 	double level = (change->before->value[noise->metric] / 2.0 +
 			change->after->value[noise->metric] / 2.0);
-	double plain = plain_margin(noise, change, chance);
+	double plain = margin_of_runs(noise, change, false, chance);
 
 	if (!noise->has_pace)
 		return plain;
 	/* A time that does not follow the pace, such as a sleep, is better judged without it. */
-	return fmin(plain, level * noise->pace_margin +
-		    margin_between(spread_of_runs(noise, BEFORE, change->before, true),
-				   spread_of_runs(noise, AFTER, change->after, true), chance));
+	return fmin(plain,
+		    level * noise->pace_margin + margin_of_runs(noise, change, true, chance));
 }
 
 /* The noise that the calls show by themselves; or -1 if they cannot. */
