@@ -16,17 +16,24 @@ FOLDER=$OURS/errors
 PLAIN=0 POINTER=1 OWN=2 TRANSLATED=3
 EDOM=33
 
+# follow COMMAND...: write each to the workload, and follow the errors.
+follow() {
+	local command
+
+	echo 1 >"$FOLDER/enable"
+	start
+	for command; do
+		echo "$command" | dd of="$WHY" 2>/dev/null || true
+	done
+	stop
+	echo 0 >"$FOLDER/enable"
+}
+
 # collect HOW ERRNO: three writes that fail so.
 collect() {
 	need_config FUNCPROF_ERRORS
 	only 'fpy_*' run_fail full_proxy_write vfs_write ksys_write '*_sys_write'
-	echo 1 >"$FOLDER/enable"
-	start
-	for _ in 1 2 3; do
-		echo "fail $*" | dd of="$WHY" 2>/dev/null || true
-	done
-	stop
-	echo 0 >"$FOLDER/enable"
+	follow "fail $*" "fail $*" "fail $*"
 }
 
 # The failed writes, without the module's name.
@@ -52,13 +59,7 @@ test_only_a_failure_whose_chain_was_displaced_is_a_loss() {
 	need_config FUNCPROF_ERRORS
 	load_module funcprof_why
 	only 'fpy_*' run_many
-	echo 1 >"$FOLDER/enable"
-	start
-	for error in 0 12 1; do
-		echo "many 12 $error" | dd of="$WHY" 2>/dev/null || true
-	done
-	stop
-	echo 0 >"$FOLDER/enable"
+	follow 'many 12 0' 'many 12 12' 'many 12 1'
 	contains "the failures" "$(failures)" '^1 ENOMEM fpy_origin fpy_origin;run_many$'
 	equal lost_chains "$(status lost_chains "$FOLDER")" 1
 }

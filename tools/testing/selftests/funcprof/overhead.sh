@@ -118,13 +118,17 @@ test_a_tracer_on_other_functions_adds_nothing() {
 	done
 }
 
-# ftrace's callback for a kprobe calls get_kprobe().
-test_a_call_by_another_tracers_handler_is_taken_out_once() {
+# A kprobe on fpw_child, until the test ends. ftrace's callback for it calls get_kprobe().
+probe_child() {
 	need_config KPROBES_ON_FTRACE
 	need_config KPROBE_EVENTS
 	echo 'p:fpw/child fpw_child' >kprobe_events
 	trap 'echo 0 >events/fpw/enable; : >kprobe_events' EXIT
 	echo 1 >events/fpw/enable
+}
+
+test_a_call_by_another_tracers_handler_is_taken_out_once() {
+	probe_child
 	only fpw_parent fpw_child
 	profile parent 10 1000
 	whole=$(($(field fpw_parent total_ns) - $(field fpw_parent irq_ns)))
@@ -136,11 +140,7 @@ test_a_call_by_another_tracers_handler_is_taken_out_once() {
 }
 
 test_an_interrupt_in_such_a_call_takes_nothing_from_its_callers() {
-	need_config KPROBES_ON_FTRACE
-	need_config KPROBE_EVENTS
-	echo 'p:fpw/child fpw_child' >kprobe_events
-	trap 'echo 0 >events/fpw/enable; : >kprobe_events' EXIT
-	echo 1 >events/fpw/enable
+	probe_child
 	only fpw_parent fpw_child
 	profile parent 1 50000
 	self=$(field fpw_parent self_ns)
