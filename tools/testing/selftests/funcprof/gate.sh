@@ -101,7 +101,8 @@ counts_around_a_stop() {
 	(pin 0 && work empty 1000)
 	(pin 1 && work empty 30)
 	for state in running stopped; do
-		equal "hits, $state" "$(table funcprof/per_cpu hits | xargs)" "1000 30"
+		equal "CPU 0's hits, $state" "$(table funcprof/per_cpu hits cpu=0)" 1000
+		equal "CPU 1's hits, $state" "$(table funcprof/per_cpu hits cpu=1)" 30
 		equal "trace_stat, $state" "$(stat fpw_empty hit)" 1030
 		stop
 	done
