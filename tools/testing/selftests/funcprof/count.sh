@@ -45,6 +45,7 @@ test_every_context_counts() {
 }
 
 test_a_new_filter_holds_beside_the_tracers() {
+	stay_on_one_cpu
 	for tracer in function function_graph; do
 		grep -qw $tracer available_tracers || continue
 		only fpw_empty

@@ -14,6 +14,7 @@ rows() {
 
 # The first calls are turned away. Then a tracer joins, in a task that has not slept since.
 tracer_joins() {
+	stay_on_one_cpu
 	only fpw_empty
 	start
 	work empty 5

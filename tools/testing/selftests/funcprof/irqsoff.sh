@@ -354,7 +354,7 @@ test_record_saves_it_beside_the_profile() {
 	need_command
 	echo 256 >top
 	cd "$TMP"
-	funcprof record -f fpl_locked --irqsoff -- sh -c "echo locked $MS 3 >$LATENCY"
+	funcprof record -f fpl_locked --irqsoff --inherit -- sh -c "echo locked $MS 3 >$LATENCY"
 	funcprof report --format csv >functions
 	funcprof irqsoff -i funcprof.data --format csv >sections
 	equal "sections of the profiler's own start" "$(grep -c run_batch sections)" 0

@@ -259,6 +259,22 @@ pin() {
 	taskset -p -c "$1" "$PID" >/dev/null
 }
 
+# eventually COMMAND...: waits for it to succeed.
+eventually() {
+	local tries=600
+
+	until "$@"; do
+		[ $((tries -= 1)) -gt 0 ] || fail "never true: $*"
+		sleep 0.1
+	done
+}
+
+# If a call moves to another CPU, the graph tracer prints it twice and the stock profiler can
+# lose its time.
+stay_on_one_cpu() {
+	pin 0
+}
+
 # on_each_cpu COMMAND...
 on_each_cpu() {
 	local cpu

@@ -81,6 +81,8 @@ keeps_sites() {
 	function=fpw_child
 	only fpw_parent fpw_child
 	echo paths >funcprof/mode
+	# Or a call this short can come out at 0 ns, below any threshold.
+	echo 0 >funcprof/compensate
 	alone=$(sites)
 	attach
 	echo 1ns >funcprof/slow_threshold

@@ -67,8 +67,10 @@ test_an_unprivileged_user_can_use_no_file() {
 }
 
 # The lines that hold a 64-bit kernel address: in hexadecimal, or in decimal with or without sign.
+# A build id can hold any digits.
 addresses_in() {
-	grep -aE 'ffff[0-9a-f]{12}|1844[0-9]{16}|(^|[ ,=])-[0-9]{9}' "$@" | head -n 5
+	grep -aE 'ffff[0-9a-f]{12}|1844[0-9]{16}|(^|[ ,=])-[0-9]{9}' "$@" |
+		grep -avE ': [0-9a-f]{40}$' | head -n 5
 }
 
 # Locks on the heap, addresses as results, and code that is gone by the time it is read.

@@ -27,6 +27,7 @@ test_a_tracer_takes_only_its_own_functions_off_the_fused_path() {
 }
 
 test_either_goes_on_when_the_other_stops() {
+	stay_on_one_cpu
 	only fpw_empty
 	other_tracer function_graph fpw_empty
 	profile empty 2
@@ -54,6 +55,8 @@ test_the_filter_can_grow_to_a_function_that_is_hooked_already() {
 
 blocked_stack() {
 	work block 1
+	# That reads 0 until the task has left its CPU.
+	eventually grep -qvx 0 "/proc/$(pidof fpw_blocker)/wchan"
 	cut -d' ' -f2 "/proc/$(pidof fpw_blocker)/stack" | xargs
 	work release
 }

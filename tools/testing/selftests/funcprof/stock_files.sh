@@ -108,6 +108,7 @@ test_notrace_takes_effect_while_running() {
 }
 
 test_a_new_filter_holds_beside_the_tracers() {
+	stay_on_one_cpu
 	for tracer in function function_graph; do
 		only fpw_empty fpw_child
 		echo $tracer >current_tracer
@@ -141,12 +142,12 @@ test_an_instances_options_leave_the_profile_alone() {
 	echo 0 | tee instances/other/options/*-time
 	equal "the top level's options" "$(cat options/sleep-time options/graph-time | xargs)" "1 1"
 	profile mixed 5000
-	near "Time, in ns" "$(stat fpw_mixed time | awk '{ print $1 * 1000 }')" \
+	near "Time, in ns" "$(stat fpw_mixed time | tr -d .)" \
 		"$(field fpw_mixed total_ns)" 0.01
 
 	echo 0 >options/sleep-time
 	profile mixed 5000
-	near "Time without sleep" "$(stat fpw_mixed time | awk '{ print $1 * 1000 }')" \
+	near "Time without sleep" "$(stat fpw_mixed time | tr -d .)" \
 		$(($(field fpw_mixed total_ns) - $(field fpw_mixed sleep_ns))) 0.01
 }
 

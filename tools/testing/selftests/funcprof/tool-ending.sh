@@ -55,7 +55,7 @@ open_pipe() {
 test_a_signal_ends_slow_while_its_reader_stalls() {
 	begin
 	open_pipe
-	funcprof slow -f fpw_leaf -t 1ns >pipe 2>log 3>&- &
+	funcprof slow -f fpw_leaf -t 1ns --no-compensate >pipe 2>log 3>&- &
 	eventually grep -q Ctrl-C log
 	work leaf 3000 10
 	kill -TERM $!
@@ -80,11 +80,16 @@ test_the_time_runs_out_although_the_reader_never_read() {
 	begin
 	open_pipe
 	cat /dev/zero >pipe &
-	funcprof slow -f fpw_leaf -t 1ns -d 300ms -- \
-		sh -c "touch ran; while :; do echo leaf 9 10 >$WORKLOAD; sleep 0.05; done" \
-		>pipe 2>&1 &
+	# The command ignores SIGTERM, so it gets to run however late, and ends when it is told.
+	(
+		trap '' TERM
+		exec funcprof slow -f fpw_leaf -t 1ns -d 300ms -- sh -c "touch ran
+			while [ -e ran ]; do echo leaf 9 10 >$WORKLOAD; sleep 0.05; done; touch ended"
+	) >pipe 2>&1 &
 	eventually test -e ran
 	eventually is_put_back
+	rm ran
+	eventually test -e ended
 }
 
 test_a_crash_puts_back_filters_collectors_and_the_instance() {

@@ -50,16 +50,6 @@ start_bystander() {
 	trap 'kill $bystander' EXIT
 }
 
-# eventually COMMAND...: waits for it to succeed.
-eventually() {
-	local tries=600
-
-	until "$@"; do
-		[ $((tries -= 1)) -gt 0 ] || fail "never true: $*"
-		sleep 0.1
-	done
-}
-
 # fails_with PATTERN COMMAND...
 fails_with() {
 	local pattern=$1 status=0

@@ -65,14 +65,14 @@ test_a_full_disk_loses_no_call() {
 	mkdir out
 	mount -t tmpfs -o size=4m none out
 	start_monitor --interval 200ms
-	until grep -q 'No space left.*trying again' log; do
+	until grep -q '\.data: No space left.*trying again' log; do
 		kill -0 "$monitor"
 		cat /dev/zero >>out/filler 2>/dev/null || sleep 0.2
 	done
 	work leaf 12 1000
 	sleep 1
 	rm out/filler
-	eventually grep -q 'can be written again' log
+	eventually grep -q 'the profiles can be written again' log
 	work leaf 30 1000
 	stop_monitor
 	equal hits "$(reported hits -i out)" 42

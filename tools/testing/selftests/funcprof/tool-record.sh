@@ -140,6 +140,7 @@ test_other_users_are_left_alone() {
 }
 
 test_record_and_slow_run_beside_a_tracer() {
+	stay_on_one_cpu
 	only fpw_empty
 	own_pid
 	echo "$PID" >"$TRACING/set_ftrace_pid"

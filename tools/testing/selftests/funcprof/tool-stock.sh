@@ -15,6 +15,7 @@ need_stock() {
 
 test_record_and_report_say_what_is_missing() {
 	need_stock
+	stay_on_one_cpu
 	# Sleep, unlike work, takes no less when the emulator speeds up.
 	record 'sleep 10 1000 1000' -f fpw_sleep 2>log
 	contains "the warning" "$(cat log)" 'all tasks are recorded'

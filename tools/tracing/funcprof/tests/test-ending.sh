@@ -25,6 +25,11 @@ read_on() {
 	timeout 60 tr -d '\0' <&4 >text
 }
 
+# is_waiting PID: once the profiler is on, the first sleep comes when the run has begun.
+is_waiting() {
+	is_profiling && grep -q '^State:.S' "/proc/$1/status"
+}
+
 test_every_signal_that_would_end_it_saves_and_puts_back() {
 	local signal
 
@@ -60,7 +65,7 @@ test_a_signal_ends_a_run_whose_reader_has_stalled() {
 	begin
 	stall
 	"$FUNCPROF" top -I 10ms >pipe 2>log 3>&- &
-	eventually is_profiling
+	eventually is_waiting $!
 	kill -TERM $!
 	ends_with 2 $!
 	diff -r before tracefs
@@ -71,7 +76,7 @@ test_a_stalled_stderr_does_not_cost_the_profile() {
 	begin
 	stall
 	"$FUNCPROF" record 2>pipe 3>&- &
-	eventually is_profiling
+	eventually is_waiting $!
 	kill -TERM $!
 	ends_with 0 $!
 	diff -r before tracefs
