@@ -398,6 +398,16 @@ static int choose_metric(struct diff *diff)
 				       &diff->min_change);
 }
 
+/* The other patterns' rows are still judged, but a mistyped one must not go unnoticed. */
+static void name_unmatched(const struct comparison *comparison)
+{
+	const struct strings *patterns = &comparison->filter->include;
+
+	for (size_t i = 0; i < patterns->count; i++)
+		if (!funcprof_has_match(comparison->sides[BEFORE].mean, patterns->items[i]))
+			funcprof_require_match(comparison->sides[AFTER].mean, patterns->items[i]);
+}
+
 static int compare(struct diff *diff)
 {
 	struct comparison *comparison = &diff->comparison;
@@ -416,6 +426,7 @@ static int compare(struct diff *diff)
 	if (!comparison->count &&
 	    funcprof_require_matches(comparison->sides[AFTER].mean, &diff->filter))
 		return -1;
+	name_unmatched(comparison);
 	drop_small_changes(comparison, diff->min_change);
 	return show_all(diff) ?: check_limit(diff);
 }

@@ -91,14 +91,21 @@ static int require_module(const struct profile *profile, const char *glob)
 	return no_match(profile, glob, true);
 }
 
+bool funcprof_has_match(const struct profile *profile, const char *pattern)
+{
+	for (size_t i = 0; i < profile->nr_functions; i++)
+		if (funcprof_pattern_matches(pattern, profile->functions[i]->name,
+					     profile->functions[i]->module))
+			return true;
+	return false;
+}
+
 int funcprof_require_match(const struct profile *profile, const char *pattern)
 {
 	const char *separator = strstr(pattern, PATTERN_MODULE);
 
-	for (size_t i = 0; i < profile->nr_functions; i++)
-		if (funcprof_pattern_matches(pattern, profile->functions[i]->name,
-					     profile->functions[i]->module))
-			return 0;
+	if (funcprof_has_match(profile, pattern))
+		return 0;
 	if (separator && require_module(profile, separator + strlen(PATTERN_MODULE)))
 		return -1;
 	return no_match(profile, pattern, false);

@@ -23,7 +23,9 @@ static inline bool funcprof_is_filtering(const struct filter *filter)
 bool funcprof_filter_passes(const struct filter *filter, const char *name, const char *module);
 void funcprof_filter_free(struct filter *filter);
 
-/* An error, with near names, unless some function in @profile matches @pattern. */
+/* Whether some function in @profile matches @pattern. */
+bool funcprof_has_match(const struct profile *profile, const char *pattern);
+/* An error, with near names, if none does. */
 int funcprof_require_match(const struct profile *profile, const char *pattern);
 /* The same for each pattern and module that @filter includes. */
 int funcprof_require_matches(const struct profile *profile, const struct filter *filter);

@@ -65,6 +65,14 @@ test_changes_within_the_noise_can_be_left_out() {
 	assert_contains "$(funcprof diff a b --no-noise)" '1 within the noise'
 }
 
+test_a_pattern_that_neither_side_has_is_named() {
+	before_and_after
+	assert_status 0 funcprof diff a b --fail-above 10% -f fast,solw
+	assert_contains "$(cat stderr)" 'did you mean slow?'
+	assert_status 0 funcprof diff a b -f fast,old,young
+	assert_lacks "$(cat stderr)" match
+}
+
 test_a_job_with_nothing_to_judge_does_not_pass() {
 	before_and_after
 	profile none aa
