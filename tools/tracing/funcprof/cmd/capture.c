@@ -108,7 +108,8 @@ static int check_profiler(const struct profiler *profiler)
 	if (profiler->all_tasks && (profiler->workload.nr_pids || profiler->cgroup))
 		return funcprof_error("-a means all tasks; it cannot go with -p or --cgroup");
 	if (profiler->sample && profiler->count)
-		return funcprof_error("--sample and --overhead time calls; --count does not");
+		return funcprof_error("--count times no call; %s",
+				      "it cannot go with --sample, --overhead or monitor");
 	if (profiler->sample && profiler->paths)
 		return funcprof_error("--paths cannot go with --sample or --overhead: %s\n%s",
 				      NO_STACKS_REASON, "For callers, --sample alone will do.");

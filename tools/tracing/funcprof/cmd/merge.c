@@ -52,9 +52,8 @@ static int add_up(const struct options *options, struct profile **sum)
 	}
 	if (funcprof_save(*sum, options->output))
 		return -1;
-	funcprof_note("saved %zu functions from %zu profile%s in %s", (*sum)->nr_functions,
-		      options->inputs.count, options->inputs.count == 1 ? "" : "s",
-		      options->output);
+	funcprof_note("saved %zu function%s in %s", (*sum)->nr_functions,
+		      (*sum)->nr_functions == 1 ? "" : "s", options->output);
 	return 0;
 }
 

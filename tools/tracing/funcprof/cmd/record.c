@@ -41,7 +41,8 @@ static int check_options(struct record *record)
 				      "with --sample, use --overhead");
 	if (record->snapshot && (funcprof_profiler_is_custom(profiler) || record->warm_up_ns ||
 				 profiler->workload.duration_ns || record->dry_run))
-		return funcprof_error("--snapshot saves what is there; it takes only -o");
+		return funcprof_error("--snapshot saves what is there; %s",
+				      "leave out the command and the options to measure");
 	if (record->runs && !profiler->workload.command && !profiler->workload.duration_ns)
 		return funcprof_error("--repeat needs runs that end; give a command, or -d");
 	if (record->runs && (record->dry_run || !strcmp(record->file, "-")))
