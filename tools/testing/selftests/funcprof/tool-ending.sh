@@ -158,6 +158,16 @@ test_collectors_take_no_setting_from_tracefs() {
 	equal "those with --inherit" "$(xargs <seen)" '1000000000ns 128'
 }
 
+test_max_memory_raises_a_collectors_limit_but_never_lowers_it() {
+	local show="cat $TRACING/funcprof/irqs/max_memory_kb >seen"
+
+	need_config FUNCPROF_IRQS
+	funcprof record -f fpw_leaf --irqs --max-memory 40000 -- sh -c "$show"
+	equal "the higher limit" "$(cat seen)" 40000
+	funcprof record -f fpw_leaf --irqs --max-memory 64 -- sh -c "$show"
+	equal "beside a lower one" "$(cat seen)" 32768
+}
+
 # With function-fork, a list whose tasks have all ended reads as empty but lets none through.
 test_a_list_of_tasks_that_have_ended_is_not_inherited() {
 	echo 1 >"$TRACING/options/function-fork"

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Running one of the kernel's collectors, and reading it. */
+#include <string.h>
+
 #include "capture/changes.h"
 #include "capture/collector.h"
 #include "capture/profiler.h"
@@ -30,6 +32,24 @@ static int set_clock(void)
 	return 0;
 }
 
+static u64 least_memory_kb;
+
+void funcprof_collectors_raise_memory(u64 kb)
+{
+	least_memory_kb = kb;
+}
+
+static int set_one(const struct descriptor *descriptor, const struct phrase *usual,
+		   const char *given)
+{
+	char *raised __free(free) = NULL;
+
+	if (!strcmp(usual->key, "max_memory_kb") &&
+	    least_memory_kb > strtoull(usual->text, NULL, 10))
+		raised = funcprof_asprintf("%llu", least_memory_kb);
+	return funcprof_set_or_default(path_of(descriptor, usual->key), given ?: raised);
+}
+
 int funcprof_collector_prepare(const struct descriptor *descriptor, const struct pairs *settings)
 {
 	char what[SECTION_NAME_MAX];
@@ -43,8 +63,7 @@ int funcprof_collector_prepare(const struct descriptor *descriptor, const struct
 		return funcprof_error("%s needs every call timed; leave out %s", what,
 				      "--count, --sample and --overhead");
 	for (const struct phrase *setting = descriptor->defaults; setting->key; setting++)
-		if (funcprof_set_or_default(path_of(descriptor, setting->key),
-					    funcprof_get(settings, setting->key)))
+		if (set_one(descriptor, setting, funcprof_get(settings, setting->key)))
 			return -1;
 	return set_clock();
 }

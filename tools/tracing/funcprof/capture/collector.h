@@ -7,6 +7,8 @@
 
 /* Opens tracefs; an error if the kernel lacks the collector. */
 int funcprof_collector_find(const struct descriptor *descriptor);
+/* The profiler's --max-memory: gives that limit to each collector whose default is lower. */
+void funcprof_collectors_raise_memory(u64 kb);
 /*
  * Claims it, and makes every setting, until funcprof_tracefs_restore(). Those that are not
  * among @settings get their defaults. An error if somebody else is using it.

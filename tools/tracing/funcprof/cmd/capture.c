@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "capture/changes.h"
+#include "capture/collector.h"
 #include "cmd/capture.h"
 #include "profile/input.h"
 
@@ -165,9 +166,12 @@ static error_t parse_profiler(int key, char *arg, struct argp_state *state)
 		profiler->no_compensate = true;
 		return 0;
 	case OPTION_MAX_MEMORY:
+		if (funcprof_parse_number("--max-memory", arg, MEMORY_MIN_KB, MEMORY_MAX_KB,
+					  &number))
+			return -1;
 		profiler->max_memory_kb = arg;
-		return funcprof_parse_number("--max-memory", arg, MEMORY_MIN_KB, MEMORY_MAX_KB,
-					     &number);
+		funcprof_collectors_raise_memory(number);
+		return 0;
 	case ARGP_KEY_END:
 		return check_profiler(profiler);
 	}
