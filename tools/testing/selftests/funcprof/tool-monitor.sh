@@ -97,6 +97,17 @@ test_the_collectors_are_in_the_profiles_and_the_counters() {
 	equal "collectors left on" "$(cat "$TRACING"/funcprof/*/enable | sum)" 0
 }
 
+test_a_choice_of_locks_is_not_inherited() {
+	local names=$TRACING/funcprof/locks/lock_names
+
+	need_config FUNCPROF_LOCKS
+	echo tasklist_lock >"$names"
+	funcprof monitor --dir out -f fpw_leaf --locks --inherit -- sh -c "cat $names >seen"
+	equal "the names afterwards" "$(cat "$names")" tasklist_lock
+	echo >"$names"
+	equal "the names meanwhile" "$(cat seen)" ''
+}
+
 test_each_repeat_has_a_profile_of_its_own() {
 	record 'leaf 7 1000' --repeat 3 -f fpw_leaf -o run.data
 	for run in 1 2 3; do

@@ -16,6 +16,8 @@
 #include "capture/changes.h"
 #include "capture/collector.h"
 #include "cmd/capture.h"
+#include "cmd/waiting.h"
+#include "collectors/collectors.h"
 #include "export/counters.h"
 #include "profile/merge.h"
 #include "profile/stats.h"
@@ -291,6 +293,15 @@ static int check_histograms(const struct monitor *monitor)
 	return result;
 }
 
+static int prepare_collector(const struct descriptor *collector)
+{
+	struct pairs settings __free(pairs) = {};
+
+	if (collector == &funcprof_locks)
+		funcprof_settle_choice(&settings, collector);
+	return funcprof_collector_prepare(collector, &settings);
+}
+
 static int start(struct monitor *monitor)
 {
 	if (funcprof_profiler_check(&monitor->profiler) || check_histograms(monitor))
@@ -303,8 +314,7 @@ static int start(struct monitor *monitor)
 	if (funcprof_profiler_prepare(&monitor->profiler))
 		return -1;
 	for (size_t i = 0; i < ARRAY_SIZE(collectors); i++)
-		if (monitor->wanted[i] &&
-		    funcprof_collector_prepare(monitor->wanted[i], &(struct pairs){}))
+		if (monitor->wanted[i] && prepare_collector(monitor->wanted[i]))
 			return -1;
 
 	remove_leftovers(monitor->folder);
