@@ -84,6 +84,9 @@ test_dwarf_gives_the_arguments_names_and_types() {
 	need_config DEBUG_INFO
 	need_config FUNCPROF_BY_ARG
 	typed_tree --module-dir "$MODULES"
+	funcprof record -g fpy_root --slow 400ms --slow-tree --module-dir "$MODULES" -- \
+		sh -c "echo tree 9 500000 1 >$WHY"
+	contains "what record saved" "$(funcprof slow -i funcprof.data)" 'fpy_root\(int index=-4, '
 }
 
 test_btf_does_so_too() {

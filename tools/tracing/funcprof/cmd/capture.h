@@ -36,7 +36,7 @@ struct collector {
 	/* Before the profiler starts. funcprof_tracefs_set() gets all put back. */
 	int (*start)(void);
 	/* After the profiler has stopped: stop, and call funcprof_set_section(). */
-	int (*save)(struct profile *profile);
+	int (*save)(struct profile *profile, const struct debug_options *debug_options);
 	/* Optional. Just inside the profiler's run, to leave out its patching of the kernel. */
 	int (*set_running)(bool running);
 	/* Optional. Whatever has failed, before tracefs is put back: close its files there. */

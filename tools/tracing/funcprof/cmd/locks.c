@@ -173,7 +173,8 @@ static int start_recorded(void)
 				funcprof_collector_start(&funcprof_locks);
 }
 
-static int save_recorded(struct profile *profile)
+static int save_recorded(struct profile *profile,
+			 const struct debug_options *debug_options __maybe_unused)
 {
 	if (recording && !started)
 		funcprof_warn("--snapshot saves no lock waits; see funcprof/locks/waits");

@@ -77,7 +77,7 @@ static void explain_absence(const struct rows *rows, const char *split)
 		      split);
 }
 
-static int save(struct profile *profile)
+static int save(struct profile *profile, const struct debug_options *debug_options __maybe_unused)
 {
 	if (!splits.count)
 		return 0;

@@ -54,10 +54,8 @@ static int set_running(bool running)
 	return 0;
 }
 
-static int save(struct profile *profile)
+static int save(struct profile *profile, const struct debug_options *debug_options)
 {
-	int result = 0;
-
 	for (int i = 0; i < MAX_DESCRIPTORS; i++) {
 		if (!wanted[i])
 			continue;
@@ -65,11 +63,11 @@ static int save(struct profile *profile)
 		    (started && wanted[i]->needs_times && funcprof_collector_stop(wanted[i])) ||
 		    funcprof_collector_read(wanted[i], profile))
 			return -1;
-		result |= funcprof_add_section_sources(profile, wanted[i],
-						       &(struct debug_options){});
+		/* This says what is missing. The run is still good: -i can add the lines later. */
+		funcprof_add_section_sources(profile, wanted[i], debug_options);
 		funcprof_warn_of_collector(profile, wanted[i]);
 	}
-	return result;
+	return 0;
 }
 
 static const struct collector described = { &argp, start, save, set_running, NULL };

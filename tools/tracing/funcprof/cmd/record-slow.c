@@ -62,10 +62,9 @@ static int start(void)
 	return events ? funcprof_events_start(events) : -1;
 }
 
-static int save_trees(struct profile *profile)
+static int save_trees(struct profile *profile, const struct debug_options *options)
 {
-	const struct debug_options usual = {};
-	struct debug *debug __free(debug) = funcprof_debug_open(&usual, profile, TARGET_PROFILE);
+	struct debug *debug __free(debug) = funcprof_debug_open(options, profile, TARGET_PROFILE);
 
 	if (!debug || funcprof_take_trees(profile, false))
 		return -1;
@@ -73,7 +72,7 @@ static int save_trees(struct profile *profile)
 	return funcprof_note_lost_trees(profile);
 }
 
-static int save(struct profile *profile)
+static int save(struct profile *profile, const struct debug_options *debug_options)
 {
 	struct slow_list list = { .stacks = request.details & DETAIL_STACK };
 	const struct event_sink sink = funcprof_slow_list_begin(&list);
@@ -91,7 +90,7 @@ static int save(struct profile *profile)
 	/* A stack is a record of its own. */
 	funcprof_set(&profile->status, "lost_slow_calls", "%llu",
 		     request.details & DETAIL_STACK ? (lost + 1) / 2 : lost);
-	return result ?: tree_calls ? save_trees(profile) : 0;
+	return result ?: tree_calls ? save_trees(profile, debug_options) : 0;
 }
 
 static void close_events(void)

@@ -291,7 +291,7 @@ static int record_profile(struct record *record)
 	if (result && !profile->nr_functions)
 		return -1;
 	for (const struct collector *const *at = COLLECTORS_START; at < COLLECTORS_END; at++)
-		result |= (*at)->save(profile);
+		result |= (*at)->save(profile, &record->profiler.selection.debug_options);
 	/* Saving can take any time. If it is to a named pipe, a signal must be able to end it. */
 	result |= restore();
 	if (record->output.file && record->output.file != stdout)

@@ -142,7 +142,8 @@ static int set_recorded_running(bool running)
 					  funcprof_collector_stop(&funcprof_waits);
 }
 
-static int save_recorded(struct profile *profile)
+static int save_recorded(struct profile *profile,
+			 const struct debug_options *debug_options __maybe_unused)
 {
 	if (!recording)
 		return 0;

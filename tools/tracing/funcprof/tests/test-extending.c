@@ -27,7 +27,7 @@ static int start(void)
 	return wanted ? funcprof_tracefs_set("waits_enabled", "1") : 0;
 }
 
-static int save(struct profile *profile)
+static int save(struct profile *profile, const struct debug_options *debug_options __maybe_unused)
 {
 	if (funcprof_tracefs_is("waits_enabled", "1"))
 		funcprof_set_section(profile, "waits", funcprof_strdup(WAITS));
