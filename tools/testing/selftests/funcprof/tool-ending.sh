@@ -84,7 +84,8 @@ test_the_time_runs_out_although_the_reader_never_read() {
 	(
 		trap '' TERM
 		exec funcprof slow -f fpw_leaf -t 1ns -d 300ms -- sh -c "touch ran
-			while [ -e ran ]; do echo leaf 9 10 >$WORKLOAD; sleep 0.05; done; touch ended"
+			while [ -e ran ]; do echo leaf 9 10 >$WORKLOAD; sleep 0.05; done
+			touch ended"
 	) >pipe 2>&1 &
 	eventually test -e ran
 	eventually is_put_back
