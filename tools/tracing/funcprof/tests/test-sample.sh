@@ -121,7 +121,7 @@ test_a_saved_profile_keeps_the_errors_and_callers() {
 test_options_that_cannot_go_together_change_nothing() {
 	fake_tracefs
 	assert_error 'not its whole path' funcprof record --sample --paths -- true
-	assert_error '--count does not' funcprof record --overhead 2% --count -- true
+	assert_error '--count times no call' funcprof record --overhead 2% --count -- true
 	assert_error 'use --overhead' funcprof record --sample --auto-exclude -- true
 	assert_error 'must be above 0' funcprof top --overhead 0
 	assert_error 'not a percentage' funcprof record --overhead little
