@@ -332,6 +332,19 @@ quiet() {
 	echo $(($(field "$1" total_ns) - $(field "$1" irq_ns) - $(field "$1" sleep_ns)))
 }
 
+# between_ticks FUNCTION COMMAND...: repeats COMMAND until no tick has landed on FUNCTION. The
+# kernel's entry code leaves some 170 ns of a tick outside irq_ns, which a very short run shows.
+between_ticks() {
+	local function="$1"
+
+	shift
+	for _ in 1 2 3 4 5; do
+		"$@"
+		[ "$(field "$function" irq_ns)" != 0 ] || return 0
+	done
+	fail "$function was interrupted in five runs of five"
+}
+
 # stat FUNCTION hit|time|avg|variance: added up over trace_stat; times in microseconds.
 stat() {
 	cat "$TRACING"/trace_stat/function* | awk -v name="$1" -v what="$2" '

@@ -33,7 +33,7 @@ was_timed() {
 
 test_a_function_that_is_called_five_times_is_exact() {
 	only fpw_leaf
-	profile spread 5 1000
+	between_ticks fpw_leaf profile spread 5 1000
 	was_timed fpw_leaf 5
 	near total_ns "$(quiet fpw_leaf)" 15000 1
 	near self_ns "$(field fpw_leaf self_ns)" 15000 1

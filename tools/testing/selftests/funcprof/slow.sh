@@ -65,10 +65,16 @@ undisturbed() {
 		awk '{ n = NF / 3; for (i = 1; i <= n; i++) print $i - $(n + i) - $(2 * n + i) }'
 }
 
-test_a_threshold_within_the_short_return_is_kept() {
-	need_exact
+watch_ten_calls() {
+	: >trace
 	watch 5.5us fpw_leaf
 	work spread 10 1000
+	stop
+}
+
+test_a_threshold_within_the_short_return_is_kept() {
+	need_exact
+	between_ticks fpw_leaf watch_ten_calls
 	at_least "the shortest" "$(slow duration_ns | xargs -n 1 | sort -n | head -n 1)" 5500
 	equal "calls of 6 to 10 us" "$(undisturbed | awk '$1 > 5500' | wc -l)" 5
 	near "the first" "$(undisturbed | awk '$1 > 5500' | head -n 1)" 6000 2
