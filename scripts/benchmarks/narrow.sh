@@ -39,9 +39,9 @@ done | awk '
 		ours("function tracer on another function", "beside_function", 125)
 		ours("graph tracer on another function", "beside_function_graph", 125)
 		ours("function tracer alone", "only_function")
-		ours("time and the function tracer", "with_function")
+		ours("time and the function tracer", "with_function", 1315)
 		ours("graph tracer alone", "only_function_graph")
-		ours("time and the graph tracer", "with_function_graph")
+		ours("time and the graph tracer", "with_function_graph", 2092)
 		on_local_clock("stable TSC", "reliable")
 		on_local_clock("unstable TSC", "unstable")
 	}'

@@ -3,8 +3,6 @@
  * The full entry and the full return of a timed call, and what happens to open
  * calls when their context leaves a CPU or comes back. Contexts as in hook.h.
  */
-#include <kunit/visibility.h>
-
 #include "hook/frame.h"
 #include "hook/slow.h"
 #include "hook/watch.h"
@@ -182,7 +180,7 @@ static void frame_abandon(struct funcprof_frame *frame)
 	frame->record = NULL;
 }
 
-VISIBLE_IF_KUNIT
+/* @call, which has @task's top frame, returned @retval at @now. */
 void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,
 			  struct funcprof_call *call, u64 now, unsigned long retval)
 {
@@ -224,20 +222,6 @@ void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,
 	/* A CPU that is coming online has no watchers yet, but a task can bring a trail along. */
 	if (unlikely(cpu->watchers || task->context.trail))
 		funcprof_watch_return(cpu, call, total, retval);
-}
-
-/* The current task's top @call returned @retval at @now. The time since is the hook's. */
-void funcprof_call_close(struct funcprof_call *call, u64 now, unsigned long retval)
-{
-	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
-	struct funcprof_task *task = &current->funcprof;
-
-	if (unlikely(!funcprof_frame_is_top(task, &call->frame)))
-		return;
-
-	funcprof_frame_close(cpu, task, call, now, retval);
-	funcprof_refill(cpu);
-	funcprof_discount(task, now);
 }
 
 /* The context that runs on @task is leaving this CPU, or this CPU is losing its table. */

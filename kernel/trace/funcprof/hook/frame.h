@@ -142,12 +142,24 @@ bool funcprof_frame_open(struct funcprof_cpu *cpu, struct funcprof_task *task,
 			 struct funcprof_frame *frame, unsigned long ip, unsigned long ret, u64 now,
 			 enum funcprof_route route);
 void funcprof_frame_make_full(struct funcprof_task *task, struct funcprof_frame *frame);
-void funcprof_call_close(struct funcprof_call *call, u64 now, unsigned long retval);
-#if IS_ENABLED(CONFIG_KUNIT)
 void funcprof_frame_close(struct funcprof_cpu *cpu, struct funcprof_task *task,
 			  struct funcprof_call *call, u64 now, unsigned long retval);
-#endif
 void funcprof_count_untimed(struct funcprof_cpu *cpu, unsigned long ip, enum funcprof_loss cause);
+
+/* The current task's top @call returned @retval at @now. The time since is the hook's. */
+static __always_inline void funcprof_call_close(struct funcprof_call *call, u64 now,
+						unsigned long retval)
+{
+	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
+	struct funcprof_task *task = &current->funcprof;
+
+	if (unlikely(!funcprof_frame_is_top(task, &call->frame)))
+		return;
+
+	funcprof_frame_close(cpu, task, call, now, retval);
+	funcprof_refill(cpu);
+	funcprof_discount(task, now);
+}
 
 /* Whether a call of @ip that is taken can go on the shadow stack. If not, it is counted. */
 static __always_inline bool funcprof_can_time(struct funcprof_cpu *cpu, unsigned long ip)

@@ -126,6 +126,30 @@ test_a_parent_is_not_charged_for_its_childrens_hooks() {
 	equal clock "$(status clock)" local
 }
 
+tail_call() {
+	profile tail 100 500
+	near "the function that makes the tail call" "$(quiet fpw_tail_caller)" "$bare" 10
+	equal "its open calls" "$(field fpw_tail_caller open)" 0
+}
+
+test_a_tail_call_is_timed_whoever_hooks_its_two_functions() {
+	lacks mips "tail calls in modules"
+	bare=$(least_result work tail 100 500)
+	for ours in fpw_tail_caller "fpw_tail_caller fpw_leaf"; do
+		only "$ours"
+		on_each_path tail_call
+		for theirs in fpw_tail_caller fpw_leaf "fpw_tail_caller fpw_leaf"; do
+			echo "$ours beside $theirs"
+			other_tracer function_graph "$theirs"
+			tail_call
+			equal "returns that the tracer saw" \
+				"$(grep -c ' us .*[;}]' instances/other/trace)" \
+				$((100 * $(echo "$theirs" | wc -w)))
+		done
+		other_tracer nop
+	done
+}
+
 recursion() {
 	profile recurse 10 1000000
 	near total_ns "$(quiet fpw_recurse)" 1e6 1

@@ -14,12 +14,10 @@
 
 DEFINE_STATIC_KEY_FALSE(funcprof_graph_key);
 
-/* The current task's state, unless this call is the hook's own or nothing runs. */
-static __always_inline struct funcprof_task *dispatching_task(void)
+/* Whether a profile runs on the current @task, and this call is not the hook's own. */
+static __always_inline bool is_accounted(const struct funcprof_task *task)
 {
-	struct funcprof_task *task = &current->funcprof;
-
-	return funcprof_attached(task) && !raw_cpu_read(funcprof_cpu.dest.busy) ? task : NULL;
+	return likely(funcprof_attached(task)) && likely(!raw_cpu_read(funcprof_cpu.dest.busy));
 }
 
 static __always_inline void dispatch_begin_at(struct funcprof_task *task, u64 now)
@@ -28,14 +26,14 @@ static __always_inline void dispatch_begin_at(struct funcprof_task *task, u64 no
 	task->context.dispatch = FUNCPROF_INSIDE;
 }
 
-/* As dispatching_task(), once it is noted that a dispatch is under way. */
-static __always_inline struct funcprof_task *dispatch_begin(void)
+/* Note that a dispatch is under way. Returns is_accounted(), without which nothing is noted. */
+static __always_inline bool dispatch_begin(struct funcprof_task *task)
 {
-	struct funcprof_task *task = dispatching_task();
-
-	if (task && !funcprof_in_dispatch(task))
+	if (!is_accounted(task))
+		return false;
+	if (!funcprof_in_dispatch(task))
 		dispatch_begin_at(task, funcprof_now());
-	return task;
+	return true;
 }
 
 static __always_inline void dispatch_end(struct funcprof_task *task)
@@ -76,27 +74,25 @@ static __always_inline bool fgraph_follows_list(void)
 
 void __funcprof_list_begin(void)
 {
-	struct funcprof_task *task;
+	struct funcprof_task *task = &current->funcprof;
 
 	if (list_is_only_a_stub())
 		return;
 
 	guard(funcprof_irqsave)();
-	task = dispatch_begin();
-	if (task)
+	if (dispatch_begin(task))
 		task->context.dispatch = FUNCPROF_INSIDE | FUNCPROF_LISTED;
 }
 
 void __funcprof_list_end(void)
 {
-	struct funcprof_task *task;
+	struct funcprof_task *task = &current->funcprof;
 
 	if (fgraph_follows_list())
 		return;
 
 	guard(funcprof_irqsave)();
-	task = dispatching_task();
-	if (task)
+	if (is_accounted(task))
 		entry_end(task);
 }
 
@@ -128,7 +124,8 @@ static __always_inline bool take(struct funcprof_task *task, unsigned long ret, 
 	struct funcprof_cpu *cpu = raw_cpu_ptr(&funcprof_cpu);
 	enum funcprof_route route = task->context.dispatch & FUNCPROF_LISTED ?
 				    FUNCPROF_ROUTE_LISTED : FUNCPROF_ROUTE_SHARED;
-	unsigned long site = call_site(ret, ip, retp);
+	bool keeps_sites = funcprof_run.settings.mode != FUNCPROF_MODE_TIME;
+	unsigned long site = keeps_sites ? call_site(ret, ip, retp) : 0;
 	u64 start = funcprof_dispatch_start(task);
 	struct funcprof_call *call;
 
@@ -147,12 +144,11 @@ static __always_inline bool take(struct funcprof_task *task, unsigned long ret, 
 
 bool funcprof_shared_enter(unsigned long ret, unsigned long ip, unsigned long *retp)
 {
-	struct funcprof_task *task;
+	struct funcprof_task *task = &current->funcprof;
 	bool timed;
 
 	guard(funcprof_irqsave)();
-	task = dispatch_begin();
-	if (!task)
+	if (!dispatch_begin(task))
 		return false;
 
 	timed = (!FTRACE_OPS_GRAPH_STUB || funcprof_timed_hooks(ip)) && is_taken(task, ip) &&
@@ -184,11 +180,10 @@ static __always_inline void divert(struct funcprof_task *task, unsigned long ip,
 void funcprof_shared_callback(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			      struct ftrace_regs *fregs)
 {
-	struct funcprof_task *task;
+	struct funcprof_task *task = &current->funcprof;
 
 	guard(funcprof_irqsave)();
-	task = dispatch_begin();
-	if (!task)
+	if (!dispatch_begin(task))
 		return;
 
 	if (is_taken(task, ip))
@@ -204,13 +199,13 @@ void funcprof_shared_callback(unsigned long ip, unsigned long parent_ip, struct 
 static noinline int others_enter(unsigned long ret, unsigned long ip, unsigned long frame_pointer,
 				 unsigned long *retp, struct ftrace_regs *fregs)
 {
-	struct funcprof_task *task;
+	struct funcprof_task *task = &current->funcprof;
 	bool timed = false;
 	int err = -EBUSY;
 
 	scoped_guard(funcprof_irqsave) {
-		task = dispatch_begin();
-		if (FTRACE_OPS_GRAPH_STUB && task && funcprof_timed_hooks(ip) && is_taken(task, ip))
+		if (dispatch_begin(task) && FTRACE_OPS_GRAPH_STUB && funcprof_timed_hooks(ip) &&
+		    is_taken(task, ip))
 			timed = take(task, ret, ip, retp);
 	}
 
@@ -219,8 +214,7 @@ static noinline int others_enter(unsigned long ret, unsigned long ip, unsigned l
 					retp, fregs);
 
 	guard(funcprof_irqsave)();
-	task = dispatching_task();
-	if (task && task->context.dispatch)
+	if (is_accounted(task) && task->context.dispatch)
 		entry_end(task);
 	return timed ? 0 : err;
 }
@@ -245,25 +239,48 @@ int funcprof_shared_graph_enter(unsigned long ret, unsigned long ip, unsigned lo
 }
 
 /*
+ * If the top call, which returned at @now, would only go on to fgraph, then close it and return
+ * true. That saves a second, mispredicted trip through return_to_handler. Without callbacks,
+ * fgraph's return comes before funcprof's.
+ */
+static __always_inline bool hand_over(FUNCPROF_RETURN_ARG arg, u64 now)
+{
+	struct funcprof_call *call = funcprof_top_call(current);
+	struct funcprof_task *task = &current->funcprof;
+
+	if (FTRACE_OPS_GRAPH_STUB || call->ret != funcprof_graph_handler() ||
+	    call[-1].mark == call->mark)
+		return false;
+
+	if (likely(funcprof_frame_is_top(task, &call->frame)))
+		funcprof_frame_close(raw_cpu_ptr(&funcprof_cpu), task, call, now,
+				     funcprof_return_value(arg));
+	funcprof_pop(current, call, true);
+	return true;
+}
+
+/*
  * Pass on a return that is fgraph's, and came at *@now. It runs with the interrupt @flags
  * of the caller. Returns true if funcprof has the same call, which is then to end at *@now.
+ *
+ * Each trip through return_to_handler is charged one fixed cost. With @handed_over, closing
+ * funcprof's call has charged it, so a further call of funcprof's makes a trip of its own.
  */
 static __always_inline bool others_return(FUNCPROF_RETURN_ARG arg, unsigned long flags, u64 *now,
-					  unsigned long *ret)
+					  unsigned long *ret, bool handed_over)
 {
-	struct funcprof_task *task = dispatching_task();
+	struct funcprof_task *task = &current->funcprof;
 	bool both;
 
-	if (task && !funcprof_in_dispatch(task))
+	if (is_accounted(task) && !funcprof_in_dispatch(task))
 		dispatch_begin_at(task, *now);
 
 	raw_local_irq_restore(flags);
 	*ret = fgraph_return(arg);
 	raw_local_irq_disable();
 
-	both = funcprof_call_follows(*ret);
-	task = dispatching_task();
-	if (task && task->context.dispatch) {
+	both = !handed_over && funcprof_call_follows(*ret);
+	if (is_accounted(task) && task->context.dispatch) {
 		/* Closing the call takes the time since then out of the others. */
 		if (both && task->context.top == &funcprof_top_call(current)->frame) {
 			*now = funcprof_dispatch_start(task);
@@ -271,9 +288,11 @@ static __always_inline bool others_return(FUNCPROF_RETURN_ARG arg, unsigned long
 			return true;
 		}
 		dispatch_end(task);
-		task->overhead += funcprof_run.graph_return;
+		if (!handed_over)
+			task->overhead += funcprof_run.graph_return;
 	}
-	*now = funcprof_now();
+	if (both)
+		*now = funcprof_now();
 	return both;
 }
 
@@ -281,11 +300,17 @@ static __always_inline bool others_return(FUNCPROF_RETURN_ARG arg, unsigned long
 unsigned long funcprof_shared_return(FUNCPROF_RETURN_ARG arg)
 {
 	unsigned long flags, ret;
+	bool ours = true;
 	u64 now;
 
 	raw_local_irq_save(flags);
 	now = funcprof_now();
-	if (funcprof_call_returns(current) || others_return(arg, flags, &now, &ret)) {
+	if (!funcprof_call_returns(current))
+		ours = others_return(arg, flags, &now, &ret, false);
+	else if (hand_over(arg, now))
+		ours = others_return(arg, flags, &now, &ret, true);
+
+	if (ours) {
 		struct funcprof_call *call = funcprof_top_call(current);
 
 		ret = call->ret;
