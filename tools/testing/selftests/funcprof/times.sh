@@ -126,6 +126,18 @@ test_a_parent_is_not_charged_for_its_childrens_hooks() {
 	equal clock "$(status clock)" local
 }
 
+deep_tree() {
+	profile tree 100 20
+	near "the root" "$(quiet fpw_level20)" "$bare" 10
+}
+
+test_the_hooks_of_twenty_levels_are_taken_out_once() {
+	surplus=$(module_surplus)
+	only 'fpw_level*'
+	bare=$(($(least_result work tree 100 20) + 100 * 19 * surplus))
+	on_each_path deep_tree
+}
+
 tail_call() {
 	profile tail 100 500
 	near "the function that makes the tail call" "$(quiet fpw_tail_caller)" "$bare" 10
