@@ -28,7 +28,8 @@ static const char * const waking_code[] = {
 static const char * const preempting_code[] = {
 	"preempt_schedule*", "_raw_*_unlock*", "*irqentry_exit_cond_resched", "irqentry_exit",
 	"sysvec_*", "asm_sysvec_*", "common_interrupt", "asm_common_interrupt",
-	"arm64_preempt_schedule_irq", "el1_interrupt", "el1h_64_irq*", NULL
+	"arm64_preempt_schedule_irq", "arm64_exit_to_kernel_mode*", "el1_interrupt",
+	"el1h_64_irq*", NULL
 };
 
 /* Whether @frame is in one of the kernel's functions that @globs match: 1, 0 or -ENOMEM. */
