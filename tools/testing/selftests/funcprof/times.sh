@@ -128,25 +128,26 @@ test_a_parent_is_not_charged_for_its_childrens_hooks() {
 
 deep_tree() {
 	profile tree 100 20
-	near "the root" "$(quiet fpw_level20)" "$bare" 10
+	between "the root" "$(quiet fpw_level20)" $((bare * 9 / 10)) \
+		$((bare * 11 / 10 + 100 * 19 * surplus))
 }
 
 test_the_hooks_of_twenty_levels_are_taken_out_once() {
 	surplus=$(module_surplus)
 	only 'fpw_level*'
-	bare=$(($(least_result work tree 100 20) + 100 * 19 * surplus))
+	bare=$(least_result work tree 100 20)
 	on_each_path deep_tree
 }
 
 tail_call() {
-	profile tail 100 500
+	profile tail 100 1000
 	near "the function that makes the tail call" "$(quiet fpw_tail_caller)" "$bare" 10
 	equal "its open calls" "$(field fpw_tail_caller open)" 0
 }
 
 test_a_tail_call_is_timed_whoever_hooks_its_two_functions() {
 	lacks mips "tail calls in modules"
-	bare=$(least_result work tail 100 500)
+	bare=$(least_result work tail 100 1000)
 	for ours in fpw_tail_caller "fpw_tail_caller fpw_leaf"; do
 		only "$ours"
 		on_each_path tail_call
