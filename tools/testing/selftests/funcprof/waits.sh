@@ -62,9 +62,11 @@ spin_as() {
 	echo leaf 1 "$3" >"$WORKLOAD"
 }
 
-# All of the second one's work falls within the first one's.
+# All of the second one's work falls within the first one's. Both are real-time tasks, or a
+# kernel thread could take the CPU just before the second one, and be named for the whole wait.
 two_spinners() {
-	spin_as first 5000 120000000 &
+	echo fifo 1 >"$WORKLOAD"
+	{ echo fifo 0 >"$WORKLOAD"; spin_as first 5000 120000000; } &
 	spin_as 'the second' 20000 30000000 &
 	wait
 }

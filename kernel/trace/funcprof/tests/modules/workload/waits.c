@@ -186,6 +186,16 @@ static s64 run_release(u64 a, u64 b, u64 c)
 	return 0;
 }
 
+/* fifo HIGH: make the writer a real-time task, of the lowest priority unless HIGH */
+static s64 run_fifo(u64 high, u64 b, u64 c)
+{
+	if (high)
+		sched_set_fifo(current);
+	else
+		sched_set_fifo_low(current);
+	return 0;
+}
+
 const struct fpw_command fpw_wait_commands[] = {
 	{ "sleep",	run_sleep },
 	{ "seldom",	run_seldom },
@@ -194,5 +204,6 @@ const struct fpw_command fpw_wait_commands[] = {
 	{ "migrate",	run_migrate },
 	{ "block",	run_block },
 	{ "release",	run_release },
+	{ "fifo",	run_fifo },
 	{}
 };
