@@ -4,6 +4,8 @@
 
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 CACHE=${FUNCPROF_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/funcprof}
+# The lines of a guest's console that fail its run.
+KERNEL_TROUBLE='WARNING:|BUG:|Oops|UBSAN:|Kernel panic|detected stall|blocked for more than|kmemleak: .* new suspected'
 
 say() {
 	printf '%s\n' "$*" >&2
@@ -139,6 +141,12 @@ patched_objects() {
 		grep -vP "^arch/(?!${KERNEL_ARCH%_64}/)"
 	# It is where the hooks in idtentry.h land.
 	[ "$KERNEL_ARCH" != x86_64 ] || echo arch/x86/kernel/irq.o
+}
+
+# Print the mirror of Debian that apt uses here. Fails if there is none.
+debian_mirror() {
+	# shellcheck disable=SC2016
+	apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -m1 '/debian/$'
 }
 
 # lock FILE: wait until no other script holds FILE; hold it until exit.
