@@ -35,8 +35,8 @@ test_each_step_is_as_long_as_initcall_debug_says() {
 	logged >"$TMP/logged"
 	equal "probes" "$(steps device kind=probe | wc -l)" \
 		"$(dmesg | grep -c ' probe of .* usecs')"
-	# Its clock moves in whole ticks at first. A probe's time takes in the printing of its line,
-	# and its time for an initcall takes in our looking up the name.
+	# Its clock moves in whole ticks at first. It times each step from outside our hooks,
+	# and so takes in our looking up an initcall's name.
 	awk -v exact="$(steps start_ns name=clocksource_done_booting)" -v tick=$((1000000 / hz)) '
 		NR == FNR { logged[$1] += $2; lines[$1]++; next }
 		FNR > 1 {
@@ -58,7 +58,7 @@ test_each_step_is_as_long_as_initcall_debug_says() {
 		$(($(cut -d' ' -f1 "$TMP/logged" | sort -u | wc -l) - 5))
 	at_least "steps in the log" "$(wc -l <"$TMP/logged")" 100
 	equal "steps that are longer, or not in the log" "$(grep ^wrong "$TMP/verdicts")" ""
-	# A tick that comes while it prints can give the CPU away. It counts that time, too.
+	# A tick can come between its reading of the clock and ours, and give the CPU away.
 	between "steps that are shorter" "$(grep -c ^shorter "$TMP/verdicts")" 0 6
 }
 
