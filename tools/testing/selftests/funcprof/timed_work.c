@@ -5,7 +5,7 @@
  *
  * Do a fixed amount of work in the kernel, and print how many nanoseconds it
  * took. With PROFILE set in the environment, run the profiler just around it.
- * With PACE=MS, spin after each round of the mix until it has taken MS.
+ * With PACE=MS, spin after each step of the mix until it has taken MS.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -93,6 +93,15 @@ static void process_work(void)
 	munmap(memory, PAGES * BLOCK);
 }
 
+static void paced(void (*step)(void), const char *pace)
+{
+	long long end = pace ? now() + strtoll(pace, NULL, 10) * 1000000 : 0;
+
+	step();
+	if (pace)
+		spin_until(end);
+}
+
 static void mix(const char *dir, long rounds)
 {
 	const char *pace = getenv("PACE");
@@ -100,13 +109,9 @@ static void mix(const char *dir, long rounds)
 
 	must(chdir(dir), dir);
 	while (rounds--) {
-		long long end = pace ? now() + strtoll(pace, NULL, 10) * 1000000 : 0;
-
 		for (i = 0; i < FILES; i++)
-			file_work();
-		process_work();
-		if (pace)
-			spin_until(end);
+			paced(file_work, pace);
+		paced(process_work, pace);
 	}
 }
 

@@ -83,7 +83,7 @@ mix_work() {
 		echo "$1 read ns $(timed read trace_stat/function0)"
 		echo "$1 read rows $(($(wc -l <trace_stat/function0) - 2))"
 		# A slower run sees more ticks and RCU work, so compare runs of one pace.
-		PROFILE=1 PACE=15 timed mix /mnt $MIX_ROUNDS >/dev/null
+		PROFILE=1 PACE=8 timed mix /mnt $MIX_ROUNDS >/dev/null
 		echo "$1 paced hits $(hits)"
 	fi
 }
