@@ -12,12 +12,11 @@
 #define DIFFERS BIT(NR_SIDES)
 #define ON_BOTH_SIDES (BIT(BEFORE) | BIT(AFTER))
 
-/* A name that starts with a dot, as on PowerPC, keeps that. */
 static struct function *plain(struct profile *set, const struct function *clone)
 {
 	char *name __free(free) = funcprof_strdup(clone->name);
 
-	*strchrnul(name + !!*name, '.') = '\0';
+	funcprof_cut_clone(name);
 	return funcprof_intern(set, name, clone->module, 0);
 }
 

@@ -111,6 +111,12 @@ int funcprof_require_match(const struct profile *profile, const char *pattern)
 	return no_match(profile, pattern, false);
 }
 
+/* A name that starts with a dot, as on PowerPC, keeps that. */
+void funcprof_cut_clone(char *name)
+{
+	*strchrnul(name + !!*name, '.') = '\0';
+}
+
 void funcprof_note_clones(const struct profile *profile, const struct filter *filter)
 {
 	struct strings names __free(strings) = {};
@@ -121,7 +127,7 @@ void funcprof_note_clones(const struct profile *profile, const struct filter *fi
 		char *plain __free(free) = funcprof_strdup(profile->functions[i]->name);
 		const struct function *row = profile->functions[i];
 
-		*strchrnul(plain, '.') = '\0';
+		funcprof_cut_clone(plain);
 		if (strcmp(plain, row->name) &&
 		    funcprof_filter_passes(filter, plain, row->module) &&
 		    !any_matches(&filter->include, row->name, row->module) &&

@@ -31,6 +31,8 @@ int funcprof_require_match(const struct profile *profile, const char *pattern);
 int funcprof_require_matches(const struct profile *profile, const struct filter *filter);
 /* The same, but while one of its patterns matches, it only names those that do not. */
 int funcprof_require_some_match(const struct profile *profile, const struct filter *filter);
+/* Cuts the name of a clone, such as F.part.0, down to F. */
+void funcprof_cut_clone(char *name);
 /* Says so if @filter takes a function F, but not its clone F.part.0 or the like. */
 void funcprof_note_clones(const struct profile *profile, const struct filter *filter);
 
