@@ -333,7 +333,7 @@ quiet() {
 }
 
 # between_ticks FUNCTION COMMAND...: repeats COMMAND until no tick has landed on FUNCTION. The
-# kernel's entry code leaves some 170 ns of a tick outside irq_ns, which a very short run shows.
+# kernel's entry code leaves a little of each tick outside irq_ns, which a very short run shows.
 between_ticks() {
 	local function="$1"
 
