@@ -103,14 +103,16 @@ test_a_start_without_memory_fails_cleanly() {
 	echo 0 >/sys/kernel/debug/fail_page_alloc/min-order
 	echo 16 >funcprof/max_memory_kb
 	own_pid
-	exec 3>function_profile_enabled 4<>"/proc/$PID/fail-nth"
+	exec 3>function_profile_enabled 4>"/proc/$PID/fail-nth" 5>"$TMP/errors"
 	failures=0
 	nth=0
 	while nth=$((nth + nth / 4 + 1)); do
+		# Opening a file allocates too, so all are open before the countdown begins.
+		exec 6<"/proc/$PID/fail-nth"
 		echo "$nth" >&4
 		started=true
-		echo 1 >&3 2>>"$TMP/errors" || started=false
-		read -r left <"/proc/$PID/fail-nth"
+		echo 1 >&3 2>&5 || started=false
+		read -r left <&6
 		echo 0 >&4
 		if $started; then
 			work empty 5
