@@ -25,14 +25,15 @@
 #define INIT_PID	1
 
 /*
- * An initcall or a probe; @end is 0 while it runs. Times are by local_clock(), since ktime_get()
- * moves in whole ticks until the boot has chosen a clocksource.
+ * An initcall or a probe; @end is 0 while it runs. Times are by boot_clock(), but for @logged,
+ * which is its start by the clock of the kernel's log.
  */
 struct step {
 	struct list_head	list;
 	struct step		*parent;
 	pid_t			pid;
 	int			result;
+	u64			logged;
 	u64			start;
 	u64			end;
 	u64			held;		/* by a reader */
@@ -64,6 +65,20 @@ static bool is_booting(void)
 	return READ_ONCE(following) && READ_ONCE(system_state) < SYSTEM_FREEING_INITMEM;
 }
 
+/*
+ * ktime_get() moves in whole ticks until the boot has chosen a clocksource. On x86 local_clock()
+ * is tied to it for most of the boot, and stands still for up to a tick after that choice. So
+ * take sched_clock() itself, unless that may differ between CPUs.
+ */
+static u64 boot_clock(void)
+{
+#ifdef CONFIG_X86_TSC
+	if (!check_tsc_unstable())
+		return sched_clock();
+#endif
+	return local_clock();
+}
+
 static struct step *open_step(void)
 {
 	struct step *step;
@@ -82,7 +97,7 @@ static struct step *open_step(void)
 static void begin_step(const char *name, const char *device)
 {
 	size_t length = strlen(name) + 1;
-	u64 start = local_clock();
+	u64 logged = local_clock(), start = boot_clock();
 	struct step *step;
 
 	guard(mutex)(&steps_mutex);
@@ -98,6 +113,7 @@ static void begin_step(const char *name, const char *device)
 	step->parent = open_step();
 	step->pid = current->pid;
 	list_add_tail(&step->list, &steps);
+	step->logged = logged;
 	step->start = start;
 }
 
@@ -112,7 +128,7 @@ void funcprof_step_end(int result)
 	guard(mutex)(&steps_mutex);
 	step = lost_steps ? NULL : open_step();
 	if (step) {
-		step->end = max(local_clock(), step->start + 1);
+		step->end = max(boot_clock(), step->start + 1);
 		/* A probe's error comes as a positive number. */
 		step->result = step->device ? -abs(result) : result;
 	}
@@ -138,7 +154,7 @@ static void on_switch(void *unused, bool preempt, struct task_struct *prev,
 		      struct task_struct *next, unsigned int state)
 {
 	if (prev->pid == INIT_PID && !preempt && state != TASK_RUNNING)
-		WRITE_ONCE(blocked_since, local_clock());
+		WRITE_ONCE(blocked_since, boot_clock());
 	else if (next->pid == INIT_PID)
 		WRITE_ONCE(blocked_since, 0);
 }
@@ -149,7 +165,7 @@ static void on_waking(void *unused, struct task_struct *task)
 
 	if (task->pid != INIT_PID || !since || !in_task() || !is_booting() || nr_waits == MAX_WAITS)
 		return;
-	waits[nr_waits] = (struct wait){ since, local_clock(), current->pid };
+	waits[nr_waits] = (struct wait){ since, boot_clock(), current->pid };
 	/* Pairs with the acquire in weigh_steps(). */
 	smp_store_release(&nr_waits, nr_waits + 1);
 }
@@ -260,8 +276,8 @@ static void show(struct seq_file *m, const struct funcprof_snapshot *snapshot, c
 {
 	const struct step *step = row;
 
-	seq_printf(m, "%llu %llu %llu %d %d %s", step->held, step->end - step->start, step->start,
-		   step->pid, step->result, step->device ? "probe" : "initcall");
+	seq_printf(m, "%llu %llu %llu %d %d %s", step->held, step->end - step->start,
+		   step->logged, step->pid, step->result, step->device ? "probe" : "initcall");
 	put_text(m, step->name);
 	put_text(m, step->device);
 	seq_putc(m, '\n');
