@@ -34,6 +34,9 @@ enum measure {
  */
 noinline void funcprof_empty_unhooked(void)
 {
+	/* With frame pointers, x86 gives a frame even to a leaf if that has an ftrace site. */
+	if (IS_ENABLED(CONFIG_X86) && IS_ENABLED(CONFIG_FRAME_POINTER))
+		barrier_data(__builtin_frame_address(0));
 	nop();
 }
 
