@@ -158,6 +158,7 @@ test_a_trigger_freezes_the_buffer_after_the_stack() {
 	# Only ORC can show the caller under the return hook. The event names it anyway.
 	caller=run_waits
 	has_config UNWINDER_ORC || caller=return_to_handler
+	has_config UNWINDER_ORC || ! has_config FUNCPROF_TRAMPOLINES || caller=funcprof_return
 	contains "the stack" "$(sed -n 's/^ => //p' trace | xargs)" \
 		"$caller.* fpw_write.* vfs_write"
 }

@@ -238,7 +238,8 @@ static bool is_return_hook(struct decoder *decoder, u64 address)
 {
 	const struct kernel_symbol *symbol = funcprof_kallsyms_find(&decoder->symbols, address - 1);
 
-	return symbol && !strcmp(symbol->name, "return_to_handler");
+	return symbol && (!strcmp(symbol->name, "return_to_handler") ||
+			  !strcmp(symbol->name, "funcprof_return"));
 }
 
 /*
