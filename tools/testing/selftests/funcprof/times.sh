@@ -53,7 +53,8 @@ tree_among() {
 	before=$(quiet fpw_level20)
 	work tree 1000 20
 	stop
-	no_losses
+	# There a worker brings more memory, and on one CPU this burst of new paths outruns it.
+	has_config PREEMPT_RT || no_losses
 	near "ns among 2^$1 paths" $(($(quiet fpw_level20) - before)) "$bare" 10
 }
 

@@ -45,11 +45,14 @@ test_a_wait_names_the_thread_and_function_that_ended_it() {
 }
 
 test_an_interrupts_stack_ends_at_its_entry() {
+	local context=hardirq
+
 	need_exact
+	! has_config PREEMPT_RT || context=softirq
 	collect work sleep 4 3000 3000
 	set -- function=fpw_sleep state=blocked
 	equal "the waker" "$(waits waker "$@" | uniq) $(waits waker_function "$@" | uniq)" \
-		"[hardirq] hrtimer_wakeup"
+		"[$context] hrtimer_wakeup"
 	equal "the waits" "$(waits count "$@" | sum)" 4
 	near "the time" "$(waits total_ns "$@" | sum)" 12000000 1
 	equal "frames of the idle task" "$(waits waker_stack "$@" | grep -c idle)" 0
@@ -143,7 +146,9 @@ test_the_command_shows_saves_and_draws_them() {
 	contains "the header" "$(head -n 1 out)" \
 		'^task,function,state,waker,waker_function,count,total_ns,max_ns,stack,waker_stack'
 	contains "the first row" "$(sed -n 2p out)" '^sh,fpy_await,blocked,fpy_waker,fpy_wake,2,'
-	equal "the tasks" "$(csv out task | sort -u)" sh
+	# The command has funcprof's name until its exec, and can be preempted before that.
+	equal "the tasks" "$(csv out task | grep -vx funcprof | sort -u)" sh
+	equal "the waits of funcprof itself" "$(grep '^funcprof,.*poll' out)" ""
 	near "the flame graph" "$(funcprof export -i saved --format folded |
 		sed -n 's/^sh;.*;run_wait;fpy_await;\[blocked\];fpy_waker //p')" 10000000 1
 
