@@ -14,6 +14,7 @@
 #include <asm/alternative.h>
 #include <asm/cpufeatures.h>
 #include <asm/frame.h>
+#include <asm/ibt.h>
 #include <asm/nospec-branch.h>
 #include <asm/percpu.h>
 #include <asm/processor-flags.h>
@@ -133,6 +134,7 @@
 
 /* Called from the first instruction of a function that only funcprof hooks, to time it. */
 SYM_FUNC_START(funcprof_caller)
+	ANNOTATE_NOENDBR
 	/* ftrace patches in a plain call, and leaves its accounting to the trampoline. */
 	CALL_DEPTH_ACCOUNT
 	cmpb $FUNCPROF_GATE_ROOTS, PER_CPU_VAR(funcprof_cpu)
@@ -150,6 +152,7 @@ STACK_FRAME_NON_STANDARD_FP(funcprof_caller)
 
 /* The same for one that only count mode hooks. hook/tables/tally.c has the rules. */
 SYM_FUNC_START(funcprof_count_caller)
+	ANNOTATE_NOENDBR
 	CALL_DEPTH_ACCOUNT
 	cmpb $FUNCPROF_GATE_TALLY, PER_CPU_VAR(funcprof_cpu)
 	jne .Lno_tallies
@@ -196,6 +199,7 @@ STACK_FRAME_NON_STANDARD_FP(funcprof_count_caller)
  * zero; then it is the function's turn to be timed. The CPU's mask stands in for its gate.
  */
 SYM_FUNC_START(funcprof_sample_caller)
+	ANNOTATE_NOENDBR
 	CALL_DEPTH_ACCOUNT
 	FIND_SLOT PER_CPU_VAR(funcprof_cpu + FUNCPROF_CPU_TALLY_MASK)
 	jne .Lsample_other_slot
@@ -234,9 +238,13 @@ SYM_FUNC_START(funcprof_fused_miss)
 SYM_FUNC_END(funcprof_fused_miss)
 #endif
 
-/* An empty function that is always hooked, for calibration. */
+/*
+ * An empty function that is always hooked, for calibration. It has the landing pad of the
+ * C function that it is compared with, which SYM_FUNC_START() does not give in every Linux.
+ */
 .macro EMPTY name:req, trampoline:req
-SYM_FUNC_START(\name)
+SYM_START(\name, SYM_L_GLOBAL, SYM_F_ALIGN)
+	ENDBR
 	call \trampoline
 	FRAME_BEGIN
 	FRAME_END
