@@ -113,7 +113,10 @@ test_events_leave_the_callers_time_true() {
 	# The unwinder calls the last of these for each event's stack.
 	watch 1ns fpw_parent fpw_child __kernel_text_address
 	echo 1 >options/stacktrace
+	# Let no kernel thread cut in: the scheduler's work for that is a fifth of so short a call.
+	work fifo 1
 	work parent 1 100
+	work fifo 0
 	equal "events" "$(slow func | wc -w)" 101
 	between "the parent" "$(undisturbed fpw_parent)" $((bare * 9 / 10)) \
 		$((bare * 11 / 10 + 100 * surplus))
