@@ -35,20 +35,22 @@ test_each_step_is_as_long_as_initcall_debug_says() {
 	logged >"$TMP/logged"
 	equal "probes" "$(steps device kind=probe | wc -l)" \
 		"$(dmesg | grep -c ' probe of .* usecs')"
-	# Its clock moves in whole ticks at first. It times each step from outside our hooks,
-	# and so takes in our looking up an initcall's name.
+	# Its clock moves in whole ticks at first, and on QEMU's x86 then counts each tick twice.
+	# It times each step from outside our hooks, and so takes in our looking up a name.
 	awk -v exact="$(steps start_ns name=clocksource_done_booting)" -v tick=$((1000000 / hz)) '
 		NR == FNR { logged[$1] += $2; lines[$1]++; next }
 		FNR > 1 {
 			name = $6 == "probe" ? $8 : $7
 			ours[name] += $2 / 1000
 			slack[name] += $3 <= exact ? tick : 60 + $2 / 100000
+			if ($3 <= exact)
+				early[name] = 1
 		}
 		END {
 			for (name in ours) {
-				off = ours[name] - logged[name]
-				verdict = -off > slack[name] ? "shorter" : "right"
-				if (!lines[name] || off > slack[name])
+				least = logged[name] / (early[name] ? 2 : 1) - slack[name]
+				verdict = ours[name] < least ? "shorter" : "right"
+				if (!lines[name] || ours[name] > logged[name] + slack[name])
 					verdict = "wrong"
 				print verdict, name
 			}
