@@ -78,12 +78,14 @@ static __always_inline void funcprof_irq_work(void)
 static __always_inline void funcprof_switch(struct task_struct *prev, struct task_struct *next,
 					    bool runnable) { }
 static __always_inline void funcprof_switched(void) { }
-static __always_inline void funcprof_irq_enter(enum funcprof_kind kind) { }
-static __always_inline void funcprof_irq_exit(enum funcprof_kind kind) { }
 static __always_inline void funcprof_irq_work(void) { }
 static inline void funcprof_fork(struct task_struct *child) { }
 static inline void funcprof_refresh(void) { }
 static inline void funcprof_boot(void) { }
+
+/* Empty functions here would change the code that gcc makes of handle_softirqs(). */
+#define funcprof_irq_enter(kind)	do { } while (0)
+#define funcprof_irq_exit(kind)		do { } while (0)
 
 #endif /* CONFIG_FUNCPROF */
 
