@@ -68,15 +68,22 @@ static bool is_booting(void)
 /*
  * ktime_get() moves in whole ticks until the boot has chosen a clocksource. On x86 local_clock()
  * is tied to it for most of the boot, and stands still for up to a tick after that choice. So
- * take sched_clock() itself, unless that may differ between CPUs.
+ * take sched_clock() itself, unless that may differ between CPUs. Linux can find that out during a
+ * step, so local_clock() then goes on from where sched_clock() is.
  */
 static u64 boot_clock(void)
 {
 #ifdef CONFIG_X86_TSC
+	static atomic64_t lead;
+
 	if (!check_tsc_unstable())
 		return sched_clock();
-#endif
+	if (!atomic64_read(&lead))
+		atomic64_cmpxchg(&lead, 0, (sched_clock() - local_clock()) ?: 1);
+	return local_clock() + atomic64_read(&lead);
+#else
 	return local_clock();
+#endif
 }
 
 static struct step *open_step(void)

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Known answers for funcprof/boot, with funcprof_boot_test on the command line: an initcall that
- * starts two asynchronous probes. One runs while it sleeps anyway; it waits for the other.
+ * starts two asynchronous probes. One runs while it sleeps anyway; it waits for the other. A second
+ * initcall takes a known time, during which x86 gives up its TSC.
  */
 #include <linux/delay.h>
 #include <linux/moduleparam.h>
 #include <linux/platform_device.h>
+#include <linux/timex.h>
 
 #define NAME		"fpb_sleeper"
 #define INITCALL_US	40000
@@ -46,3 +48,15 @@ static int __init fpb_initcall(void)
 	return err;
 }
 late_initcall_sync(fpb_initcall);
+
+static int __init fpb_distrust_tsc(void)
+{
+	if (!wanted)
+		return 0;
+#ifdef CONFIG_X86_TSC
+	mark_tsc_unstable("funcprof_boot_test");
+#endif
+	usleep_range(INITCALL_US, INITCALL_US + 1);
+	return 0;
+}
+late_initcall_sync(fpb_distrust_tsc);
