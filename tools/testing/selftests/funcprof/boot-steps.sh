@@ -28,7 +28,7 @@ logged() {
 }
 
 test_each_step_is_as_long_as_initcall_debug_says() {
-	local hz
+	local hz counted=1
 
 	need_parameter initcall_debug
 	hz=$(zcat /proc/config.gz | sed -n 's/^CONFIG_HZ=//p')
@@ -36,8 +36,10 @@ test_each_step_is_as_long_as_initcall_debug_says() {
 	equal "probes" "$(steps device kind=probe | wc -l)" \
 		"$(dmesg | grep -c ' probe of .* usecs')"
 	# Its clock moves in whole ticks at first, and on QEMU's x86 then counts each tick twice.
+	[ "$MACHINE" != x86_64 ] || counted=2
 	# It times each step from outside our hooks, and so takes in our looking up a name.
-	awk -v exact="$(steps start_ns name=clocksource_done_booting)" -v tick=$((1000000 / hz)) '
+	awk -v exact="$(steps start_ns name=clocksource_done_booting)" -v tick=$((1000000 / hz)) \
+		-v counted=$counted '
 		NR == FNR { logged[$1] += $2; lines[$1]++; next }
 		FNR > 1 {
 			name = $6 == "probe" ? $8 : $7
@@ -48,7 +50,7 @@ test_each_step_is_as_long_as_initcall_debug_says() {
 		}
 		END {
 			for (name in ours) {
-				least = logged[name] / (early[name] ? 2 : 1) - slack[name]
+				least = logged[name] / (early[name] ? counted : 1) - slack[name]
 				verdict = ours[name] < least ? "shorter" : "right"
 				if (!lines[name] || ours[name] > logged[name] + slack[name])
 					verdict = "wrong"
@@ -86,6 +88,11 @@ test_a_probe_in_another_task_counts_only_while_init_waits_for_it() {
 	near "the one that init waited for" "$(steps held_ns device=fpb_sleeper.1)" 30000000 2
 	near "their initcall's time" "$(steps duration_ns name=fpb_initcall)" 70000000 3
 	near "its own part" "$(steps held_ns name=fpb_initcall)" 40000000 3
+}
+
+test_a_step_that_finds_the_tsc_unstable_keeps_its_length() {
+	need_parameter funcprof_boot_test
+	near "its time" "$(steps duration_ns name=fpb_distrust_tsc)" 40000000 5
 }
 
 test_the_report_ranks_them_and_a_later_profile_has_none() {

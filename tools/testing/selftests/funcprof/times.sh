@@ -53,8 +53,13 @@ tree_among() {
 	before=$(quiet fpw_level20)
 	work tree 1000 20
 	stop
-	# There a worker brings more memory, and on one CPU this burst of new paths outruns it.
-	has_config PREEMPT_RT || no_losses
+	if has_config PREEMPT_RT; then
+		# There a worker brings more memory, and on one CPU this burst of paths outruns it.
+		equal "lost calls" \
+			"$(grep '^lost_.*: [1-9]' funcprof/status | grep -v ^lost_paths:)" ""
+	else
+		no_losses
+	fi
 	near "ns among 2^$1 paths" $(($(quiet fpw_level20) - before)) "$bare" 10
 }
 

@@ -180,8 +180,11 @@ test_graph_splits_off_run_queue_and_cpu_time() {
 	funcprof graph --format csv >out
 	near "cpu_ns" "$(csv out cpu_ns)" 80000000 1
 	equal "runq_ns" "$(csv out runq_ns)" "$(reported runq_ns)"
-	need_config PREEMPTION
-	at_least "runq_ns" "$(csv out runq_ns)" 60000000
+	if has_config PREEMPTION; then
+		at_least "runq_ns" "$(csv out runq_ns)" 60000000
+	else
+		equal "runq_ns without preemption" "$(csv out runq_ns)" 0
+	fi
 }
 
 run_tests
