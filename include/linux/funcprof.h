@@ -84,8 +84,8 @@ static inline void funcprof_refresh(void) { }
 static inline void funcprof_boot(void) { }
 
 /* Empty functions here would change the code that gcc makes of handle_softirqs(). */
-#define funcprof_irq_enter(kind)	do { } while (0)
-#define funcprof_irq_exit(kind)		do { } while (0)
+#define funcprof_irq_enter(kind)	((void)(kind))
+#define funcprof_irq_exit(kind)		((void)(kind))
 
 #endif /* CONFIG_FUNCPROF */
 
