@@ -27,8 +27,13 @@ one_in() {
 
 # with_trouble COMMAND...: while it runs, the other actors' commands may fail.
 with_trouble() {
+	local file
+
 	: >"$TMP/trouble.$ACTOR"
-	rm -f "$TMP"/calm.*
+	# Tell those that are in insist already. Two actors may be doing this at once.
+	for file in "$TMP"/troubled.*; do
+		[ ! -e "$file" ] || echo >>"$file"
+	done
 	"$@"
 	rm "$TMP/trouble.$ACTOR"
 }
@@ -39,12 +44,12 @@ insist() {
 
 	while :; do
 		EXCUSED=
-		: >"$TMP/calm.$ACTOR"
+		: >"$TMP/troubled.$ACTOR"
 		for file in "$TMP"/trouble.*; do
 			[ ! -e "$file" ] || EXCUSED=yes
 		done
 		! "$@" 2>"$TMP/error.$ACTOR" || return 0
-		[ -n "$EXCUSED" ] || [ ! -e "$TMP/calm.$ACTOR" ] ||
+		[ -n "$EXCUSED" ] || [ -s "$TMP/troubled.$ACTOR" ] ||
 			fail "'$*' failed with no fault injected: $(cat "$TMP/error.$ACTOR")"
 		echo >>"$TMP/rounds.refused"
 	done
