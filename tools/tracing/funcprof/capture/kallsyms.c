@@ -26,8 +26,11 @@ bool funcprof_parse_modules(struct kernel_symbols *symbols, char *text)
 		funcprof_split_fields(strsep(&rest, "\n"), &fields);
 		if (fields.count <= MODULE_ADDRESS)
 			continue;
-		funcprof_strings_addf(now, "%s %s %s", fields.items[MODULE_ADDRESS],
-				      fields.items[MODULE_SIZE], fields.items[MODULE_NAME]);
+		/* is_displaced() reads these back, and counts on two numbers before the name. */
+		funcprof_strings_addf(now, "%llx %llu %s",
+				      strtoull(fields.items[MODULE_ADDRESS], NULL, 16),
+				      strtoull(fields.items[MODULE_SIZE], NULL, 10),
+				      fields.items[MODULE_NAME]);
 		added |= !funcprof_strings_has(&old, now->items[now->count - 1]);
 	}
 	free(text);

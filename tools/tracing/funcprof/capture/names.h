@@ -15,7 +15,7 @@ struct kernel_symbols {
 	struct kernel_symbol *items;	/* by address */
 	size_t count;
 	char *text;			/* holds their strings */
-	struct strings modules;		/* "name address" of each that was loaded */
+	struct strings modules;		/* "address size name" of each that was loaded */
 	bool stale;			/* set this when a module may have been loaded */
 };
 
