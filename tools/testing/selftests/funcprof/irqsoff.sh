@@ -308,6 +308,29 @@ test_preemption_off() {
 	check_preemption
 }
 
+# From Linux 7.3's unwinder RCU then asks lockdep whether interrupts are off.
+test_stacks_are_walked_while_rcu_has_work_left() {
+	local events=$TRACING/events/funcprof/slow_call warnings
+
+	use preemptoff
+	warnings=$(dmesg | grep -c WARNING: || true)
+	keep_all 1ms
+	collect preempt_reader $((2 * MS))
+	contains "the section's stack" "$(cat stacks)" fpl_preempt_reader
+	equal "warnings after a section" "$(dmesg | grep -c WARNING:)" "$warnings"
+
+	only fpl_after_reader
+	echo 1ms >"$TRACING/funcprof/slow_threshold"
+	echo 1 >"$TRACING/options/stacktrace"
+	trap 'echo 0 >"$TRACING/options/stacktrace"' EXIT
+	echo 1 >"$events/enable"
+	start
+	cause preempt_reader $((2 * MS))
+	stop
+	contains "the slow call's stack" "$(cat "$TRACING/trace")" '=> fpl_preempt_reader'
+	equal "warnings after a slow call" "$(dmesg | grep -c WARNING:)" "$warnings"
+}
+
 test_idle_is_no_section_without_preemption() {
 	use preemptoff
 	echo 1 >enable

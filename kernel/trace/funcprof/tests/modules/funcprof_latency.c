@@ -99,6 +99,28 @@ static noinline s64 fpl_preempt_locked(u64 ns)
 	return 0;
 }
 
+static noinline void fpl_after_reader(u64 ns)
+{
+	fpw_spin(ns);
+	no_tail_call();
+}
+
+/* A reader that was preempted ends in this section, so RCU has work left at the section's end. */
+static noinline s64 fpl_preempt_reader(u64 ns)
+{
+	rcu_read_lock();
+	preempt_disable();
+	set_tsk_need_resched(current);
+	set_preempt_need_resched();
+	preempt_enable();
+
+	preempt_disable();
+	rcu_read_unlock();
+	fpl_after_reader(ns);
+	preempt_enable();
+	return 0;
+}
+
 static noinline s64 fpl_bh(u64 ns)
 {
 	PLAIN(lock_bh);
@@ -125,6 +147,7 @@ SECTION_COMMAND(nested)
 SECTION_COMMAND(no_start)
 SECTION_COMMAND(preempt)
 SECTION_COMMAND(preempt_locked)
+SECTION_COMMAND(preempt_reader)
 SECTION_COMMAND(bh)
 
 #define CALLER(n)						\
@@ -354,6 +377,7 @@ static const struct fpw_command commands[] = {
 	{ "no_start",		run_no_start },
 	{ "preempt",		run_preempt },
 	{ "preempt_locked",	run_preempt_locked },
+	{ "preempt_reader",	run_preempt_reader },
 	{ "bh",			run_bh },
 	{ "nine",		run_nine },
 	{ "pairs",		run_pairs },
