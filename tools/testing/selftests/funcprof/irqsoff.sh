@@ -324,6 +324,7 @@ test_stacks_are_walked_while_rcu_has_work_left() {
 	echo 1 >"$TRACING/options/stacktrace"
 	trap 'echo 0 >"$TRACING/options/stacktrace"' EXIT
 	echo 1 >"$events/enable"
+	echo >"$TRACING/trace"
 	start
 	cause preempt_reader $((2 * MS))
 	stop
