@@ -310,7 +310,7 @@ test_preemption_off() {
 
 # From Linux 7.3's unwinder RCU then asks lockdep whether interrupts are off.
 test_stacks_are_walked_while_rcu_has_work_left() {
-	local events=$TRACING/events/funcprof/slow_call warnings caller=fpl_preempt_reader
+	local events=$TRACING/events/funcprof/slow_call warnings caller
 
 	use preemptoff
 	warnings=$(dmesg | grep -c WARNING: || true)
@@ -328,9 +328,7 @@ test_stacks_are_walked_while_rcu_has_work_left() {
 	start
 	cause preempt_reader $((2 * MS))
 	stop
-	# Only ORC can show the caller under the return hook.
-	has_config UNWINDER_ORC || caller=return_to_handler
-	has_config UNWINDER_ORC || ! has_config FUNCPROF_TRAMPOLINES || caller=funcprof_return
+	caller=$(shown_caller fpl_preempt_reader)
 	contains "the slow call's stack" "$(sed -n 's/^ => //p' "$TRACING/trace")" "$caller"
 	equal "warnings after a slow call" "$(dmesg | grep -c WARNING:)" "$warnings"
 }

@@ -289,8 +289,25 @@ status() {
 	sed -n "s/^$1: //p" "${2:-$TRACING/funcprof}/status"
 }
 
+# no_losses_but COUNTER
+no_losses_but() {
+	equal "lost calls" \
+		"$(grep '^lost_.*: [1-9]' "$TRACING/funcprof/status" | grep -v "^$1:")" ""
+}
+
 no_losses() {
-	equal "lost calls" "$(grep '^lost_.*: [1-9]' "$TRACING/funcprof/status")" ""
+	no_losses_but none
+}
+
+# shown_caller NAME: what a stack taken in the return hook has for that caller. Only ORC shows it.
+shown_caller() {
+	if has_config UNWINDER_ORC; then
+		echo "$1"
+	elif has_config FUNCPROF_TRAMPOLINES; then
+		echo funcprof_return
+	else
+		echo return_to_handler
+	fi
 }
 
 # table FILE COLUMN [KEY=VALUE]...: that column of each row that matches.

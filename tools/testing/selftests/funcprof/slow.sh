@@ -158,10 +158,7 @@ test_a_trigger_freezes_the_buffer_after_the_stack() {
 	fire waits 1 1 1
 	equal "tracing_on" "$(cat tracing_on)" 0
 	equal "events" "$(slow func)" fpw_wait
-	# Only ORC can show the caller under the return hook. The event names it anyway.
-	caller=run_waits
-	has_config UNWINDER_ORC || caller=return_to_handler
-	has_config UNWINDER_ORC || ! has_config FUNCPROF_TRAMPOLINES || caller=funcprof_return
+	caller=$(shown_caller run_waits)
 	contains "the stack" "$(sed -n 's/^ => //p' trace | xargs)" \
 		"$caller.* fpw_write.* vfs_write"
 }

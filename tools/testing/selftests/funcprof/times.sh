@@ -55,8 +55,7 @@ tree_among() {
 	stop
 	if has_config PREEMPT_RT; then
 		# There a worker brings more memory, and on one CPU this burst of paths outruns it.
-		equal "lost calls" \
-			"$(grep '^lost_.*: [1-9]' funcprof/status | grep -v ^lost_paths:)" ""
+		no_losses_but lost_paths
 	else
 		no_losses
 	fi
