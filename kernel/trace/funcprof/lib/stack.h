@@ -53,15 +53,14 @@ DEFINE_LOCK_GUARD_0(funcprof_unwinding, _T->told = funcprof_tell_lockdep(),
 static __always_inline void funcprof_walk_stack(bool (*take)(void *data, unsigned long address),
 						void *data)
 {
-#ifdef CONFIG_ARCH_STACKWALK
 	guard(funcprof_unwinding)();
+
+#ifdef CONFIG_ARCH_STACKWALK
 	arch_stack_walk(take, data, current, NULL);
 #else
 	unsigned long all[32];
-	unsigned int count, i = 0;
+	unsigned int count = stack_trace_save(all, ARRAY_SIZE(all), 0), i = 0;
 
-	guard(funcprof_unwinding)();
-	count = stack_trace_save(all, ARRAY_SIZE(all), 0);
 	while (i < count && take(data, all[i]))
 		i++;
 #endif
