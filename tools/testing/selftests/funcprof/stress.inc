@@ -11,6 +11,28 @@ FEW='fpw_* schedule vfs_read vfs_write kfree do_exit irq_*_rcu handle_softirqs *
 # the text takes so long that those who wait for it look hung. whole_kernel.sh profiles it.
 UNWINDER='*unwind_* *orc_* stack_trace_* stack_access_ok get_stack_info *kernel_text*'
 
+# tick_functions: the numbers, in available_filter_functions, of what each tick calls but FEW.
+# Where KCSAN watches the hook, timing these takes an emulated CPU longer than a tick lasts,
+# and nothing else gets to run. A number spares ftrace the search for a name.
+tick_functions() {
+	local spinner
+
+	taskset -c 1 sh -c 'while :; do :; done' &
+	spinner=$!
+	echo "$UNWINDER $FEW" >set_ftrace_notrace
+	echo count >funcprof/mode
+	echo 1 >funcprof/cpus
+	start
+	sleep 10
+	stop
+	kill $spinner
+	awk -v ticks="$(field tick_nohz_handler hits)" '
+		NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
+		NR == FNR { hits[$at["function"]] = $at["hits"]; next }
+		hits[$1] >= ticks / 2 { printf "%d ", FNR }' funcprof/functions available_filter_functions
+	reset_tracing
+}
+
 # pick WORD...: set PICK to one of them, by SEED.
 pick() {
 	SEED=$(((SEED * 1103515245 + 12345) % 2147483648))
@@ -175,7 +197,7 @@ act_options() {
 
 act_filters() {
 	pick '' '' kfree 'fpw_*'
-	insist at_risk put set_ftrace_notrace "$UNWINDER $PICK"
+	insist at_risk put set_ftrace_notrace "$UNWINDER $TICK $PICK"
 	vary set_ftrace_pid '' '' '' "$LOAD"
 	vary set_ftrace_notrace_pid '' '' '' 0 "$LOAD"
 	vary options/function-fork 0 1

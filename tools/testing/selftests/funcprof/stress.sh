@@ -135,11 +135,16 @@ test_an_actor_that_fails_is_noticed() {
 }
 
 test_everything_at_once() {
+	TICK=
+	if has_config KCSAN; then
+		TICK=$(tick_functions)
+		between "functions left out for the tick" "$(echo "$TICK" | wc -w)" 10 300
+	fi
 	mkdir instances/stress
 	fair_servers off
 	trap 'rmdir instances/stress; echo 0 >/sys/kernel/rcu_expedited; fair_servers on' EXIT
 	echo "$FEW" >instances/stress/set_ftrace_filter
-	echo "$UNWINDER" >set_ftrace_notrace
+	echo "$UNWINDER $TICK" >set_ftrace_notrace
 	stress "${STRESS_CYCLES:-1}" profiler options filters reader1 reader2 reader3 hotplug \
 		modules tracers interrupts collectors failures memory realtime
 
