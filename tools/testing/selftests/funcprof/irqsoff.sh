@@ -320,7 +320,8 @@ test_stacks_are_walked_while_rcu_has_work_left() {
 	equal "warnings after a section" "$(dmesg | grep -c WARNING:)" "$warnings"
 
 	only fpl_after_reader
-	echo 1ms >"$TRACING/funcprof/slow_threshold"
+	# If an emulator is held up in an interrupt's hook, that is taken out of the call's 2 ms.
+	echo 1ns >"$TRACING/funcprof/slow_threshold"
 	echo 1 >"$TRACING/options/stacktrace"
 	trap 'echo 0 >"$TRACING/options/stacktrace"' EXIT
 	echo 1 >"$events/enable"
