@@ -15,25 +15,45 @@
 #define MODULE_SIZE 1
 #define MODULE_ADDRESS 5
 
+static bool has_module(const struct kernel_modules *modules, const struct kernel_module *module)
+{
+	for (size_t i = 0; i < modules->count; i++) {
+		const struct kernel_module *other = &modules->items[i];
+
+		if (other->address == module->address && other->size == module->size &&
+		    !strcmp(other->name, module->name))
+			return true;
+	}
+	return false;
+}
+
+static void free_modules(struct kernel_modules *modules)
+{
+	free(modules->items);
+	free(modules->text);
+}
+
 bool funcprof_parse_modules(struct kernel_symbols *symbols, char *text)
 {
-	struct strings old __free(strings) = symbols->modules, *now = &symbols->modules;
+	struct kernel_modules now = { .text = text };
 	struct fields fields;
 	bool added = false;
 
-	*now = (struct strings){};
 	for (char *rest = text; rest;) {
+		struct kernel_module module;
+
 		funcprof_split_fields(strsep(&rest, "\n"), &fields);
 		if (fields.count <= MODULE_ADDRESS)
 			continue;
-		/* is_displaced() reads these back, and counts on two numbers before the name. */
-		funcprof_strings_addf(now, "%llx %llu %s",
-				      strtoull(fields.items[MODULE_ADDRESS], NULL, 16),
-				      strtoull(fields.items[MODULE_SIZE], NULL, 10),
-				      fields.items[MODULE_NAME]);
-		added |= !funcprof_strings_has(&old, now->items[now->count - 1]);
+		module.address = strtoull(fields.items[MODULE_ADDRESS], NULL, 16);
+		module.size = strtoull(fields.items[MODULE_SIZE], NULL, 10);
+		module.name = fields.items[MODULE_NAME];
+		added |= !has_module(&symbols->modules, &module);
+		now.items = funcprof_grow(now.items, now.count, sizeof(module));
+		now.items[now.count++] = module;
 	}
-	free(text);
+	free_modules(&symbols->modules);
+	symbols->modules = now;
 	return added;
 }
 
@@ -48,23 +68,18 @@ static int compare_symbols(const void *left, const void *right)
 /* ftrace goes on listing a module's init functions, even once another has their place. */
 static bool is_displaced(const struct kernel_symbols *symbols, const struct kernel_symbol *symbol)
 {
-	const char *owner = NULL;
+	const struct kernel_module *owner = NULL;
 	bool of_module = false;
-	u64 nearest = 0;
 
 	for (size_t i = 0; i < symbols->modules.count; i++) {
-		char *rest;
-		u64 start = strtoull(symbols->modules.items[i], &rest, 16);
-		u64 size = strtoull(rest, &rest, 10);
+		const struct kernel_module *module = &symbols->modules.items[i];
 
-		rest += strlen(" ");
-		of_module |= !strcmp(rest, symbol->module);
-		if (start > nearest && symbol->address - start < size) {
-			nearest = start;
-			owner = rest;
-		}
+		of_module |= !strcmp(module->name, symbol->module);
+		if (module->address > (owner ? owner->address : 0) &&
+		    symbol->address - module->address < module->size)
+			owner = module;
 	}
-	return of_module && owner && strcmp(owner, symbol->module);
+	return of_module && owner && strcmp(owner->name, symbol->module);
 }
 
 void funcprof_parse_kallsyms(struct kernel_symbols *symbols, char *text)
@@ -135,7 +150,7 @@ const struct kernel_symbol *funcprof_kallsyms_find(struct kernel_symbols *symbol
 
 void funcprof_kallsyms_free(struct kernel_symbols *symbols)
 {
-	funcprof_strings_free(&symbols->modules);
+	free_modules(&symbols->modules);
 	free(symbols->items);
 	free(symbols->text);
 }

@@ -11,11 +11,23 @@ struct kernel_symbol {
 	char *module;			/* NULL for the kernel itself */
 };
 
+struct kernel_module {
+	u64 address;
+	u64 size;
+	const char *name;
+};
+
+struct kernel_modules {
+	struct kernel_module *items;
+	size_t count;
+	char *text;			/* holds their names */
+};
+
 struct kernel_symbols {
 	struct kernel_symbol *items;	/* by address */
 	size_t count;
 	char *text;			/* holds their strings */
-	struct strings modules;		/* "address size name" of each that was loaded */
+	struct kernel_modules modules;	/* those that were loaded */
 	bool stale;			/* set this when a module may have been loaded */
 };
 
