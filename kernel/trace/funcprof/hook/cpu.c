@@ -3,6 +3,7 @@
  * The state of the run and of each CPU, and the rare paths of hook.h.
  */
 #include "hook/gate.h"
+#include "lib/lockdep.h"
 
 struct funcprof_run funcprof_run __read_mostly = {
 	.fuse = true,
@@ -32,6 +33,7 @@ void __funcprof_attach(struct funcprof_task *task, unsigned int generation)
 /* Run @func, which may call traceable code. The hook's own state must be consistent. */
 void funcprof_call_out(struct funcprof_cpu *cpu, void (*func)(void *data), void *data)
 {
+	guard(funcprof_lockdep)();
 	cpu->dest.busy = true;
 	funcprof_disarm(cpu);
 	barrier();

@@ -11,6 +11,7 @@
 #include <linux/topology.h>
 
 #include "compat/linux.h"
+#include "lib/lockdep.h"
 #include "lib/memory.h"
 #include "lib/pool.h"
 
@@ -154,6 +155,8 @@ void funcprof_pool_kick(struct funcprof_pool *pool)
 	pool->low = false;
 	pool->kicked = true;
 	WRITE_ONCE(pool->refilling, true);
+
+	guard(funcprof_lockdep)();
 	irq_work_queue(&pool->irq_work);
 }
 

@@ -11,6 +11,7 @@
 #include "core/feedback.h"
 #include "core/items.h"
 #include "hook/dispatch.h"
+#include "lib/lockdep.h"
 
 #define MAX_DEPTH	8
 
@@ -175,6 +176,7 @@ static noinline void note_worst(struct funcprof_store *store, struct handler *ha
 static noinline void emit_event(struct funcprof_store *store, const struct handler_key *key,
 				u64 delay, u64 run)
 {
+	guard(funcprof_lockdep)();
 	if (!funcprof_feedback_mutes())
 		trace_funcprof_irq_delay(key->label ? -1 : key->irq, key->name,
 					 funcprof_ticks_to_ns(delay, store->clock.khz),

@@ -16,7 +16,7 @@
 #include "collectors/irqsoff/sections.h"
 #include "core/feedback.h"
 #include "hook/call.h"
-#include "lib/stack.h"
+#include "lib/lockdep.h"
 
 enum kind { IRQSOFF, PREEMPTOFF, KINDS };
 enum { LOST_NO_START, LOST_NO_END, LOST_MEMORY, LOST_EVENTS };
@@ -95,7 +95,7 @@ static void save_stack(struct funcprof_occurrence *slot, unsigned long end)
 {
 	unsigned int n = 0, first;
 
-	guard(funcprof_unwinding)();
+	guard(funcprof_lockdep)();
 	if (rcu_is_watching() && cpu_online(raw_smp_processor_id()))
 		n = stack_trace_save(slot->frames, ARRAY_SIZE(slot->frames), 0);
 
@@ -133,7 +133,7 @@ static noinline void emit_event(struct funcprof_section_store *store, enum kind 
 				trace_funcprof_preemptoff_enabled()))
 		return;
 
-	guard(funcprof_unwinding)();
+	guard(funcprof_lockdep)();
 	if (!rcu_is_watching() || funcprof_feedback_mutes_section(ns))
 		lose(store, LOST_EVENTS);
 	else if (kind == IRQSOFF)

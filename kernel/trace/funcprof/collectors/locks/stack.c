@@ -157,7 +157,7 @@ void funcprof_lock_note_owner(struct funcprof_lock_owner *owner, const struct fu
 	if (!with_stack || is_on_cpu(task))
 		return;
 
-	guard(funcprof_unwinding)();
+	guard(funcprof_lockdep)();
 	owner->nr_frames = stack_trace_save_tsk(task, owner->frames, FUNCPROF_LOCK_FRAMES, 0);
 	/* The stack of a task that has started to run meanwhile means nothing. */
 	if (is_on_cpu(task))

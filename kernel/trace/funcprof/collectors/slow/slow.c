@@ -6,7 +6,6 @@
 #include "core/feedback.h"
 #include "core/files.h"
 #include "hook/slow.h"
-#include "lib/stack.h"
 #include "lib/value.h"
 
 #define CREATE_TRACE_POINTS
@@ -62,8 +61,6 @@ static void emit(void *data)
 
 	slow.caller = funcprof_real_return(frame, call->ret);
 	set_retval(&slow, event->retval);
-
-	guard(funcprof_unwinding)();
 	trace_slow_call(&slow);
 }
 
