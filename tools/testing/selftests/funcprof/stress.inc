@@ -151,6 +151,19 @@ run_on_all() {
 	sleep "$1"
 }
 
+# watching_less COMMAND...: KCSAN watches fewer accesses meanwhile. It spins at each that it
+# watches, and the emulator then turns to the other CPUs. With the hook in every function, a
+# CPU gets so little done in its turn that one stop can take minutes.
+watching_less() {
+	local file=/sys/module/kcsan/parameters/skip_watch usual
+
+	[ -f $file ] || { "$@"; return; }
+	read -r usual <$file
+	insist put $file $((25 * usual))
+	"$@"
+	insist put $file "$usual"
+}
+
 # Hooking every function takes a checked kernel under emulation many seconds, and looking
 # for a subtree's roots takes a few. So one such cycle is followed by many quick ones.
 act_profiler() {
@@ -160,7 +173,7 @@ act_profiler() {
 	[ "$PICK" = running ] || insist only
 	vary funcprof/subtree '' '' '' '' vfs_read 'vfs_write schedule'
 	SUBTREE=$PICK
-	cycle run_on_all 10
+	watching_less cycle run_on_all 10
 	insist only "$FEW"
 	vary funcprof/subtree ''
 	SUBTREE=
