@@ -10,6 +10,8 @@ FEW='fpw_* schedule vfs_read vfs_write kfree do_exit irq_*_rcu handle_softirqs *
 # KASAN walks the stack at each allocation and free. With that walk profiled too, patching
 # the text takes so long that those who wait for it look hung. whole_kernel.sh profiles it.
 UNWINDER='*unwind_* *orc_* stack_trace_* stack_access_ok get_stack_info *kernel_text*'
+# Under KCSAN, what tick_functions finds is not profiled either.
+TICK=
 
 # tick_functions: the numbers, in available_filter_functions, of what each tick calls but FEW.
 # Where KCSAN watches the hook, timing these takes an emulated CPU longer than a tick lasts,
@@ -151,17 +153,22 @@ run_on_all() {
 	sleep "$1"
 }
 
-# watching_less COMMAND...: KCSAN watches fewer accesses meanwhile. It spins at each that it
-# watches, and the emulator then turns to the other CPUs. With the hook in every function, a
-# CPU gets so little done in its turn that one stop can take minutes.
-watching_less() {
-	local file=/sys/module/kcsan/parameters/skip_watch usual
+# eased COMMAND...: for the hook in every function under KCSAN, where one stop can take minutes.
+# KCSAN watches fewer accesses: it spins at each, and the emulator then turns to the other CPUs.
+# And no timer ends a time slice, since a switch of tasks can take as long as the slice.
+eased() {
+	local skip=/sys/module/kcsan/parameters/skip_watch features=$DEBUGFS/sched/features
+	local usual hrtick
 
-	[ -f $file ] || { "$@"; return; }
-	read -r usual <$file
-	insist put $file $((25 * usual))
+	[ -f $skip ] || { "$@"; return; }
+	read -r usual <$skip
+	read -r hrtick <$features
+	case $hrtick in *' HRTICK '*) hrtick=HRTICK ;; *) hrtick=NO_HRTICK ;; esac
+	insist put $skip $((25 * usual))
+	insist put $features NO_HRTICK
 	"$@"
-	insist put $file "$usual"
+	insist put $features "$hrtick"
+	insist put $skip "$usual"
 }
 
 # Hooking every function takes a checked kernel under emulation many seconds, and looking
@@ -173,7 +180,7 @@ act_profiler() {
 	[ "$PICK" = running ] || insist only
 	vary funcprof/subtree '' '' '' '' vfs_read 'vfs_write schedule'
 	SUBTREE=$PICK
-	watching_less cycle run_on_all 10
+	eased cycle run_on_all 10
 	insist only "$FEW"
 	vary funcprof/subtree ''
 	SUBTREE=

@@ -135,7 +135,6 @@ test_an_actor_that_fails_is_noticed() {
 }
 
 test_everything_at_once() {
-	TICK=
 	if has_config KCSAN; then
 		TICK=$(tick_functions)
 		between "functions left out for the tick" "$(echo "$TICK" | wc -w)" 10 300
