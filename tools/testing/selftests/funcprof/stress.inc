@@ -10,8 +10,9 @@ FEW='fpw_* schedule vfs_read vfs_write kfree do_exit irq_*_rcu handle_softirqs *
 # KASAN walks the stack at each allocation and free. With that walk profiled too, patching
 # the text takes so long that those who wait for it look hung. whole_kernel.sh profiles it.
 UNWINDER='*unwind_* *orc_* stack_trace_* stack_access_ok get_stack_info *kernel_text*'
-# Under KCSAN, what tick_functions finds is not profiled either.
-TICK=
+SKIP_WATCH=/sys/module/kcsan/parameters/skip_watch
+# Only prepare_for_kcsan sets these: more that is not profiled, and what eased puts back.
+TICK='' USUAL_SKIP='' USUAL_HRTICK=''
 
 # tick_functions: the numbers, in available_filter_functions, of what each tick calls but FEW.
 # Where KCSAN watches the hook, timing these takes an emulated CPU longer than a tick lasts,
@@ -28,11 +29,19 @@ tick_functions() {
 	sleep 10
 	stop
 	kill $spinner
-	awk -v ticks="$(field tick_nohz_handler hits)" '
-		NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
-		NR == FNR { hits[$at["function"]] = $at["hits"]; next }
-		hits[$1] >= ticks / 2 { printf "%d ", FNR }' funcprof/functions available_filter_functions
+	table funcprof/functions function >"$TMP/names"
+	table funcprof/functions hits | paste "$TMP/names" - |
+		awk -v ticks="$(field tick_nohz_handler hits)" '
+			NR == FNR { hits[$1] = $2; next }
+			hits[$1] >= ticks / 2 { printf "%d ", FNR }' - available_filter_functions
 	reset_tracing
+}
+
+prepare_for_kcsan() {
+	TICK=$(tick_functions)
+	between "functions left out for the tick" "$(echo "$TICK" | wc -w)" 10 300
+	read -r USUAL_SKIP <$SKIP_WATCH
+	USUAL_HRTICK=$(tr ' ' '\n' <$DEBUGFS/sched/features | grep -x -e HRTICK -e NO_HRTICK)
 }
 
 # pick WORD...: set PICK to one of them, by SEED.
@@ -157,18 +166,12 @@ run_on_all() {
 # KCSAN watches fewer accesses: it spins at each, and the emulator then turns to the other CPUs.
 # And no timer ends a time slice, since a switch of tasks can take as long as the slice.
 eased() {
-	local skip=/sys/module/kcsan/parameters/skip_watch features=$DEBUGFS/sched/features
-	local usual hrtick
-
-	[ -f $skip ] || { "$@"; return; }
-	read -r usual <$skip
-	read -r hrtick <$features
-	case $hrtick in *' HRTICK '*) hrtick=HRTICK ;; *) hrtick=NO_HRTICK ;; esac
-	insist put $skip $((25 * usual))
-	insist put $features NO_HRTICK
+	[ -n "$USUAL_SKIP" ] || { "$@"; return; }
+	insist put $SKIP_WATCH $((25 * USUAL_SKIP))
+	insist put $DEBUGFS/sched/features NO_HRTICK
 	"$@"
-	insist put $features "$hrtick"
-	insist put $skip "$usual"
+	insist put $DEBUGFS/sched/features "$USUAL_HRTICK"
+	insist put $SKIP_WATCH "$USUAL_SKIP"
 }
 
 # Hooking every function takes a checked kernel under emulation many seconds, and looking

@@ -135,10 +135,7 @@ test_an_actor_that_fails_is_noticed() {
 }
 
 test_everything_at_once() {
-	if has_config KCSAN; then
-		TICK=$(tick_functions)
-		between "functions left out for the tick" "$(echo "$TICK" | wc -w)" 10 300
-	fi
+	! has_config KCSAN || prepare_for_kcsan
 	mkdir instances/stress
 	fair_servers off
 	trap 'rmdir instances/stress; echo 0 >/sys/kernel/rcu_expedited; fair_servers on' EXIT
