@@ -47,10 +47,13 @@ char *funcprof_section_name(char buffer[SECTION_NAME_MAX], const struct descript
 const struct section *funcprof_part(const struct profile *profile,
 				    const struct descriptor *descriptor, const char *file)
 {
+	const struct section *section;
 	char name[SECTION_NAME_MAX];
 
-	return file ? funcprof_section(profile, funcprof_section_name(name, descriptor, file)) :
-		      NULL;
+	if (!file)
+		return NULL;
+	section = funcprof_section(profile, funcprof_section_name(name, descriptor, file));
+	return section && (section->kind || !strcmp(file, "status")) ? section : NULL;
 }
 
 static const struct section no_section;

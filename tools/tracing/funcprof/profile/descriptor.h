@@ -100,7 +100,7 @@ const struct descriptor *funcprof_descriptor_of(const char *name, const struct t
 char *funcprof_file_path(char *buffer, const struct descriptor *descriptor, const char *file);
 char *funcprof_section_name(char buffer[SECTION_NAME_MAX], const struct descriptor *descriptor,
 			    const char *file);
-/* The section of one of its files, or NULL. */
+/* The section of its status, or of one of the tables that it describes; or NULL. */
 const struct section *funcprof_part(const struct profile *profile,
 				    const struct descriptor *descriptor, const char *file);
 /* These are empty if the profile lacks them. */

@@ -33,6 +33,12 @@ test_people_get_units_and_no_control_characters() {
 	assert_equal 4 "$(funcprof irqs -i "$INPUT" --show histograms | grep -c '^# 17 eth0')"
 }
 
+test_a_table_that_the_collector_does_not_have_is_passed_over() {
+	{ cat "$INPUT"; printf '==> irqs/summary <==\ncpu max_ns\nall 5\n'; } >more.txt
+	assert_status 0 funcprof irqs -i more.txt
+	assert_equal "$(funcprof irqs -i "$INPUT")" "$(cat stdout)"
+}
+
 test_fail_above_sees_sections_outside_the_list() {
 	assert_status 1 funcprof irqsoff -i "$INPUT" --fail-above 11.999ms
 	assert_contains "$(cat stderr)" 'the longest section, 12.0 ms'
