@@ -14,6 +14,7 @@ typedef long long s64;
 typedef unsigned int u32;
 
 #define U64_MAX (~0ULL)
+#define MAX_ERRNO 4095
 #define NSEC_PER_USEC 1000ULL
 #define NSEC_PER_MSEC 1000000ULL
 #define NSEC_PER_SEC 1000000000ULL

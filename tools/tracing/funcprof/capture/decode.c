@@ -8,7 +8,6 @@
 #include "capture/decode.h"
 #include "capture/tracefs.h"
 
-#define MAX_ERRNO 4095
 #define HEX_DIGITS "0123456789abcdef"
 #define WORD_CHARACTERS HEX_DIGITS "ghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 /* The kernel's TASK_COMM_LEN. */

@@ -9,8 +9,6 @@
 #include "view/collected.h"
 #include "view/summary.h"
 
-#define MAX_ERRNO 4095
-
 struct errors {
 	struct profiler profiler;
 	const char *input, *output;

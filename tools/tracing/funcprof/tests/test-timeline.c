@@ -120,6 +120,31 @@ TEST(slow_calls_are_saved_slowest_first)
 	free(text);
 }
 
+TEST(only_an_errno_is_named_as_one)
+{
+	static const struct {
+		s64 retval;
+		const char *shown;
+	} cases[] = {
+		{ -4095, " errno4095 " },
+		{ -4096, " 0xfffffffffffff000 " },
+		{ -(1LL << 32) - 2, " 0xfffffffefffffffe " },
+		{ INT64_MIN, " 0x8000000000000000 " },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct slow_call call = { .retval = cases[i].retval, .retval_type = RETVAL_NUMBER };
+		struct slow_list list = {};
+		struct event_sink sink = funcprof_slow_list_begin(&list);
+		char *text;
+
+		sink.event(sink.data, &(struct event){ .comm = "a", .slow = &call });
+		text = funcprof_slow_list_end(&list);
+		assert_non_null(strstr(text, cases[i].shown));
+		free(text);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -129,6 +154,7 @@ int main(void)
 		cmocka_unit_test(text_stays_text_in_every_format),
 		cmocka_unit_test(fields_are_listed_or_changed),
 		cmocka_unit_test(slow_calls_are_saved_slowest_first),
+		cmocka_unit_test(only_an_errno_is_named_as_one),
 	};
 
 	funcprof_mute(true);

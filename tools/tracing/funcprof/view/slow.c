@@ -43,11 +43,12 @@ static const char *format_retval(const struct slow_call *slow, char *buffer, siz
 {
 	if (slow->retval_type != RETVAL_NUMBER)
 		return slow->retval_type == RETVAL_ADDRESS ? "address" : NULL;
-	if (slow->retval >= 0)
+	if (slow->retval >= 0 || slow->retval < -MAX_ERRNO) {
 		snprintf(buffer, size, "0x%llx", slow->retval);
-	else
-		snprintf(buffer, size, "errno%llu", -(u64)slow->retval);
-	return (slow->retval < 0 ? strerrorname_np(-slow->retval) : NULL) ?: buffer;
+		return buffer;
+	}
+	snprintf(buffer, size, "errno%lld", -slow->retval);
+	return strerrorname_np(-slow->retval) ?: buffer;
 }
 
 /* Free row->stack afterwards. */

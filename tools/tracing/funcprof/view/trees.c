@@ -32,7 +32,7 @@ static char *retval_text(const char *cell)
 	const char *name = NULL;
 	u64 error;
 
-	if (*cell == '-' && funcprof_scan_u64(cell + 1, &error) && error <= INT16_MAX)
+	if (*cell == '-' && funcprof_scan_u64(cell + 1, &error) && error <= MAX_ERRNO)
 		name = strerrorname_np(error);
 	return name ? funcprof_strdup(name) : readable(cell);
 }
