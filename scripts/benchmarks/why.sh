@@ -18,6 +18,7 @@ set -euo pipefail
 	{ ns[$1] = $2 }
 
 	function row(name, added, limit,    met) {
+		added = int(added + 0.5)
 		met = limit == "" || added <= limit
 		missed += !met
 		printf "%-32s %8d %8s  %s\n", name, added, limit, limit == "" ? "" : met ? "met" : "MISSED"

@@ -17,7 +17,7 @@ TMP=$(mktemp -d)
 timed_call() {
 	start
 	many=$(least_result work parent 4 $CALLS)
-	echo "$1 $(((many - $(least_result work parent 4 0)) / 4 / CALLS))"
+	awk "BEGIN { print \"$1\", $((many - $(least_result work parent 4 0))) / 4 / $CALLS }"
 	stop
 }
 
