@@ -317,6 +317,8 @@ static __always_inline void return_watched(struct task_struct *task, struct func
 {
 	u64 self;
 
+	/* Or gcc keeps the stack's top in a register beside @call, and has to save another. */
+	OPTIMIZER_HIDE_VAR(call);
 	if (total < raw_cpu_read(funcprof_cpu.watched_limit) && is_plain(task, call, retp, total)) {
 		if (likely(!check_sub_overflow(total, call->frame.child, &self) &&
 			   return_short(task, call, retp, raw, total, self, path)))
