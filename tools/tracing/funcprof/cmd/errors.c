@@ -103,8 +103,8 @@ static const struct argp argp = {
 	},
 	.parser = parse,
 	.args_doc = "[-- COMMAND [ARG...]]",
-	.doc = "For each system call that fails, show where its error began. Every call must be "
-	       "timed, so --count and --sample are refused.\vExamples:\n"
+	.doc = "For each system call that fails, show where its error began.\n"
+	       "Every call must be timed, so --count and --sample are refused.\vExamples:\n"
 	       "  funcprof errors -- mount -t ext4 /dev/sdb1 /mnt\n"
 	       "  funcprof errors --errno EINVAL --syscall ioctl -p 1234",
 	.children = (const struct argp_child[]){
