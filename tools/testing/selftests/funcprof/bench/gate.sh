@@ -10,8 +10,13 @@ set -e
 . "$(dirname "$0")/../lib.sh"
 
 # record_set NAME LEAF_NS
+#
+# Without a journal, ext4 steps over each inode deleted in the last 6 minutes when it looks for
+# a free one, so a run would work harder for those before it. So each first puts the date
+# forward by 10 minutes.
 record_set() {
-	funcprof record --repeat 5 -o "/out/$1.data" -- sh -ec "for _ in 1 2 3 4; do
+	funcprof record --repeat 5 -o "/out/$1.data" -- sh -ec "date -s @\$((\$(date +%s) + 600))
+	for _ in 1 2 3 4; do
 		$HERE/../timed_work mix /mnt 2
 		echo leaf 50 $2 >/sys/kernel/debug/funcprof_workload
 	done" >/dev/null 2>/tmp/log || fail "$(cat /tmp/log)"
