@@ -200,6 +200,10 @@ interrupts() {
 	awk '$1 == "intr" { print $2 }' /proc/stat
 }
 
+calls_of_at_least() {
+	awk -v ns="$1" '$4 + 0 >= ns { sum += $6 } END { print sum + 0 }' funcprof/histograms
+}
+
 # The hook takes many times as long as this call, so most interrupts land in one that is timed.
 test_no_more_calls_are_interrupted_than_there_were_interrupts() {
 	only fpw_leaf
@@ -210,9 +214,23 @@ test_no_more_calls_are_interrupted_than_there_were_interrupts() {
 	count=$(($(interrupts) - before))
 	stop
 	was_sampled fpw_leaf 4000000
-	between "calls that had one of $count interrupts" \
-		"$(awk '$4 + 0 >= 500 { sum += $6 } END { print sum + 0 }' funcprof/histograms)" \
+	between "calls that had one of $count interrupts" "$(calls_of_at_least 500)" \
 		1 $((count * 3 / 2))
+}
+
+# Each preemption is too short for a walk of the stack, so timed calls stand for the others.
+test_no_more_calls_are_preempted_than_there_were_preemptions() {
+	need_config PREEMPTION
+	only fpw_leaf
+	echo 128 >funcprof/sample_period
+	profile preempted 4000000 100 10000
+	count=$(work_result)
+	at_least preemptions "$count" 1000
+	was_sampled fpw_leaf 4000000
+	between "calls that had one of $count preemptions" "$(calls_of_at_least 10000)" \
+		$((count / 10)) $((count * 3 / 2))
+	between "runq_ns of $count preemptions" "$(field fpw_leaf runq_ns)" \
+		$((count * 10000 / 10)) $((count * 10000 * 2))
 }
 
 alike_calls() {

@@ -15,6 +15,10 @@
 #define SURPRISE	4
 /* Timing this many callees costs about as much as a turn. */
 #define CALLEES_LIKE_A_TURN	2
+/* The way into an interrupt and the scheduler, and back, takes under this many full entries. */
+#define LONGEST_DETOUR	16
+/* A call stands out if it differs from the last by more than this many usual changes. */
+#define USUAL_STEPS	4
 
 /* How many other calls one of this @weight stands for. */
 static __always_inline u32 others(unsigned int weight)
@@ -126,43 +130,83 @@ static __always_inline void add_alike(struct funcprof_table *table,
 	}
 }
 
+/* A callee's entry and return together take about as long as a full entry. */
+static __always_inline u64 time_in_hooks(const struct funcprof_frame *frame)
+{
+	return READ_ONCE(funcprof_run.full_entry) * (1 + frame->sample.callees);
+}
+
+/* A call that has slept, but never blocked, is taken to have been preempted by its interrupt. */
+static __always_inline bool was_preempted(const struct funcprof_frame *frame)
+{
+	return frame->irq && frame->sleep && frame->sleep == frame->runq;
+}
+
+/* Whether @value is far from the last, by how much the function's calls have differed. */
+static __always_inline bool stands_out(const struct funcprof_spread *spread, u64 value)
+{
+	u64 step = min(abs_diff(value, spread->last), MAX_STEP);
+
+	return step * step * min(spread->count, BIT_ULL(FUNCPROF_STEPS_SHIFT)) /
+	       (USUAL_STEPS * USUAL_STEPS) > spread->steps;
+}
+
+/*
+ * The part of an interrupted call's CPU time @took that is its own. The way into the interrupt,
+ * and perhaps the scheduler, and back can be most of it. If so, go by the call before.
+ */
+static u64 own_time(const struct funcprof_sampler *sampler, const struct funcprof_frame *frame,
+		    u64 took)
+{
+	const struct funcprof_spread *spread = &sampler->turns.cpu;
+	u64 longest = spread->last + LONGEST_DETOUR * READ_ONCE(funcprof_run.full_entry);
+
+	if (took < time_in_hooks(frame) || (took < longest && stands_out(spread, took)))
+		return min(took, spread->last);
+	return took;
+}
+
 /*
  * An interrupt that comes while the hook runs lands in the timed call, which so gets more than
- * its share. Give it to only as many of @count others as it would have hit. Returns how many.
+ * its share. Returns how many of the others it would have hit, if each takes @own.
  */
-static noinline u32 add_interrupted(struct funcprof_table *table, struct funcprof_sampler *sampler,
-				    const struct funcprof_frame *frame, u64 took, u32 count)
+static u32 others_hit(const struct funcprof_sampler *sampler, const struct funcprof_frame *frame,
+		      u64 own)
 {
-	/* A callee's entry and return together take about as long as a full entry. */
-	u64 hooks = READ_ONCE(funcprof_run.full_entry) * (1 + frame->sample.callees);
-	/* A short call's time is then mostly the interrupt's way in and out. */
-	u64 own = took < hooks ? min(took, sampler->turns.cpu.last) : took;
+	u32 count = others(frame->sample.weight);
+	u64 hooks = time_in_hooks(frame);
 
 	/* On the shared path all calls are as exposed. add_recursion() takes it off them all. */
-	if (funcprof_route_is_fused(frame->route) && !sampler->unseen.nested)
-		count = min(count, funcprof_rough_div(own * count + hooks / 2, own + hooks));
-	if (count)
-		add_alike(table, sampler, frame, took, frame->irq, frame->sleep, count);
-	return count;
+	if (!funcprof_route_is_fused(frame->route) || sampler->unseen.nested)
+		return count;
+	return min(count, funcprof_rough_div(own * count + hooks / 2, own + hooks));
+}
+
+static noinline void add_interrupted(struct funcprof_table *table, struct funcprof_sampler *sampler,
+				     const struct funcprof_frame *frame, u64 took, u64 own)
+{
+	u32 hit = others_hit(sampler, frame, own), spared = others(frame->sample.weight) - hit;
+
+	if (hit)
+		add_alike(table, sampler, frame, took, frame->irq, frame->sleep, hit);
+	if (spared)
+		add_alike(table, sampler, frame, own, 0, was_preempted(frame) ? 0 : frame->sleep,
+			  spared);
 }
 
 static __always_inline void add_others(struct funcprof_table *table,
 				       struct funcprof_sampler *sampler,
-				       const struct funcprof_frame *frame, u64 raw, u64 total)
+				       const struct funcprof_frame *frame, u64 raw, u64 total,
+				       u64 own)
 {
 	u32 count = others(frame->sample.weight);
-	u64 took = cpu_time(frame, total), sleep = frame->sleep;
 
 	sampler->unseen.samples++;
 	sampler->unseen.overhead += (raw - total) * count;
-	if (unlikely(frame->irq)) {
-		count -= add_interrupted(table, sampler, frame, took, count);
-		/* A call that never blocked was preempted, and by that interrupt. */
-		if (sleep == frame->runq)
-			sleep = 0;
-	}
-	if (likely(count))
-		add_alike(table, sampler, frame, took, 0, sleep, count);
+	if (unlikely(frame->irq))
+		add_interrupted(table, sampler, frame, cpu_time(frame, total), own);
+	else
+		add_alike(table, sampler, frame, own, 0, frame->sleep, count);
 }
 
 /*
@@ -196,6 +240,10 @@ void funcprof_sample_close(struct funcprof_cpu *cpu, struct funcprof_frame *fram
 	struct funcprof_sampler *sampler = to_sampler(frame->record);
 	u64 awake = total - frame->sleep;
 	u64 step = abs_diff(awake, sampler->last) / 2;
+	u64 own = cpu_time(frame, total);
+
+	if (unlikely(frame->irq))
+		own = own_time(sampler, frame, own);
 
 	/* A call's neighbors tell how much calls differ, also where a function changes. */
 	add_variance(sampler, sampler->last_weight, step);
@@ -208,18 +256,18 @@ void funcprof_sample_close(struct funcprof_cpu *cpu, struct funcprof_frame *fram
 	else
 		sampler->unseen.unsplit_cpu += cpu_time(frame, total);
 	if (frame->sample.weight)
-		add_others(cpu->dest.table, sampler, frame, raw, total);
+		add_others(cpu->dest.table, sampler, frame, raw, total, own);
 	if (unlikely(frame->record->active))
 		add_recursion(sampler, frame, awake);
 
 	follow_duration(&sampler->turns, total);
-	follow_spread(cpu, &sampler->turns.cpu, cpu_time(frame, total));
+	follow_spread(cpu, &sampler->turns.cpu, own);
 	funcprof_turn_grant(cpu, sampler, frame->start + raw);
 }
 
-/* Add a sleep of @task's open @frame to the calls that it stands for. */
+/* Add a sleep of @task's open @frame, which ended at @now, to the calls that it stands for. */
 void funcprof_sample_slept(struct funcprof_task *task, struct funcprof_frame *frame, u64 sleep,
-			   u64 runq)
+			   u64 runq, u64 now)
 {
 	u32 count = others(frame->sample.weight);
 	const struct funcprof_frame *inner;
@@ -234,6 +282,12 @@ void funcprof_sample_slept(struct funcprof_task *task, struct funcprof_frame *fr
 	}
 
 	sampler = to_sampler(frame->record);
+	if (was_preempted(frame)) {
+		s64 total = funcprof_frame_time(task, frame, now - frame->start, frame->route);
+		u64 so_far = funcprof_elapsed(frame->sleep + frame->irq, total);
+
+		count = others_hit(sampler, frame, own_time(sampler, frame, so_far));
+	}
 	sampler->unseen.sleep += sleep * count;
 	sampler->unseen.runq += runq * count;
 	add_variance(sampler, frame->sample.weight, sleep);

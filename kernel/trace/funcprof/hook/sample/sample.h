@@ -86,7 +86,7 @@ u64 funcprof_sample_self(const struct funcprof_frame *frame, u64 total, u64 self
 void funcprof_sample_close(struct funcprof_cpu *cpu, struct funcprof_frame *frame, u64 raw,
 			   u64 total, u64 self);
 void funcprof_sample_slept(struct funcprof_task *task, struct funcprof_frame *frame, u64 sleep,
-			   u64 runq);
+			   u64 runq, u64 now);
 
 /* sleeps.c */
 void funcprof_sleep_ended(struct funcprof_cpu *cpu, struct task_struct *task, u64 sleep, u64 runq,

@@ -40,12 +40,12 @@ struct walk {
 	unsigned int	count;
 };
 
-static void leave_to_timed_calls(struct funcprof_task *task, u64 sleep, u64 runq)
+static void leave_to_timed_calls(struct funcprof_task *task, u64 sleep, u64 runq, u64 now)
 {
 	struct funcprof_frame *frame;
 
 	for (frame = task->context.top; frame != &task->root; frame = frame->parent)
-		funcprof_sample_slept(task, frame, sleep, runq);
+		funcprof_sample_slept(task, frame, sleep, runq, now);
 }
 
 /* This must not depend on which calls are timed. */
@@ -67,7 +67,7 @@ void funcprof_sleep_ended(struct funcprof_cpu *cpu, struct task_struct *task, u6
 		cpu->sleep.ticks = sleep;
 		cpu->sleep.runq = runq;
 	} else {
-		leave_to_timed_calls(&task->funcprof, sleep, runq);
+		leave_to_timed_calls(&task->funcprof, sleep, runq, now);
 	}
 }
 
@@ -177,6 +177,7 @@ static void charge_stack(void *data)
 	struct funcprof_cpu *cpu = data;
 	struct funcprof_frame *frame;
 	struct funcprof_node *node;
+	u64 now = funcprof_now();
 	struct walk walk;
 	unsigned int i, in_scope;
 
@@ -193,7 +194,7 @@ static void charge_stack(void *data)
 
 	for (frame = task->context.top; frame != &task->root; frame = frame->parent) {
 		if (frame->sample.weight && !shows_frame(&walk, frame))
-			funcprof_sample_slept(task, frame, cpu->sleep.ticks, cpu->sleep.runq);
+			funcprof_sample_slept(task, frame, cpu->sleep.ticks, cpu->sleep.runq, now);
 	}
 
 	in_scope = count_in_scope(task, &walk);

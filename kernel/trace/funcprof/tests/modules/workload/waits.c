@@ -186,6 +186,47 @@ static s64 run_release(u64 a, u64 b, u64 c)
 	return 0;
 }
 
+struct preemptions {
+	u64	period_us;
+	u64	ns;
+};
+
+static int preempter(void *data)
+{
+	const struct preemptions *each = data;
+
+	while (!kthread_should_stop()) {
+		usleep_range(each->period_us, each->period_us + 1);
+		fpw_work(each->ns);
+	}
+	return 0;
+}
+
+/*
+ * preempted COUNT PERIOD_US NS: calls of 20 ns, on a CPU that another task takes for NS in
+ * every PERIOD_US. Returns how often the writer was preempted.
+ */
+static s64 run_preempted(u64 count, u64 period_us, u64 ns)
+{
+	struct preemptions each = { period_us, ns };
+	unsigned long before = current->nivcsw;
+	struct task_struct *task;
+
+	if (!period_us)
+		return -EINVAL;
+	task = kthread_create(preempter, &each, "fpw_preempter");
+	if (IS_ERR(task))
+		return PTR_ERR(task);
+	kthread_bind(task, raw_smp_processor_id());
+	sched_set_fifo_low(task);
+	wake_up_process(task);
+
+	while (count--)
+		fpw_leaf(20);
+	kthread_stop(task);
+	return current->nivcsw - before;
+}
+
 /* fifo HIGH: make the writer a real-time task, of the lowest priority unless HIGH */
 static s64 run_fifo(u64 high, u64 b, u64 c)
 {
@@ -204,6 +245,7 @@ const struct fpw_command fpw_wait_commands[] = {
 	{ "migrate",	run_migrate },
 	{ "block",	run_block },
 	{ "release",	run_release },
+	{ "preempted",	run_preempted },
 	{ "fifo",	run_fifo },
 	{}
 };
