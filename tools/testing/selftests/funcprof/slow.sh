@@ -41,6 +41,7 @@ slow() {
 
 check_two_of_three() {
 	: >trace
+	settle
 	fire waits 1 5 20
 	equal "functions" "$(slow func)" "fpw_wait fpw_wait"
 	contains "callers" "$(slow caller)" '^run_waits\+0x\S+ run_waits\+0x\S+$'
@@ -52,6 +53,8 @@ check_two_of_three() {
 test_only_calls_over_the_threshold_fire() {
 	need_exact
 	watch 3ms fpw_wait
+	# Or a kernel thread can keep the task from its CPU after a sleep, and the call is longer.
+	work fifo 1
 	check_two_of_three
 	echo 0 >funcprof/fused
 	check_two_of_three
