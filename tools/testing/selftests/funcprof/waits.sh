@@ -161,14 +161,20 @@ test_the_command_shows_saves_and_draws_them() {
 }
 
 test_user_frames_are_named_from_the_programs_symbols() {
+	local run="./'my prog'"
+
 	need_config USER_STACKTRACE_SUPPORT
 	cp "$HERE/waiter" 'my prog'
-	funcprof waits --user-stacks --duration-filter 2ms --format csv -- './my prog' >out
+	# It sets a timer and then reads it. An emulator can stall between the two, so that the
+	# read hardly waits: there, it runs until there is a wait whose frames can be checked.
+	is_exact || run="for _ in \$(seq 20); do
+		$run; ! grep -q 'blocked.*timerfd_read' $FOLDER/waits || break; done"
+	funcprof waits --user-stacks --duration-filter 2ms --format csv -- sh -c "$run" >out
 	contains "the stack" "$(grep timerfd out | grep blocked)" \
 		';[a-z_]*read\+0x[0-9a-f]+\[my prog\];reads_timer[^;]*;outer\+[^;]*;main\+'
 
 	funcprof waits --user-stacks --duration-filter 2ms --format csv -- \
-		sh -c "'./my prog'; cp 'my prog' other; mv other 'my prog'" >out 2>log
+		sh -c "$run; cp 'my prog' other; mv other 'my prog'" >out 2>log
 	contains "the warning" "$(cat log)" 'my prog is gone, or is another file'
 	equal "names from another file" "$(grep -c reads_timer out)" 0
 }
